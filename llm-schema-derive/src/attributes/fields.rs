@@ -1,0 +1,141 @@
+//! The fields of a struct or a variant.
+
+use std::cell::Cell;
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Expr, Fields, Ident, LitStr, Member, Path};
+
+use super::bag::{Bag, Entry, Value};
+use super::keys::{Namespace, Place};
+use super::names::Renaming;
+use super::rules::rules;
+use crate::case::Case;
+use crate::literal::Literal;
+use crate::mistakes::Mistakes;
+use crate::model::{Body, Field, Form, Names, Preset, Skipped};
+
+/// What a type or a variant says of all its fields.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub renaming: Renaming,
+    pub denies_unknown: bool,
+    /// `#[serde(default)]` on the struct, with its function if it names one.
+    pub default: Option<&'a Option<Path>>,
+    pub transparent: Option<&'a Ident>,
+    pub ids: &'a Cell<usize>,
+    pub mistakes: &'a Mistakes,
+}
+
+pub fn unnamed() -> Names {
+    Names { wire: LitStr::new("", Span::call_site()), aliases: Vec::new() }
+}
+
+pub fn body(fields: &Fields, around: Surroundings<'_>) -> Body {
+    let form = match fields {
+        _ if around.transparent.is_some() => Form::Newtype,
+        Fields::Named(_) => Form::Object,
+        Fields::Unnamed(fields) if fields.unnamed.len() == 1 => Form::Newtype,
+        Fields::Unnamed(_) => Form::Tuple,
+        Fields::Unit => Form::Unit,
+    };
+    let mut body = Body {
+        form,
+        fields: Vec::new(),
+        skipped: Vec::new(),
+        denies_unknown: around.denies_unknown && form == Form::Object,
+    };
+    for (field, member) in fields.iter().zip(fields.members()) {
+        add_field(&mut body, field, member, around);
+    }
+    if form == Form::Newtype && body.fields.len() != 1 {
+        if let Some(key) = around.transparent {
+            around.mistakes.at(key, "`transparent` needs exactly one field that is not skipped");
+        }
+        body.form = if body.fields.is_empty() { Form::Unit } else { Form::Tuple };
+    }
+    body
+}
+
+fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surroundings<'_>) {
+    let [mut llm, mut serde] = [Namespace::Llm, Namespace::Serde]
+        .map(|namespace| Bag::of(&field.attrs, namespace, Place::Field, around.mistakes));
+    let ty = field.ty.clone();
+    let own_default = default(&mut llm, &mut serde);
+    let has_own_default = own_default.is_some();
+    let default = own_default.or_else(|| Some(Preset::OfContainer(around.default?.clone(), member.clone())));
+    let is_skipped =
+        [llm.flag("skip"), serde.flag("skip"), serde.flag("skip_deserializing")].iter().any(Option::is_some);
+    // Serde's rule for telling a transparent struct's one field from its companions.
+    let is_companion = around.transparent.is_some() && (has_own_default || is_phantom(&ty));
+    if is_skipped || is_companion {
+        let default = default.unwrap_or_else(|| Preset::OfType(Ident::new("skip", ty.span())));
+        body.skipped.push(Skipped { member, ty, default });
+        serde.all("with");
+        serde.all("deserialize_with");
+        serde.finish_unused();
+        return llm.finish_because("a skipped field is neither shown nor read");
+    }
+    let rules = rules(&mut llm, &field.attrs, around.ids);
+    if rules.levels().any(|rules| rules.conversion.is_some()) {
+        serde.all("with");
+        serde.all("deserialize_with");
+    }
+    let examples = llm.exprs("example").into_iter().map(preset).collect();
+    let (names, flatten) = match &field.ident {
+        Some(ident) if body.form == Form::Object => {
+            (around.renaming.names(ident, Case::of_field, &mut llm, &mut serde), serde.flag("flatten"))
+        }
+        _ => (unnamed(), None),
+    };
+    // As in serde, a default is of no use to a value that cannot be absent.
+    let default = default.filter(|_| flatten.is_none() && body.form != Form::Newtype);
+    if let (None, true) = (&default, has_own_default)
+        && field.attrs.iter().any(gives_llm_default)
+    {
+        around.mistakes.at(&ty, "this value cannot be left out by itself; put `default` on the fields inside it, or on the field that holds it");
+    }
+    if let Some(key) = serde.flag("flatten") {
+        around.mistakes.at(key, "only a named field can be flattened");
+    }
+    serde.finish_unused();
+    llm.finish_because("this field has no key");
+    body.fields.push(Field { member, ty, names, rules, default, examples, flatten });
+}
+
+fn gives_llm_default(attribute: &syn::Attribute) -> bool {
+    Bag::of(std::slice::from_ref(attribute), Namespace::Llm, Place::Field, &Mistakes::default())
+        .one("default")
+        .is_some()
+}
+
+fn is_phantom(ty: &syn::Type) -> bool {
+    matches!(ty, syn::Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData"))
+}
+
+fn preset(expr: Expr) -> Preset {
+    match Literal::of(&expr) {
+        Some(literal) => Preset::Literal(literal, expr),
+        None => Preset::Expr(expr),
+    }
+}
+
+fn default(llm: &mut Bag<'_>, serde: &mut Bag<'_>) -> Option<Preset> {
+    let mistakes = llm.mistakes;
+    let read = |entry: Entry, value: fn(Entry) -> syn::Result<Preset>| match entry.value {
+        Value::Flag => Some(Preset::OfType(entry.key)),
+        _ => mistakes.ok(value(entry)),
+    };
+    let our_entry = llm.one("default");
+    let key = our_entry.as_ref().map(|entry| entry.key.clone());
+    let ours = our_entry.and_then(|entry| read(entry, |entry| entry.expr().map(preset)));
+    let theirs = serde.one("default").and_then(|entry| read(entry, |entry| entry.syntax().map(Preset::Expr)));
+    let source = |expr: &Expr| expr.to_token_stream().to_string();
+    match (&ours, &theirs) {
+        (None, _) | (_, None) | (Some(Preset::OfType(_)), Some(Preset::OfType(_))) => {}
+        (Some(Preset::Expr(ours)), Some(Preset::Expr(theirs))) if source(ours) == source(theirs) => {}
+        _ => mistakes.at(key, "serde gives this field another default; keep only `#[serde(default = \"function\")]`, which is honoured"),
+    }
+    ours.or(theirs)
+}

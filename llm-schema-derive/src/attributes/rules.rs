@@ -1,0 +1,107 @@
+//! The constraints on a field, or inside `each(...)`.
+
+use std::cell::Cell;
+
+use syn::{Attribute, Expr, Ident, LitStr};
+
+use super::bag::{Bag, Value, string_literal};
+use super::description::{description, text};
+use super::keys::Place;
+use crate::literal::ungrouped;
+use crate::model::{Constant, Conversion, Rules};
+
+/// `ids` counts the type's constants so far.
+pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> Rules {
+    let mut constant = |key| {
+        let (key, expr) = llm.expr(key)?;
+        Some(Constant { key, expr, id: ids.replace(ids.get() + 1) })
+    };
+    let [ge, gt, le, lt, multiple_of, min_len, max_len] =
+        ["ge", "gt", "le", "lt", "multiple_of", "min_len", "max_len"].map(&mut constant);
+    let (lowercase, uppercase) = (llm.flag("lowercase"), llm.flag("uppercase"));
+    if let (Some(_), Some(second)) = (&lowercase, &uppercase) {
+        llm.mistakes.at(second, "`lowercase` and `uppercase` contradict each other; keep one");
+    }
+    Rules {
+        description: description(llm, attributes),
+        unchecked_description: llm.flag("unchecked_desc").is_some(),
+        unit: llm.expr("unit").map(|(key, expr)| (key, text(&expr))),
+        lower: one_end(llm, ge, gt),
+        upper: one_end(llm, le, lt),
+        multiple_of,
+        trim: llm.flag("trim"),
+        lowercase,
+        uppercase,
+        min_len,
+        max_len,
+        regex: llm.string("regex"),
+        email: email(llm),
+        one_of: one_of(llm),
+        unique: llm.flag("unique"),
+        each: each(llm, ids),
+        checks: checks(llm),
+        conversion: conversion(llm),
+    }
+}
+
+fn one_end(llm: &Bag<'_>, inclusive: Option<Constant>, exclusive: Option<Constant>) -> Option<Constant> {
+    if let (Some(first), Some(second)) = (&inclusive, &exclusive) {
+        llm.mistakes
+            .at(&second.key, format!("`{}` and `{}` bound the same side; keep one", first.key, second.key));
+    }
+    inclusive.or(exclusive)
+}
+
+fn email(llm: &mut Bag<'_>) -> Option<Ident> {
+    let (key, format) = llm.string("format")?;
+    if format.value() != "email" {
+        llm.mistakes.at(
+            format,
+            "the only format is \"email\"; for others, use a type such as `Url`, or `regex` or `check`",
+        );
+        return None;
+    }
+    Some(key)
+}
+
+fn one_of(llm: &mut Bag<'_>) -> Option<(Ident, Vec<LitStr>)> {
+    let (key, expr) = llm.expr("one_of")?;
+    let choices = match ungrouped(&expr) {
+        Expr::Array(array) if !array.elems.is_empty() => {
+            array.elems.iter().map(|item| string_literal(item).cloned()).collect()
+        }
+        _ => None,
+    };
+    if choices.is_none() {
+        llm.mistakes.at(expr, "expected one or more strings, as in `one_of = [\"a\", \"b\"]`");
+    }
+    Some((key, choices?))
+}
+
+fn each(llm: &mut Bag<'_>, ids: &Cell<usize>) -> Option<(Ident, Box<Rules>)> {
+    let entry = llm.one("each")?;
+    let Value::List(entries) = entry.value else {
+        llm.mistakes.at(entry.key, "expected the items' attributes, as in `each(min_len = 1)`");
+        return None;
+    };
+    let mut inner = llm.nested(entries, Place::Each);
+    let rules = rules(&mut inner, &[], ids);
+    inner.finish();
+    Some((entry.key, Box::new(rules)))
+}
+
+pub fn checks(llm: &mut Bag<'_>) -> Vec<Expr> {
+    llm.all("check").into_iter().filter_map(|entry| llm.mistakes.ok(entry.syntax())).collect()
+}
+
+fn conversion(llm: &mut Bag<'_>) -> Option<Conversion> {
+    match (llm.flag("from_str"), llm.syntax("from")) {
+        (Some(_), Some((second, wire))) => {
+            llm.mistakes.at(second, "`from_str` and `from` each say how to read the value; keep one");
+            Some(Conversion::TryFrom(wire))
+        }
+        (from_str, from) => {
+            from_str.map(Conversion::FromStr).or(from.map(|(_, wire)| Conversion::TryFrom(wire)))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Patterns and formats, run on the literals that have to meet them.
+
+use std::collections::HashSet;
+
+use email_address::{EmailAddress, Options};
+use regex::Regex;
+
+use crate::literal::Literal;
+use crate::mistakes::Mistakes;
+use crate::model::{Field, Preset, Rules};
+
+pub fn field(field: &Field, mistakes: &Mistakes) {
+    for rules in field.rules.levels() {
+        if let Some((_, source)) = &rules.regex
+            && let Err(error) = Regex::new(&source.value())
+        {
+            let error = error.to_string();
+            let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            mistakes.at(source, format!("invalid regex: {cause}; the syntax is that of the `regex` crate"));
+        }
+        choices(rules, mistakes);
+    }
+    for preset in field.default.iter().chain(&field.examples) {
+        if let Preset::Literal(literal, expr) = preset
+            && let Some(key) = broken_rule(literal, &field.rules)
+        {
+            mistakes.at(expr, format!("this value breaks the field's `{key}`; change one of them"));
+        }
+    }
+}
+
+fn choices(rules: &Rules, mistakes: &Mistakes) {
+    let mut seen = HashSet::new();
+    for choice in rules.one_of.iter().flat_map(|(_, choices)| choices) {
+        let (text, normalized) = (choice.value(), rules.normalized(&choice.value()));
+        if normalized != text {
+            mistakes
+                .at(choice, format!("text is trimmed and cased before it is compared; write {normalized:?}"));
+        } else if let Some(key) = broken_rule(&Literal::Text(text.clone()), rules) {
+            mistakes.at(choice, format!("this choice breaks the field's `{key}`; change one of them"));
+        } else if !seen.insert(text) {
+            mistakes.at(choice, "this choice is listed twice; keep one");
+        }
+    }
+}
+
+fn broken_rule(literal: &Literal, rules: &Rules) -> Option<&'static str> {
+    match literal {
+        Literal::Text(text) => {
+            let text = rules.normalized(text);
+            let regex = rules.regex.as_ref().and_then(|(_, source)| Regex::new(&source.value()).ok());
+            let breaks_regex = regex.is_some_and(|regex| !regex.is_match(&text));
+            breaks_regex
+                .then_some("regex")
+                .or((rules.email.is_some() && !is_email(&text)).then_some("format"))
+        }
+        Literal::List(items) => {
+            let repeats = rules.unique.is_some()
+                && (1..items.len()).any(|index| items[..index].contains(&items[index]));
+            repeats
+                .then_some("unique")
+                .or_else(|| items.iter().find_map(|item| broken_rule(item, rules.items()?)))
+        }
+        Literal::Bool(_) | Literal::Number(_) => None,
+    }
+}
+
+fn is_email(text: &str) -> bool {
+    EmailAddress::parse_with_options(text, Options::default().without_display_text().with_required_tld())
+        .is_ok()
+}

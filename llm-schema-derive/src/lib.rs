@@ -1,0 +1,23 @@
+//! The derive macro of `llm-schema`. Use it through that crate, which documents the attributes.
+
+mod attributes;
+mod case;
+mod checks;
+mod emit;
+mod literal;
+mod mistakes;
+mod model;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+use crate::mistakes::Mistakes;
+
+#[proc_macro_derive(LlmSchema, attributes(llm, serde))]
+pub fn derive_llm_schema(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    let mistakes = Mistakes::default();
+    let container = attributes::container(&input, &mistakes);
+    checks::container(&container, &mistakes);
+    emit::derive(&container, mistakes.combined()).into()
+}

@@ -1,0 +1,63 @@
+//! Where in the answer something is.
+
+use std::fmt;
+
+use super::clipped;
+use crate::schema::json::quoted;
+use crate::schema::shared::Text;
+
+/// A place in the answer, in wire names: `results[1].gdp`. It displays as nothing at the root.
+///
+/// A key that holds a dot, a bracket or a quote is shown as `["a.b"]`, and a long one is clipped.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Path {
+    /// Innermost first: a path grows as the readers return.
+    reversed: Vec<Segment>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Segment {
+    Key(Text),
+    Index(usize),
+}
+
+impl Segment {
+    /// A key that the model chose.
+    pub(crate) fn written(key: &str) -> Self {
+        Self::Key(clipped(key).as_str().into())
+    }
+}
+
+impl Path {
+    /// Whether this is the answer as a whole.
+    pub fn is_root(&self) -> bool {
+        self.reversed.is_empty()
+    }
+
+    pub(crate) fn prepend(&mut self, segment: Segment) {
+        self.reversed.push(segment);
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_odd = |c: char| matches!(c, '.' | '[' | ']' | '"') || c.is_control();
+        for (position, segment) in self.reversed.iter().rev().enumerate() {
+            match segment {
+                Segment::Index(index) => write!(f, "[{index}]")?,
+                Segment::Key(key) if key.is_empty() || key.contains(is_odd) => {
+                    write!(f, "[{}]", quoted(key))?;
+                }
+                Segment::Key(key) if position == 0 => f.write_str(key)?,
+                Segment::Key(key) => write!(f, ".{key}")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_string().fmt(f)
+    }
+}

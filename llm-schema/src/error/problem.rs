@@ -1,0 +1,136 @@
+//! The causes of an issue, as data that each language words for itself.
+
+use super::issue::Code;
+use crate::schema::number::Number;
+use crate::schema::rule::{Length, Range};
+use crate::schema::shape::TextKind;
+use crate::schema::shared::Text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Problem {
+    NoJson,
+    Truncated(Cut),
+    Syntax(Slip),
+    Ambiguous,
+    TooLarge {
+        limit: usize,
+    },
+    TooMuchWork,
+    TooDeep {
+        limit: usize,
+    },
+    Missing {
+        description: Text,
+        unit: Option<Text>,
+    },
+    Placeholder,
+    UnknownField {
+        nearest: Option<Text>,
+        known: Vec<Text>,
+    },
+    DuplicateField,
+    Type {
+        wanted: Wanted,
+        unit: Option<Text>,
+    },
+    NotAmong(Vec<Text>),
+    OutOfRange {
+        range: Box<Range>,
+        unit: Option<Text>,
+    },
+    NotMultiple(Number),
+    /// The type would have to round the number, or has no such number at all.
+    Unrepresentable,
+    Length {
+        wanted: Length,
+        actual: usize,
+        of: Counted,
+    },
+    Pattern(Text),
+    Email,
+    Malformed(TextKind),
+    /// What `FromStr` or `TryFrom` said.
+    Unconvertible(String),
+    Repeated {
+        first: Option<usize>,
+    },
+    Custom(String),
+}
+
+/// What shows that a reply is not whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    InValue,
+    InReasoning,
+    ByServer,
+}
+
+/// A departure from JSON's grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    NoValue,
+    NoKey,
+    NoColon,
+    NoCommaOrBrace,
+    NoCommaOrBracket,
+    TrailingComma,
+    Comment,
+    Ellipsis,
+    Number,
+    Escape,
+    ControlCharacter,
+    InnerQuote,
+    ClosedEarly,
+}
+
+/// A kind of JSON value, as an instruction or a message names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Any,
+    Null,
+    Bool,
+    Integer,
+    Number,
+    Text,
+    Key,
+    List,
+    Object,
+    /// An object whose only key names a variant.
+    Variant,
+    /// Exactly one of an untagged enum's forms.
+    Alternative,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counted {
+    Characters,
+    Items,
+}
+
+impl Problem {
+    pub(crate) fn mismatch(wanted: Wanted) -> Self {
+        Self::Type { wanted, unit: None }
+    }
+
+    pub(crate) fn code(&self) -> Code {
+        match self {
+            Self::NoJson => Code::NoJson,
+            Self::Truncated(_) => Code::Truncated,
+            Self::Syntax(_) => Code::Syntax,
+            Self::Ambiguous => Code::Ambiguous,
+            Self::TooLarge { .. } | Self::TooMuchWork => Code::TooLarge,
+            Self::TooDeep { .. } => Code::TooDeep,
+            Self::Missing { .. } | Self::Placeholder => Code::Missing,
+            Self::UnknownField { .. } => Code::UnknownField,
+            Self::DuplicateField => Code::DuplicateField,
+            Self::Type { .. } => Code::Type,
+            Self::NotAmong(_) => Code::Enum,
+            Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Unrepresentable => Code::Range,
+            Self::Length { .. } => Code::Length,
+            Self::Pattern(_) => Code::Pattern,
+            Self::Email | Self::Malformed(_) | Self::Unconvertible(_) => Code::Format,
+            Self::Repeated { .. } => Code::Unique,
+            Self::Custom(_) => Code::Custom,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The keywords that constrain a scalar or a collection, as rules.
+
+use super::document::{Imported, Place};
+use crate::render::keywords::BOUNDS;
+use crate::schema::contradiction::holds;
+use crate::schema::json::Json;
+use crate::schema::moment::Moment;
+use crate::schema::number::Number;
+use crate::schema::rule::{Limit, Pattern, Rule};
+use crate::schema::shape::{IntRange, Shape, TextKind};
+
+/// Takes the keywords that apply to the shape.
+pub(super) fn take(place: &mut Place<'_>, shape: &Shape) -> Imported<Vec<Rule>> {
+    let mut rules = Vec::new();
+    match shape {
+        Shape::Integer(_) | Shape::Float(_) | Shape::Decimal => numbers(place, &mut rules)?,
+        Shape::Text(TextKind::Moment(_) | TextKind::Zoned) => dates(place, shape, &mut rules)?,
+        Shape::Text(_) => text(place, &mut rules)?,
+        Shape::List(_) => {
+            lengths(place, ["minItems", "maxItems"], &mut rules)?;
+            rules.extend(place.flag("uniqueItems")?.then_some(Rule::Unique));
+        }
+        Shape::Map => lengths(place, ["minProperties", "maxProperties"], &mut rules)?,
+        _ => {}
+    }
+    Ok(rules)
+}
+
+fn number(place: &mut Place<'_>, keyword: &str) -> Imported<Option<Number>> {
+    match place.take(keyword) {
+        None => Ok(None),
+        Some(Json::Number(number)) => Ok(Some(*number)),
+        Some(_) => Err(place.invalid(keyword, "a number")),
+    }
+}
+
+fn numbers(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
+    rules.extend(place.text("x-unit")?.map(|unit| Rule::Unit(unit.into())));
+    for (side, keyword, _) in BOUNDS {
+        while let Some(limit) = number(place, keyword)? {
+            rules.push(Rule::Bound(side, Limit::Number(limit)));
+        }
+    }
+    while let Some(step) = number(place, "multipleOf")? {
+        if step.approximate() <= 0.0 {
+            return Err(place.invalid("multipleOf", "a positive number"));
+        }
+        rules.push(Rule::MultipleOf(step));
+    }
+    Ok(())
+}
+
+fn dates(place: &mut Place<'_>, shape: &Shape, rules: &mut Vec<Rule>) -> Imported<()> {
+    for (side, _, keyword) in BOUNDS {
+        if let Some(text) = place.text(keyword)? {
+            let limit = Moment::parse(text).map(Limit::Moment).filter(|limit| holds(Some(shape), *limit));
+            rules.push(Rule::Bound(
+                side,
+                limit.ok_or_else(|| place.invalid(keyword, "a date or time of the field's format"))?,
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn text(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
+    for (keyword, rule) in
+        [("x-trim", Rule::Trim), ("x-lowercase", Rule::Lowercase), ("x-uppercase", Rule::Uppercase)]
+    {
+        rules.extend(place.flag(keyword)?.then_some(rule));
+    }
+    lengths(place, ["minLength", "maxLength"], rules)?;
+    while let Some(source) = place.text("pattern")? {
+        rules.push(Rule::Pattern(
+            Pattern::compile(source)
+                .map_err(|cause| place.error(format!("cannot enforce this `pattern`: {cause}")))?,
+        ));
+    }
+    if place.peek("format").and_then(Json::as_text) == Some("email") {
+        place.take("format");
+        rules.push(Rule::Email);
+    }
+    while place.peek("enum").is_some() {
+        rules.push(Rule::OneOf(place.texts("enum")?.into_iter().map(Into::into).collect()));
+    }
+    rules.extend(place.text("const")?.map(|only| Rule::OneOf([only.into()].into_iter().collect())));
+    Ok(())
+}
+
+fn lengths(place: &mut Place<'_>, [min, max]: [&str; 2], rules: &mut Vec<Rule>) -> Imported<()> {
+    while let Some(len) = place.count(min)? {
+        rules.push(Rule::MinLen(len));
+    }
+    while let Some(len) = place.count(max)? {
+        rules.push(Rule::MaxLen(len));
+    }
+    Ok(())
+}
+
+/// The range of a `format` such as `uint32`; of no format, that of every Rust integer.
+pub(super) fn integer_range(format: Option<&str>) -> Option<IntRange> {
+    let Some(format) = format else { return Some(IntRange { min: i128::MIN, max: u128::MAX }) };
+    let (is_signed, width) = format
+        .strip_prefix("uint")
+        .map(|width| (false, width))
+        .or(format.strip_prefix("int").map(|width| (true, width)))?;
+    let bits = if width.is_empty() {
+        64
+    } else {
+        width.parse().ok().filter(|bits| [8, 16, 32, 64, 128].contains(bits))?
+    };
+    Some(match is_signed {
+        true => IntRange { min: i128::MIN >> (128 - bits), max: u128::MAX >> (129 - bits) },
+        false => IntRange { min: 0, max: u128::MAX >> (128 - bits) },
+    })
+}

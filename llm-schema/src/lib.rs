@@ -1,0 +1,104 @@
+//! One struct as a language model's format instruction, strict parser and validator.
+//!
+//! ```
+//! use llm_schema::LlmSchema;
+//!
+//! /// 一座城市的经济数据。
+//! #[derive(Debug, LlmSchema)]
+//! struct CityData {
+//!     #[llm(desc = "城市全称，如北京市、上海市", min_len = 1)]
+//!     city: String,
+//!     #[llm(desc = "常住人口", unit = "万人", ge = 100, le = 5000)]
+//!     population: u32,
+//! }
+//!
+//! let prompt = format!("北京有多少人？\n{}", CityData::format_instructions());
+//! assert!(prompt.contains("常住人口，单位万人，100到5000"));
+//!
+//! let city = CityData::parse(r#"好的：{"city": "北京市", "population": 2189}"#)?;
+//! assert_eq!(city.population, 2189);
+//!
+//! let error = CityData::parse(r#"{"city": "北京市", "population": 21890000}"#).unwrap_err();
+//! assert!(error.feedback().contains("应在100到5000之间（单位万人）"));
+//! # Ok::<(), llm_schema::Error>(())
+//! ```
+//!
+//! A reply gives the value that the model meant, or an [`Error`] that names the cause. The
+//! [derive](macro@LlmSchema) lists the attributes, and the [trait](trait@LlmSchema) the calls.
+
+#![deny(missing_docs)]
+
+// Each module imports only from those above it.
+mod schema;
+
+mod error;
+
+mod locale;
+
+mod check;
+
+mod render;
+
+mod read;
+
+mod runtime;
+
+mod types;
+
+mod interchange;
+
+pub use error::Error;
+pub use error::issue::{Code, Issue, Layer};
+pub use error::note::{Note, NoteKind, Parsed};
+pub use error::path::Path;
+pub use error::schema::SchemaError;
+pub use interchange::diff::{Change, Impact};
+/// Implements [`LlmSchema`](trait@LlmSchema) for a struct or an enum.
+///
+#[doc = include_str!("../attributes.md")]
+pub use llm_schema_derive::LlmSchema;
+pub use locale::Language;
+pub use read::options::{Finish, Options};
+pub use render::dialect::Dialect;
+pub use render::instruction::Style;
+pub use render::json_schema::JsonSchema;
+pub use runtime::Schema;
+pub use runtime::builder::SchemaBuilder;
+pub use runtime::field::{Bound, Field};
+pub use types::LlmSchema;
+
+/// What generated code calls. It is outside semver.
+#[doc(hidden)]
+pub mod __private {
+    pub use std::any::TypeId;
+    pub use std::convert::TryFrom;
+    pub use std::default::Default;
+    pub use std::fmt::Display;
+    pub use std::marker::PhantomData;
+    pub use std::option::Option::{self, None, Some};
+    pub use std::primitive::{bool, str, u64, usize};
+    pub use std::str::FromStr;
+
+    pub use crate::read::codec::{Codec, Slot, no_default};
+    pub use crate::read::cursor::Cursor;
+    pub use crate::read::members::object;
+    pub use crate::read::tuple::tuple;
+    pub use crate::read::untagged::Identity;
+    pub use crate::read::variants::variant;
+    pub use crate::runtime::blueprint::Edge;
+    pub use crate::schema::contradiction::{
+        Given, Subject, applies, constrained, has_length, has_room, holds, is_step, states,
+    };
+    pub use crate::schema::fingerprint::{fold, of_shape};
+    pub use crate::schema::literal::{Literal, is_of_type, meets};
+    pub use crate::schema::number::Number;
+    pub use crate::schema::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
+    pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};
+    pub use crate::schema::shape::{Body, Enum, Field, Form, Preset, Record, Role, Shape, Tagging, Variant};
+    pub use crate::schema::shared::Shared::Static;
+    pub use crate::types::checks::{Supplies, checked, passes, run_check};
+    pub use crate::types::conversion::{ByFromStr, ByTryFrom, Converted, OneWay, Probe, Revertible};
+    pub use crate::types::holder::HasItems;
+    pub use crate::types::pins::{drift, wire_name};
+    pub use crate::types::walk::Walk;
+}

@@ -1,0 +1,254 @@
+//! Chinese wording.
+
+use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
+use crate::error::problem::{Counted, Cut, Problem, Slip, Wanted};
+use crate::schema::json::quoted;
+use crate::schema::moment::MomentKind;
+use crate::schema::rule::{Length, Limit, Range, Side};
+use crate::schema::shape::TextKind;
+use crate::schema::shared::Text;
+
+pub(super) struct Chinese;
+
+impl Locale for Chinese {
+    fn noun(&self, wanted: Wanted) -> &'static str {
+        match wanted {
+            Wanted::Any => "任意值",
+            Wanted::Null => "null",
+            Wanted::Bool => "true或false",
+            Wanted::Integer => "整数",
+            Wanted::Number => "数字",
+            Wanted::Text => "字符串",
+            Wanted::Key => "键",
+            Wanted::List => "数组",
+            Wanted::Object => "对象",
+            Wanted::Variant => "只有一个键的对象",
+            Wanted::Alternative => "规定的几种形式之一",
+        }
+    }
+
+    fn frame(&self, frame: Frame<'_>) -> String {
+        match frame {
+            Frame::Opening(Wanted::Object) => {
+                "请严格按以下格式输出一个JSON对象，字段名和类型必须完全匹配：".into()
+            }
+            Frame::Opening(Wanted::List) => "请严格按以下格式输出一个JSON数组：".into(),
+            Frame::Opening(_) => "请严格按以下格式输出一个JSON值，字符串要加双引号：".into(),
+            Frame::ShortOpening => "JSON：".into(),
+            Frame::Closing => "只输出JSON，不要注释，不要增加或改名字段。".into(),
+            Frame::Definition(name) => format!("其中{name}是："),
+            Frame::Alternatives => "以下形式任选一种：".into(),
+            Frame::OrNull => "或null".into(),
+            Frame::FeedbackOpening => "你上一次的回答有以下问题：".into(),
+            Frame::MoreIssues(count) => format!("另有{count}个问题未列出。"),
+            Frame::FeedbackClosing => "请改正后重新输出完整的JSON，不要输出其他内容。".into(),
+        }
+    }
+
+    fn remark(&self, remark: &Remark) -> String {
+        match remark {
+            Remark::Description(text) => text.clone(),
+            Remark::Unit(unit) => format!("单位{}", one_line(unit)),
+            Remark::Range(limits) => range(limits),
+            Remark::InUtc => "日期按UTC计".into(),
+            Remark::MultipleOf(step) => format!("{step}的整数倍"),
+            Remark::Length(wanted, of) => length(*wanted, *of),
+            Remark::Trimmed => "首尾空白不计".into(),
+            Remark::Lowercased => "会转为小写".into(),
+            Remark::Uppercased => "会转为大写".into(),
+            Remark::Pattern(source) => format!("须匹配正则 {} ", pattern_line(source)),
+            Remark::Email => "邮箱地址".into(),
+            Remark::Spelling(kind) => spelling(*kind).into(),
+            Remark::OneOf(choices) => {
+                let all: Vec<_> = choices.iter().map(choice).collect();
+                format!("只能是{}{}", all.join("、"), if all.len() > 1 { "之一" } else { "" })
+            }
+            Remark::Otherwise(name) => format!("其他值视为{}", quoted(name)),
+            Remark::Unique => "不能重复".into(),
+            Remark::Nullable => "没有则填null".into(),
+            Remark::Default(Some(value)) => format!("没有则填默认值{value}"),
+            Remark::Default(None) => "没有则省略".into(),
+            Remark::Example(value) => format!("例如{value}"),
+            Remark::Each(remarks) => format!("每项（{}）", self.remarks(remarks)),
+            Remark::Keys(remarks) => format!("键（{}）", self.remarks(remarks)),
+            Remark::Values(remarks) => format!("值（{}）", self.remarks(remarks)),
+            Remark::Position(place, remarks) => format!("第{place}项（{}）", self.remarks(remarks)),
+            Remark::Spread { optional: false } => "它的字段直接写在这一层".into(),
+            Remark::Spread { optional: true } => "它的字段直接写在这一层，没有则全部省略".into(),
+            Remark::OtherKeys => "其他字段".into(),
+        }
+    }
+
+    fn comma(&self) -> &'static str {
+        "，"
+    }
+
+    fn expectation(&self, problem: &Problem) -> String {
+        let in_unit = |unit: &Option<Text>| match unit {
+            Some(unit) => format!("（单位{}）", one_line(unit)),
+            None => String::new(),
+        };
+        match problem {
+            Problem::NoJson => "应按要求的格式输出JSON".into(),
+            Problem::Truncated(Cut::InReasoning) => "应缩短思考，并输出完整的JSON".into(),
+            Problem::Truncated(_) => "应输出完整的JSON，闭合所有引号和括号".into(),
+            Problem::Syntax(slip) => syntax(*slip).into(),
+            Problem::Ambiguous => "应只输出一个JSON".into(),
+            Problem::TooLarge { limit } => format!("应不超过{limit}字节"),
+            Problem::TooMuchWork => "应只输出一个简洁、合法的JSON".into(),
+            Problem::TooDeep { limit } => format!("应不超过{limit}层"),
+            Problem::Missing { description, unit } if description.is_empty() => {
+                format!("应填写这个字段{}", in_unit(unit))
+            }
+            Problem::Missing { description, unit } => {
+                format!("应填写：{}{}", one_line(description).trim_end_matches('。'), in_unit(unit))
+            }
+            Problem::Placeholder => "应填写实际内容".into(),
+            Problem::UnknownField { nearest: Some(name), .. } => {
+                format!("应改为{}或删除", quoted(name))
+            }
+            Problem::UnknownField { known, .. } if known.is_empty() => "应删除".into(),
+            Problem::UnknownField { known, .. } => format!("应只使用{}", listed(known, "、")),
+            Problem::DuplicateField => "应只写一次".into(),
+            Problem::Type { wanted: wanted @ (Wanted::Integer | Wanted::Number), unit } => {
+                format!("应为不带引号和文字的{}{}", self.noun(*wanted), in_unit(unit))
+            }
+            Problem::Type { wanted, .. } => format!("应为{}", self.noun(*wanted)),
+            Problem::NotAmong(names) => format!("应为{}之一", listed(names, "、")),
+            Problem::OutOfRange { range: limits, unit } => {
+                let both = matches!((limits.lower, limits.upper), (Some((Side::Ge, _)), Some((Side::Le, _))));
+                let (before, after) = if both { ("在", "之间") } else { ("", "") };
+                format!("应{before}{}{after}{}", range(limits), in_unit(unit))
+            }
+            Problem::NotMultiple(step) => format!("应为{step}的整数倍"),
+            Problem::Unrepresentable => "应为位数更少的有限数字".into(),
+            Problem::Length { wanted: Length { min: 1, max: None }, .. } => "不能为空".into(),
+            Problem::Length { wanted, actual, of } => {
+                format!("应有{}，实际{actual}{}", length(*wanted, *of), measure(*of))
+            }
+            Problem::Pattern(source) => format!("应匹配正则 {} ", pattern_line(source)),
+            Problem::Email => "应为有效的邮箱地址".into(),
+            Problem::Malformed(kind) => format!("应为有效的{}", spelling(*kind)),
+            Problem::Repeated { first: Some(first) } => format!("应与第{}项不同", first + 1),
+            Problem::Repeated { first: None } => "应各不相同".into(),
+            Problem::Unconvertible(message) | Problem::Custom(message) => message.clone(),
+        }
+    }
+
+    fn complaint(&self, complaint: &Complaint<'_>) -> String {
+        let place = match (complaint.path, complaint.problem, complaint.line_and_column) {
+            ("", Problem::Syntax(_), Some((line, column))) => format!("第{line}行第{column}列："),
+            ("", _, _) => String::new(),
+            (path, _, _) => format!("{path}："),
+        };
+        let found = complaint.found.map(|found| format!("，你写的是 {found} ")).unwrap_or_default();
+        let wanted = self.expectation(complaint.problem);
+        format!("{place}{}{found}；{}。", cause(complaint.problem), wanted.trim_end_matches('。'))
+    }
+}
+
+fn cause(problem: &Problem) -> &'static str {
+    match problem {
+        Problem::NoJson => "没有找到所需的JSON",
+        Problem::Truncated(Cut::InValue) => "JSON没有写完",
+        Problem::Truncated(Cut::InReasoning) => "思考过程没有结束",
+        Problem::Truncated(Cut::ByServer) => "回答被截断",
+        Problem::Syntax(_) => "JSON语法错误",
+        Problem::Ambiguous => "出现了多个不同的答案",
+        Problem::TooLarge { .. } => "回答过长",
+        Problem::TooMuchWork => "回答过于复杂",
+        Problem::TooDeep { .. } => "嵌套过深",
+        Problem::Missing { .. } => "缺少字段",
+        Problem::Placeholder => "照抄了占位符",
+        Problem::UnknownField { .. } => "没有这个字段",
+        Problem::DuplicateField => "字段重复",
+        Problem::Type { .. } => "类型不对",
+        Problem::NotAmong(_) => "不是可选的值",
+        Problem::OutOfRange { .. } | Problem::Unrepresentable => "超出范围",
+        Problem::NotMultiple(_) => "数值不符",
+        Problem::Length { .. } => "长度不符",
+        Problem::Pattern(_) | Problem::Email | Problem::Malformed(_) | Problem::Unconvertible(_) => {
+            "格式不对"
+        }
+        Problem::Repeated { .. } => "内容重复",
+        Problem::Custom(_) => "未通过检查",
+    }
+}
+
+fn syntax(slip: Slip) -> &'static str {
+    match slip {
+        Slip::NoValue => "此处应为一个JSON值，字符串用英文双引号",
+        Slip::NoKey => "此处应为用英文双引号括起的字段名",
+        Slip::NoColon => "此处应为英文冒号",
+        Slip::NoCommaOrBrace => "此处应为英文逗号或}，字符串里的双引号要写成\\\"",
+        Slip::NoCommaOrBracket => "此处应为英文逗号或]，字符串里的双引号要写成\\\"",
+        Slip::TrailingComma => "应删除多余的逗号",
+        Slip::Comment => "应删除注释",
+        Slip::Ellipsis => "应写出全部内容，不能省略",
+        Slip::Number => "应为一个普通的数字，不带单位或算式",
+        Slip::Escape => "应使用合法的转义，反斜杠本身写成\\\\",
+        Slip::ControlCharacter => "字符串应闭合，其中的换行写成\\n",
+        Slip::InnerQuote => "字符串应闭合，其中的双引号写成\\\"",
+        Slip::ClosedEarly => "应在所有内容写完后再闭合括号",
+    }
+}
+
+fn choice(choice: &Choice) -> String {
+    match choice.description.trim_end_matches('。') {
+        "" => quoted(&choice.name),
+        description => format!("{}（{description}）", quoted(&choice.name)),
+    }
+}
+
+fn range(range: &Range) -> String {
+    if let (Some((Side::Ge, low)), Some((Side::Le, high))) = (range.lower, range.upper) {
+        return format!("{low}到{high}");
+    }
+    let ends = [range.lower, range.upper].into_iter().flatten().map(|(side, limit)| {
+        let word = match (side, limit) {
+            (Side::Ge, Limit::Number(_)) => "不小于",
+            (Side::Gt, Limit::Number(_)) => "大于",
+            (Side::Le, Limit::Number(_)) => "不大于",
+            (Side::Lt, Limit::Number(_)) => "小于",
+            (Side::Ge, Limit::Moment(_)) => "不早于",
+            (Side::Gt, Limit::Moment(_)) => "晚于",
+            (Side::Le, Limit::Moment(_)) => "不晚于",
+            (Side::Lt, Limit::Moment(_)) => "早于",
+        };
+        format!("{word}{limit}")
+    });
+    ends.collect::<Vec<_>>().join("且")
+}
+
+fn measure(of: Counted) -> &'static str {
+    match of {
+        Counted::Characters => "个字符",
+        Counted::Items => "项",
+    }
+}
+
+fn length(length: Length, of: Counted) -> String {
+    let measure = measure(of);
+    match (length.min, length.max) {
+        (1, None) => "非空".into(),
+        (min, None) => format!("至少{min}{measure}"),
+        (min, Some(max)) if min == max => format!("恰好{min}{measure}"),
+        (0, Some(max)) => format!("最多{max}{measure}"),
+        (min, Some(max)) => format!("{min}到{max}{measure}"),
+    }
+}
+
+fn spelling(kind: TextKind) -> &'static str {
+    match kind {
+        TextKind::Plain => "文本",
+        TextKind::Char => "单个字符",
+        TextKind::Moment(MomentKind::Date) => "日期，格式YYYY-MM-DD",
+        TextKind::Moment(MomentKind::Time) => "时间，格式HH:MM:SS",
+        TextKind::Moment(MomentKind::DateTime) => "日期时间，格式YYYY-MM-DDTHH:MM:SS",
+        TextKind::Moment(MomentKind::Timestamp) => "带时区偏移的时间，格式YYYY-MM-DDTHH:MM:SS±HH:MM",
+        TextKind::Zoned => "带时区的时间，格式YYYY-MM-DDTHH:MM:SS±HH:MM[IANA时区名]",
+        TextKind::Duration => "ISO 8601时长，格式PTnHnMnS",
+        TextKind::Uuid => "UUID",
+        TextKind::Url => "完整网址",
+    }
+}

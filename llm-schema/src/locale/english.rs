@@ -1,0 +1,298 @@
+//! English wording.
+
+use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
+use crate::error::note::{Change, Coercion, Repair};
+use crate::error::problem::{Counted, Cut, Problem, Slip, Wanted};
+use crate::schema::json::quoted;
+use crate::schema::moment::MomentKind;
+use crate::schema::rule::{Length, Limit, Range, Side};
+use crate::schema::shape::TextKind;
+use crate::schema::shared::Text;
+
+pub(super) struct English;
+
+impl Locale for English {
+    fn noun(&self, wanted: Wanted) -> &'static str {
+        match wanted {
+            Wanted::Any => "any value",
+            Wanted::Null => "null",
+            Wanted::Bool => "true or false",
+            Wanted::Integer => "integer",
+            Wanted::Number => "number",
+            Wanted::Text => "string",
+            Wanted::Key => "key",
+            Wanted::List => "array",
+            Wanted::Object => "object",
+            Wanted::Variant => "object with a single key",
+            Wanted::Alternative => "exactly one of the allowed forms",
+        }
+    }
+
+    fn frame(&self, frame: Frame<'_>) -> String {
+        match frame {
+            Frame::Opening(Wanted::Object) => {
+                "Reply with one JSON object that has exactly these keys and types:".into()
+            }
+            Frame::Opening(Wanted::List) => "Reply with one JSON array in this format:".into(),
+            Frame::Opening(_) => {
+                "Reply with one JSON value in this format, with strings in double quotes:".into()
+            }
+            Frame::ShortOpening => "JSON:".into(),
+            Frame::Closing => "Write only the JSON, with no comments and no added or renamed keys.".into(),
+            Frame::Definition(name) => format!("where {name} is:"),
+            Frame::Alternatives => "one of these forms:".into(),
+            Frame::OrNull => " or null".into(),
+            Frame::FeedbackOpening => "Your last reply had these problems:".into(),
+            Frame::MoreIssues(count) => format!("{count} more not listed."),
+            Frame::FeedbackClosing => "Correct them, and write the whole JSON again and nothing else.".into(),
+        }
+    }
+
+    fn remark(&self, remark: &Remark) -> String {
+        match remark {
+            Remark::Description(text) => text.clone(),
+            Remark::Unit(unit) => format!("in {}", one_line(unit)),
+            Remark::Range(limits) => range(limits),
+            Remark::InUtc => "dates in UTC".into(),
+            Remark::MultipleOf(step) => format!("a multiple of {step}"),
+            Remark::Length(wanted, of) => length(*wanted, *of),
+            Remark::Trimmed => "outer whitespace is dropped".into(),
+            Remark::Lowercased => "read as lower case".into(),
+            Remark::Uppercased => "read as upper case".into(),
+            Remark::Pattern(source) => format!("matching the regex {} ", pattern_line(source)),
+            Remark::Email => "an email address".into(),
+            Remark::Spelling(kind) => spelling(*kind).into(),
+            Remark::OneOf(choices) => {
+                format!("one of {}", choices.iter().map(choice).collect::<Vec<_>>().join(", "))
+            }
+            Remark::Otherwise(name) => format!("anything else counts as {}", quoted(name)),
+            Remark::Unique => "no repeats".into(),
+            Remark::Nullable => "null if not given".into(),
+            Remark::Default(Some(value)) => format!("the default {value} if not given"),
+            Remark::Default(None) => "leave out if not given".into(),
+            Remark::Example(value) => format!("for example {value}"),
+            Remark::Each(remarks) => format!("each ({})", self.remarks(remarks)),
+            Remark::Keys(remarks) => format!("keys ({})", self.remarks(remarks)),
+            Remark::Values(remarks) => format!("values ({})", self.remarks(remarks)),
+            Remark::Position(place, remarks) => format!("item {place} ({})", self.remarks(remarks)),
+            Remark::Spread { optional: false } => "its keys go at this level".into(),
+            Remark::Spread { optional: true } => "its keys go at this level, none if not given".into(),
+            Remark::OtherKeys => "any other keys".into(),
+        }
+    }
+
+    fn comma(&self) -> &'static str {
+        "; "
+    }
+
+    fn expectation(&self, problem: &Problem) -> String {
+        let in_unit = |unit: &Option<Text>| match unit {
+            Some(unit) => format!(" (in {})", one_line(unit)),
+            None => String::new(),
+        };
+        match problem {
+            Problem::NoJson => "JSON in the requested format".into(),
+            Problem::Truncated(Cut::InReasoning) => "shorter reasoning, then the answer".into(),
+            Problem::Truncated(_) => "the whole JSON, with every quote and bracket closed".into(),
+            Problem::Syntax(slip) => syntax(*slip).into(),
+            Problem::Ambiguous => "one answer".into(),
+            Problem::TooLarge { limit } => format!("at most {limit} bytes"),
+            Problem::TooMuchWork => "one plain, valid JSON value".into(),
+            Problem::TooDeep { limit } => format!("at most {limit} levels"),
+            Problem::Missing { description, unit } if description.is_empty() => {
+                format!("a value{}", in_unit(unit))
+            }
+            Problem::Missing { description, unit } => {
+                format!("a value for: {}{}", one_line(description), in_unit(unit))
+            }
+            Problem::Placeholder => "a real value".into(),
+            Problem::UnknownField { nearest: Some(name), .. } => format!("perhaps {}", quoted(name)),
+            Problem::UnknownField { known, .. } if known.is_empty() => "no keys".into(),
+            Problem::UnknownField { known, .. } => format!("only {}", listed(known, ", ")),
+            Problem::DuplicateField => "each key once".into(),
+            Problem::Type { wanted, unit } => {
+                let article = match wanted {
+                    Wanted::Integer | Wanted::Number => "a plain ",
+                    Wanted::Text | Wanted::Key => "a ",
+                    Wanted::List | Wanted::Object | Wanted::Variant => "an ",
+                    Wanted::Any | Wanted::Null | Wanted::Bool | Wanted::Alternative => "",
+                };
+                format!("{article}{}{}", self.noun(*wanted), in_unit(unit))
+            }
+            Problem::NotAmong(names) => format!("one of {}", listed(names, ", ")),
+            Problem::OutOfRange { range: limits, unit } => format!("{}{}", range(limits), in_unit(unit)),
+            Problem::NotMultiple(step) => format!("a multiple of {step}"),
+            Problem::Unrepresentable => "a finite number with fewer digits".into(),
+            Problem::Length { wanted: Length { min: 1, max: None }, of, .. } => {
+                format!("at least {}", counted(1, *of))
+            }
+            Problem::Length { wanted, actual, of } => format!("{}, not {actual}", length(*wanted, *of)),
+            Problem::Pattern(source) => format!("a match for the regex {}", pattern_line(source)),
+            Problem::Email => "an email address".into(),
+            Problem::Malformed(kind) => spelling(*kind).into(),
+            Problem::Repeated { first: Some(first) } => format!("no repeat of the item at index {first}"),
+            Problem::Repeated { first: None } => "distinct items".into(),
+            Problem::Unconvertible(message) | Problem::Custom(message) => message.clone(),
+        }
+    }
+
+    fn complaint(&self, complaint: &Complaint<'_>) -> String {
+        let path = if complaint.path.is_empty() { String::new() } else { format!("{}: ", complaint.path) };
+        let place =
+            complaint.line_and_column.map(|(line, column)| format!(" at line {line}, column {column}"));
+        let expected = match complaint.problem {
+            Problem::Unconvertible(_) | Problem::Custom(_) => "",
+            _ => "expected ",
+        };
+        format!(
+            "{path}{}{}: {expected}{}{}",
+            cause(complaint.problem),
+            place.unwrap_or_default(),
+            self.expectation(complaint.problem),
+            complaint.found.map(|found| format!(", found {found}")).unwrap_or_default(),
+        )
+    }
+}
+
+fn cause(problem: &Problem) -> &'static str {
+    match problem {
+        Problem::NoJson => "no answer in the reply",
+        Problem::Truncated(Cut::InValue) => "the reply ends inside the JSON",
+        Problem::Truncated(Cut::InReasoning) => "the reply ends inside its reasoning",
+        Problem::Truncated(Cut::ByServer) => "the server cut the reply",
+        Problem::Syntax(_) => "invalid JSON",
+        Problem::Ambiguous => "an earlier answer differs from the last",
+        Problem::TooLarge { .. } => "the reply is too large",
+        Problem::TooMuchWork => "the reply needs too much rereading for its size",
+        Problem::TooDeep { .. } => "nested too deeply",
+        Problem::Missing { .. } => "missing field",
+        Problem::Placeholder => "copied placeholder",
+        Problem::UnknownField { .. } => "unknown field",
+        Problem::DuplicateField => "duplicate field",
+        Problem::Type { .. } => "wrong type",
+        Problem::NotAmong(_) => "not an allowed value",
+        Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Unrepresentable => "out of range",
+        Problem::Length { .. } => "wrong length",
+        Problem::Pattern(_) | Problem::Email | Problem::Malformed(_) | Problem::Unconvertible(_) => {
+            "wrong format"
+        }
+        Problem::Repeated { .. } => "repeated item",
+        Problem::Custom(_) => "failed check",
+    }
+}
+
+fn syntax(slip: Slip) -> &'static str {
+    match slip {
+        Slip::NoValue => "a JSON value, with strings in double quotes",
+        Slip::NoKey => "a key in double quotes",
+        Slip::NoColon => "`:`",
+        Slip::NoCommaOrBrace => "`,` or `}`, with any quote inside a string escaped",
+        Slip::NoCommaOrBracket => "`,` or `]`, with any quote inside a string escaped",
+        Slip::TrailingComma => "no extra comma",
+        Slip::Comment => "no comment",
+        Slip::Ellipsis => "every item, with none left out",
+        Slip::Number => "a plain number, without a unit or arithmetic",
+        Slip::Escape => "a valid escape, with a backslash itself written `\\\\`",
+        Slip::ControlCharacter => "a closed string, with line breaks written `\\n`",
+        Slip::InnerQuote => "a closed string, with inner quotes written `\\\"`",
+        Slip::ClosedEarly => "the closing bracket after all the content",
+    }
+}
+
+fn choice(choice: &Choice) -> String {
+    match choice.description.trim_end_matches('.') {
+        "" => quoted(&choice.name),
+        description => format!("{} ({description})", quoted(&choice.name)),
+    }
+}
+
+fn range(range: &Range) -> String {
+    if let (Some((Side::Ge, low)), Some((Side::Le, high))) = (range.lower, range.upper) {
+        return format!("{low} to {high}");
+    }
+    let ends = [range.lower, range.upper].into_iter().flatten().map(|(side, limit)| {
+        let words = match (side, limit) {
+            (Side::Ge, Limit::Number(_)) => "at least",
+            (Side::Gt, Limit::Number(_)) => "more than",
+            (Side::Le, Limit::Number(_)) => "at most",
+            (Side::Lt, Limit::Number(_)) => "less than",
+            (Side::Ge, Limit::Moment(_)) => "no earlier than",
+            (Side::Gt, Limit::Moment(_)) => "after",
+            (Side::Le, Limit::Moment(_)) => "no later than",
+            (Side::Lt, Limit::Moment(_)) => "before",
+        };
+        format!("{words} {limit}")
+    });
+    ends.collect::<Vec<_>>().join(" and ")
+}
+
+fn counted(count: usize, of: Counted) -> String {
+    let noun = match of {
+        Counted::Characters => "character",
+        Counted::Items => "item",
+    };
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn length(length: Length, of: Counted) -> String {
+    match (length.min, length.max) {
+        (1, None) => "not empty".into(),
+        (min, None) => format!("at least {}", counted(min, of)),
+        (min, Some(max)) if min == max => format!("exactly {}", counted(min, of)),
+        (0, Some(max)) => format!("at most {}", counted(max, of)),
+        (min, Some(max)) => format!("{min} to {}", counted(max, of)),
+    }
+}
+
+fn spelling(kind: TextKind) -> &'static str {
+    match kind {
+        TextKind::Plain => "text",
+        TextKind::Char => "a single character",
+        TextKind::Moment(MomentKind::Date) => "a date as YYYY-MM-DD",
+        TextKind::Moment(MomentKind::Time) => "a time as HH:MM:SS",
+        TextKind::Moment(MomentKind::DateTime) => "a date and time as YYYY-MM-DDTHH:MM:SS",
+        TextKind::Moment(MomentKind::Timestamp) => "a timestamp as YYYY-MM-DDTHH:MM:SS±HH:MM",
+        TextKind::Zoned => "a zoned time as YYYY-MM-DDTHH:MM:SS±HH:MM[IANA zone]",
+        TextKind::Duration => "an ISO 8601 duration as PTnHnMnS",
+        TextKind::Uuid => "a UUID",
+        TextKind::Url => "an absolute URL",
+    }
+}
+
+/// Notes are for logs, so they have no other language.
+pub(super) fn change(change: Change) -> &'static str {
+    match change {
+        Change::Repair(repair) => match repair {
+            Repair::ExtraComma => "dropped an extra comma",
+            Repair::MissingComma => "supplied a missing comma",
+            Repair::Quotes => "took other quotes, or none, for double quotes",
+            Repair::FullWidth => "took full-width punctuation for ASCII",
+            Repair::Space => "skipped a Unicode space",
+            Repair::Comment => "skipped a comment",
+            Repair::Literal => "read a Python or JavaScript literal",
+            Repair::RawBreak => "kept a raw line break or tab",
+            Repair::Escape => "read an invalid escape",
+            Repair::InnerQuotes => "kept unescaped quotes",
+            Repair::BareText => "read unquoted text",
+            Repair::NumberSpelling => "read a number that JSON spells otherwise",
+            Repair::DoubledBraces => "took doubled braces for single ones",
+            Repair::Encoded => "decoded JSON from a string",
+            Repair::MissingBracket => "supplied a missing closing bracket",
+        },
+        Change::Coercion(coercion) => match coercion {
+            Coercion::Name => "matched a name despite its case or separators",
+            Coercion::RepeatedKey => "took a repeated key with an equal value once",
+            Coercion::Number => "read a number from text",
+            Coercion::Unit => "converted to the declared unit",
+            Coercion::Nothing => "took a word for no value as null",
+            Coercion::Bool => "read a boolean from text",
+            Coercion::Date => "read a date or time in another format",
+            Coercion::Text => "took a number or boolean as text",
+            Coercion::Wrapped => "took one item as a list",
+            Coercion::Unwrapped => "took a list of one as its item",
+            Coercion::Wrapper => "took the answer from under a wrapper key",
+        },
+        Change::DroppedKey => "dropped an unknown key",
+        Change::Default => "used the default",
+    }
+}

@@ -1,0 +1,154 @@
+//! Every sentence that a model or a log reader sees, one file a language.
+
+mod chinese;
+mod english;
+mod messages;
+
+use crate::error::problem::{Counted, Problem, Wanted};
+use crate::schema::json::quoted;
+use crate::schema::number::Number;
+use crate::schema::rule::{Length, Range};
+use crate::schema::shape::TextKind;
+use crate::schema::shared::Text;
+
+/// The language of an instruction or of feedback.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// Simplified Chinese.
+    #[default]
+    Chinese,
+    /// English.
+    English,
+}
+
+impl Language {
+    pub(crate) const ALL: [Self; 2] = [Self::Chinese, Self::English];
+
+    pub(crate) fn locale(self) -> &'static dyn Locale {
+        match self {
+            Self::Chinese => &chinese::Chinese,
+            Self::English => &english::English,
+        }
+    }
+}
+
+/// One thing that an instruction says of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Remark {
+    Description(String),
+    Unit(Text),
+    Range(Range),
+    /// The dates in a timestamp's range are days in UTC.
+    InUtc,
+    MultipleOf(Number),
+    Length(Length, Counted),
+    Trimmed,
+    Lowercased,
+    Uppercased,
+    Pattern(Text),
+    Email,
+    Spelling(TextKind),
+    OneOf(Vec<Choice>),
+    /// The variant that stands for every name not listed.
+    Otherwise(Text),
+    Unique,
+    Nullable,
+    /// JSON text, where the default can be shown.
+    Default(Option<String>),
+    Example(String),
+    Each(Vec<Remark>),
+    Keys(Vec<Remark>),
+    Values(Vec<Remark>),
+    /// Of a tuple's item, counted from 1.
+    Position(usize, Vec<Remark>),
+    /// The named type's keys stand at this level.
+    Spread {
+        optional: bool,
+    },
+    OtherKeys,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub name: Text,
+    pub description: String,
+}
+
+/// A sentence around a skeleton or a list of issues.
+#[derive(Clone, Copy)]
+pub(crate) enum Frame<'a> {
+    Opening(Wanted),
+    ShortOpening,
+    Closing,
+    Definition(&'a str),
+    Alternatives,
+    OrNull,
+    FeedbackOpening,
+    MoreIssues(usize),
+    FeedbackClosing,
+}
+
+/// The parts of one line of feedback.
+pub(crate) struct Complaint<'a> {
+    pub path: &'a str,
+    pub line_and_column: Option<(usize, usize)>,
+    pub problem: &'a Problem,
+    pub found: Option<&'a str>,
+}
+
+pub(crate) trait Locale {
+    fn noun(&self, wanted: Wanted) -> &'static str;
+    fn frame(&self, frame: Frame<'_>) -> String;
+    fn remark(&self, remark: &Remark) -> String;
+    /// What stands between two remarks.
+    fn comma(&self) -> &'static str;
+    /// What would have been right.
+    fn expectation(&self, problem: &Problem) -> String;
+    fn complaint(&self, complaint: &Complaint<'_>) -> String;
+
+    fn placeholder(&self, wanted: Wanted) -> String {
+        format!("<{}>", self.noun(wanted))
+    }
+
+    fn remarks(&self, remarks: &[Remark]) -> String {
+        let parts: Vec<_> = remarks.iter().map(|remark| self.remark(remark)).collect();
+        let last = parts.len().saturating_sub(1);
+        let unstopped = parts.iter().enumerate().map(|(index, part)| match index < last {
+            true if !part.ends_with("..") && matches!(remarks[index], Remark::Description(_)) => {
+                part.trim_end_matches(['。', '.'])
+            }
+            _ => part,
+        });
+        unstopped.collect::<Vec<_>>().join(self.comma())
+    }
+}
+
+/// Whether `text` only repeats an instruction's placeholder.
+pub(crate) fn is_placeholder(text: &str, wanted: Wanted) -> bool {
+    let noun = text.trim().strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    noun.is_some_and(|noun| is_type_name(noun, wanted))
+}
+
+pub(crate) fn is_type_name(text: &str, wanted: Wanted) -> bool {
+    Language::ALL.iter().any(|language| language.locale().noun(wanted) == text)
+}
+
+/// Names in quotes. A long list is cut, since the instruction has it whole.
+fn listed(names: &[Text], separator: &str) -> String {
+    const MOST: usize = 30;
+    let mut shown: Vec<_> = names.iter().take(MOST).map(|name| quoted(name)).collect();
+    shown.extend((names.len() > MOST).then(|| "…".to_owned()));
+    shown.join(separator)
+}
+
+/// `text` on one line, with single spaces.
+pub(crate) fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// A pattern on one line, with the same meaning.
+fn pattern_line(source: &str) -> String {
+    source.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t")
+}

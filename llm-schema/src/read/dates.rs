@@ -1,0 +1,91 @@
+//! Dates and times.
+
+use super::cursor::Cursor;
+use super::units::narrow;
+use crate::check;
+use crate::error::note::Coercion;
+use crate::error::problem::{Problem, Wanted};
+use crate::locale::is_placeholder;
+use crate::schema::moment::{Moment, MomentKind};
+use crate::schema::rule::Rule;
+use crate::schema::shape::TextKind;
+
+impl Cursor<'_> {
+    /// Reads a date or a time. `convert` gets the text in ISO 8601, and may find it beyond
+    /// its type.
+    pub(crate) fn moment<T>(
+        &mut self,
+        kind: TextKind,
+        rules: &[Rule],
+        convert: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
+        let start = self.pos;
+        let text = self.checked_moment(kind, rules)?;
+        convert(&text).or_else(|| self.reject(start, Problem::Malformed(kind)))
+    }
+
+    fn checked_moment(&mut self, kind: TextKind, rules: &[Rule]) -> Option<String> {
+        let start = self.pos;
+        let written = self.any_text()?;
+        let (text, zone, wanted) = match kind {
+            TextKind::Moment(wanted) => (&*written, "", wanted),
+            _ => {
+                let (text, zone) = written.split_at(written.find('[').unwrap_or(0));
+                (text, zone, MomentKind::Timestamp)
+            }
+        };
+        let parse = |text: &str| Moment::parse(text).filter(|moment| moment.kind() == wanted);
+        let moment = match parse(text) {
+            Some(moment) => moment,
+            None if is_placeholder(&written, Wanted::Text) => {
+                return self.reject(start, Problem::Placeholder);
+            }
+            None => match in_iso(text).filter(|_| self.leeway.coerce).and_then(|iso| parse(&iso)) {
+                Some(moment) => {
+                    self.note(Coercion::Date, self.since(start));
+                    moment
+                }
+                None => return self.reject(start, Problem::Malformed(kind)),
+            },
+        };
+        let passes = check::moment(moment, rules, &mut self.reporter(start));
+        passes.then(|| format!("{moment}{zone}"))
+    }
+}
+
+/// `2024年3月5日`, `2024/3/5 8:30` or `8:30` in ISO 8601. The year comes first, so the order of
+/// month and day is not in doubt.
+fn in_iso(text: &str) -> Option<String> {
+    let text = narrow(text.trim());
+    let (year, rest) = number(&text, 4)?;
+    if rest.starts_with(':') {
+        return clock(&text);
+    }
+    let (after_year, after_month) = match rest.chars().next()? {
+        '年' => ('年', '月'),
+        mark @ ('-' | '/' | '.') => (mark, mark),
+        _ => return None,
+    };
+    let (month, rest) = number(rest.strip_prefix(after_year)?, 2)?;
+    let (day, rest) = number(rest.strip_prefix(after_month)?, 2)?;
+    let rest = if after_year == '年' { rest.strip_prefix(['日', '号']).unwrap_or(rest) } else { rest };
+    let date = format!("{year}-{month:0>2}-{day:0>2}");
+    match rest {
+        "" => Some(date),
+        _ => Some(format!("{date}T{}", clock(rest.strip_prefix('T').unwrap_or(rest))?)),
+    }
+}
+
+fn clock(text: &str) -> Option<String> {
+    let (hour, rest) = number(text, 2)?;
+    let (minute, rest) = number(rest.strip_prefix(':')?, 2)?;
+    let seconds = if rest.starts_with(':') { "" } else { ":00" };
+    Some(format!("{hour:0>2}:{minute}{seconds}{}", rest.replace(" +", "+").replace(" -", "-")))
+}
+
+/// The leading run of at most `most` digits, and the rest.
+fn number(text: &str, most: usize) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    (1..=most).contains(&digits.len()).then(|| (digits, rest.trim_start_matches(' ')))
+}

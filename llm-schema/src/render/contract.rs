@@ -1,0 +1,359 @@
+//! A schema as the JSON documents that it accepts, with wrappers, flattening and tags resolved.
+//!
+//! JSON Schema is written from this, and two schemas are compared in it, so that types which differ
+//! only in their Rust form are the same here.
+
+use super::naming::{Names, Uses};
+use super::remarks::constraints;
+use crate::error::problem::Counted;
+use crate::locale::{Choice, Remark};
+use crate::schema::graph::{Graph, MAX_WRAPPERS, NodeId, Type};
+use crate::schema::json::Json;
+use crate::schema::number::Number;
+use crate::schema::rule::{self, Length, Limit, Range, Rule};
+use crate::schema::shape::{
+    Body, Enum, Field, FloatWidth, Form, IntRange, Role, Shape, Tagging, TextKind, Variant,
+};
+use crate::schema::shared::Text;
+
+pub(crate) struct Contract {
+    pub name: String,
+    pub root: Spec,
+    /// The types that are used more than once. A recursive root is the first.
+    pub definitions: Vec<(String, Spec)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Spec {
+    pub kind: Kind,
+    pub description: String,
+    pub remarks: Vec<Remark>,
+    pub is_nullable: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Any,
+    Null,
+    Bool,
+    Integer(IntRange),
+    Float(FloatWidth),
+    Decimal,
+    /// With each alias of an allowed value, and the value that it stands for.
+    Text {
+        aliases: Vec<(Text, Text)>,
+    },
+    List(Box<Spec>),
+    Tuple(Vec<Property>),
+    Object(Object),
+    Union(Vec<Spec>),
+    Reference(usize),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Object {
+    pub properties: Vec<Property>,
+    /// The keys and the values of all other members, if there may be any.
+    pub rest: Option<Box<(Spec, Spec)>>,
+    pub denies_unknown: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Property {
+    pub name: Text,
+    pub aliases: Vec<Text>,
+    pub spec: Spec,
+    pub is_required: bool,
+    /// `Json::Opaque` for a default that cannot be shown.
+    pub default: Option<Json>,
+    pub examples: Vec<Json>,
+}
+
+impl Spec {
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, description: String::new(), remarks: Vec::new(), is_nullable: false }
+    }
+
+    /// Puts a description before the one that is there.
+    fn described(mut self, text: &str) -> Self {
+        if !text.is_empty() && text != self.description {
+            self.description = format!("{text}\n{}", self.description).trim_end().to_owned();
+        }
+        self
+    }
+
+    fn either(mut alternatives: Vec<Self>) -> Self {
+        if alternatives.len() == 1 { alternatives.remove(0) } else { Self::of(Kind::Union(alternatives)) }
+    }
+
+    /// Text that names one of the variants.
+    fn naming(variants: &[&Variant], describes: bool) -> Self {
+        let aliases =
+            variants.iter().flat_map(|v| v.aliases.iter().map(|alias| (alias.clone(), v.name.clone())));
+        let description =
+            |variant: &Variant| if describes { variant.description.to_string() } else { String::new() };
+        let choices = variants.iter().map(|v| Choice { name: v.name.clone(), description: description(v) });
+        let other = variants
+            .iter()
+            .find(|v| v.role == Role::Other)
+            .map(|other| Remark::Otherwise(other.name.clone()));
+        let remarks = [Remark::OneOf(choices.collect())].into_iter().chain(other).collect();
+        Self { remarks, ..Self::of(Kind::Text { aliases: aliases.collect() }) }
+    }
+
+    pub fn range(&self) -> Range {
+        let stated = self.remarks.iter().find_map(|remark| match remark {
+            Remark::Range(range) => Some(*range),
+            _ => None,
+        });
+        stated.unwrap_or_default()
+    }
+
+    /// The range within the type's own. An end that only a 128-bit type sets is left open.
+    pub fn integer_range(&self, limits: IntRange) -> Range {
+        let widest = [Number::signed(i128::MIN), Number::signed(i128::MAX), Number::unsigned(u128::MAX)]
+            .map(Limit::Number);
+        let Range { lower, upper } = self.range().within_type(limits);
+        let [lower, upper] = [lower, upper].map(|end| end.filter(|(_, limit)| !widest.contains(limit)));
+        Range { lower, upper }
+    }
+
+    pub fn choices(&self) -> Option<&[Choice]> {
+        self.remarks.iter().find_map(|remark| match remark {
+            Remark::OneOf(choices) => Some(&choices[..]),
+            _ => None,
+        })
+    }
+}
+
+impl Property {
+    pub fn required(name: &Text, spec: Spec) -> Self {
+        Self {
+            name: name.clone(),
+            aliases: Vec::new(),
+            spec,
+            is_required: true,
+            default: None,
+            examples: Vec::new(),
+        }
+    }
+}
+
+impl Object {
+    pub fn with(properties: Vec<Property>) -> Self {
+        Self { properties, ..Self::default() }
+    }
+}
+
+impl Contract {
+    pub fn of(graph: &Graph) -> Self {
+        let (root, uses) = (graph.root(), Uses::of(graph));
+        let names = Names::new(graph, &uses, |ty| uses.is_repeated(ty.id));
+        let mut lowering = Lowering { names: &names, used: Vec::new(), inlined: Vec::new() };
+        let spec = lowering.value(root, &[]);
+        let mut definitions = Vec::new();
+        while let Some(&id) = lowering.used.get(definitions.len()) {
+            definitions.push((
+                names.get(id).unwrap_or_default().to_owned(),
+                lowering.written_out(Type { graph, id }, &[]),
+            ));
+        }
+        Self { name: root.shape().name().to_owned(), root: spec, definitions }
+    }
+
+    /// What a reference stands for; any other spec is itself.
+    pub fn resolved<'a>(&'a self, spec: &'a Spec) -> &'a Spec {
+        let target = |spec: &&Spec| match spec.kind {
+            Kind::Reference(index) => Some(&self.definitions[index].1),
+            _ => None,
+        };
+        std::iter::successors(Some(spec), target).take(MAX_WRAPPERS).last().unwrap_or(spec)
+    }
+}
+
+struct Lowering<'a> {
+    names: &'a Names,
+    /// The named types that are referred to, in the order of their definitions.
+    used: Vec<NodeId>,
+    /// The types being written into the one around them, which must not happen within itself.
+    inlined: Vec<NodeId>,
+}
+
+impl Lowering<'_> {
+    fn value(&mut self, ty: Type<'_>, rules: &[Rule]) -> Spec {
+        let constrains = rules.iter().any(|rule| !matches!(rule, Rule::Description(_)));
+        let spec = if self.names.get(ty.id).is_none() {
+            self.written_out(ty, rules)
+        } else if let Some(spec) =
+            constrains.then(|| self.inlining(ty, |this| this.written_out(ty, rules))).flatten()
+        {
+            spec
+        } else {
+            let known = self.used.iter().position(|&id| id == ty.id);
+            self.used.extend(known.is_none().then_some(ty.id));
+            Spec::of(Kind::Reference(known.unwrap_or(self.used.len() - 1)))
+        };
+        let is_wrapper = ty.shape().is_wrapper() && (self.names.get(ty.id).is_none() || constrains);
+        rules.iter().filter(|_| !is_wrapper).fold(spec, |spec, rule| match rule {
+            Rule::Description(text) => spec.described(text),
+            _ => spec,
+        })
+    }
+
+    fn inlining<T>(&mut self, ty: Type<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.inlined.contains(&ty.id) {
+            return None;
+        }
+        self.inlined.push(ty.id);
+        let lowered = lower(self);
+        self.inlined.pop();
+        Some(lowered)
+    }
+
+    fn written_out(&mut self, ty: Type<'_>, rules: &[Rule]) -> Spec {
+        let items = rule::for_items(rules);
+        let kind = match ty.shape() {
+            Shape::Any => Kind::Any,
+            Shape::Bool => Kind::Bool,
+            Shape::Integer(range) => Kind::Integer(*range),
+            Shape::Float(width) => Kind::Float(*width),
+            Shape::Decimal => Kind::Decimal,
+            Shape::Text(_) => Kind::Text { aliases: Vec::new() },
+            Shape::Optional => return Spec { is_nullable: true, ..self.value(ty.child(0), rules) },
+            Shape::List(_) => Kind::List(Box::new(self.value(ty.child(0), items))),
+            Shape::Map => Kind::Object(self.map(ty, items)),
+            Shape::Record(record) => {
+                return self.body(ty, &record.body, rules).described(&record.description);
+            }
+            Shape::Enum(shape) => return self.enumeration(ty, shape).described(&shape.description),
+        };
+        let mut remarks = constraints(ty.shape(), rules);
+        if let Some(at) = remarks.iter().position(|remark| *remark == Remark::Spelling(TextKind::Char)) {
+            remarks[at] = Remark::Length(Length::exactly(1), Counted::Characters);
+        }
+        Spec { remarks, ..Spec::of(kind) }
+    }
+
+    fn map(&mut self, ty: Type<'_>, items: &[Rule]) -> Object {
+        Object {
+            rest: Some(Box::new((self.value(ty.child(1), &[]), self.value(ty.child(0), items)))),
+            ..Object::default()
+        }
+    }
+
+    fn body(&mut self, ty: Type<'_>, body: &Body, outer: &[Rule]) -> Spec {
+        match body.form {
+            Form::Unit => Spec::of(Kind::Null),
+            Form::Newtype => self.property(ty, &body.fields[0], outer).spec,
+            Form::Tuple => {
+                let item = |field: &Field| Property {
+                    is_required: field.default.is_none(),
+                    ..self.property(ty, field, &[])
+                };
+                Spec::of(Kind::Tuple(body.fields.iter().map(item).collect()))
+            }
+            Form::Object | Form::Flattening => {
+                Spec::either(self.objects(ty, body).into_iter().map(Kind::Object).map(Spec::of).collect())
+            }
+        }
+    }
+
+    fn property(&mut self, ty: Type<'_>, field: &Field, outer: &[Rule]) -> Property {
+        let child = ty.child(field.child);
+        Property {
+            name: field.name.clone(),
+            aliases: field.aliases.to_vec(),
+            spec: self.value(child, &rule::merged(outer, &field.rules)).described(&field.description),
+            is_required: field.default.is_none() && !child.is_optional(),
+            default: field.default.as_ref().map(|default| default.stable().unwrap_or(Json::Opaque)),
+            examples: field.examples.iter().filter_map(|example| example.stable()).collect(),
+        }
+    }
+
+    /// One object for each choice among the flattened enums and options.
+    fn objects(&mut self, ty: Type<'_>, body: &Body) -> Vec<Object> {
+        let mut objects = vec![Object { denies_unknown: body.denies_unknown, ..Object::default() }];
+        for field in body.fields.iter() {
+            if !field.flatten && body.form != Form::Newtype {
+                let property = self.property(ty, field, &[]);
+                objects.iter_mut().for_each(|object| object.properties.push(property.clone()));
+                continue;
+            }
+            let parts = self.flattened(ty.child(field.child), &field.rules);
+            let both = |(object, part): (&Object, &Object)| Object {
+                properties: [&object.properties[..], &part.properties[..]].concat(),
+                rest: object.rest.clone().or(part.rest.clone()),
+                denies_unknown: object.denies_unknown || part.denies_unknown,
+            };
+            objects = objects
+                .iter()
+                .flat_map(|object| parts.iter().map(move |part| (object, part)))
+                .map(both)
+                .collect();
+        }
+        objects
+    }
+
+    fn flattened(&mut self, ty: Type<'_>, rules: &[Rule]) -> Vec<Object> {
+        let core = ty.core();
+        let objects = self.inlining(core, |this| match core.shape() {
+            Shape::Record(record) => this.objects(core, &record.body),
+            Shape::Enum(shape) => {
+                shape.variants.iter().flat_map(|variant| this.variant_objects(core, shape, variant)).collect()
+            }
+            Shape::Map => vec![this.map(core, rule::for_items(rules))],
+            _ => {
+                let key = Spec::of(Kind::Text { aliases: Vec::new() });
+                vec![Object { rest: Some(Box::new((key, Spec::of(Kind::Any)))), ..Object::default() }]
+            }
+        });
+        objects.into_iter().flatten().chain(ty.is_optional().then(Object::default)).collect()
+    }
+
+    fn variant_objects(&mut self, ty: Type<'_>, shape: &Enum, variant: &Variant) -> Vec<Object> {
+        let named = |tag| Property::required(tag, Spec::naming(&[variant], false));
+        match &shape.tagging {
+            _ if variant.role == Role::Untagged => self.objects(ty, &variant.body),
+            Tagging::External => {
+                let content = Property::required(&variant.name, self.body(ty, &variant.body, &[]));
+                vec![Object::with(vec![Property { aliases: variant.aliases.to_vec(), ..content }])]
+            }
+            Tagging::Internal { tag } => {
+                let mut objects = self.objects(ty, &variant.body);
+                objects.iter_mut().for_each(|object| object.properties.insert(0, named(tag)));
+                objects
+            }
+            Tagging::Adjacent { tag, content } => {
+                let content = (variant.body.form != Form::Unit).then(|| {
+                    let spec = self.body(ty, &variant.body, &[]);
+                    Property { is_required: !spec.is_nullable, ..Property::required(content, spec) }
+                });
+                vec![Object::with([named(tag)].into_iter().chain(content).collect())]
+            }
+        }
+    }
+
+    fn enumeration(&mut self, ty: Type<'_>, shape: &Enum) -> Spec {
+        let is_name = |variant: &&Variant| {
+            shape.tagging == Tagging::External
+                && variant.role != Role::Untagged
+                && variant.body.form == Form::Unit
+        };
+        let (names, others): (Vec<_>, Vec<_>) = shape.variants.iter().partition(is_name);
+        let mut alternatives: Vec<_> =
+            (!names.is_empty()).then(|| Spec::naming(&names, true)).into_iter().collect();
+        for variant in others {
+            let specs = match variant.role {
+                Role::Untagged => vec![self.body(ty, &variant.body, &[])],
+                _ => self
+                    .variant_objects(ty, shape, variant)
+                    .into_iter()
+                    .map(Kind::Object)
+                    .map(Spec::of)
+                    .collect(),
+            };
+            alternatives.extend(specs.into_iter().map(|spec| spec.described(&variant.description)));
+        }
+        Spec::either(alternatives)
+    }
+}

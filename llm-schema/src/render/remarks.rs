@@ -1,0 +1,70 @@
+//! What there is to say of a value's constraints.
+
+use crate::error::problem::Counted;
+use crate::locale::{Choice, Remark};
+use crate::schema::moment::MomentKind;
+use crate::schema::number::Number;
+use crate::schema::rule::{self, Length, Limit, Range, Rule, Side};
+use crate::schema::shape::{IntRange, ListKind, Shape, TextKind};
+
+/// Everything that is enforced on a value of this shape, but for its items.
+pub(super) fn constraints(shape: &Shape, rules: &[Rule]) -> Vec<Remark> {
+    let mut remarks: Vec<_> = rule::unit(rules).cloned().map(Remark::Unit).into_iter().collect();
+    if let Shape::Text(kind) = shape
+        && *kind != TextKind::Plain
+    {
+        remarks.push(Remark::Spelling(*kind));
+    }
+    let range = match shape {
+        Shape::Integer(limits) => with_type_limits(Range::of(rules), *limits),
+        _ => Range::of(rules),
+    };
+    remarks.extend((range != Range::default()).then_some(Remark::Range(range)));
+    remarks.extend(has_days_in_utc(shape, range).then_some(Remark::InUtc));
+    let length = match shape {
+        Shape::List(ListKind::Array(len)) => Length::exactly(*len),
+        _ => Length::of(rules),
+    };
+    let counted = if matches!(shape, Shape::Text(_)) { Counted::Characters } else { Counted::Items };
+    remarks.extend((length != Length::default()).then_some(Remark::Length(length, counted)));
+    let is_unique = matches!(shape, Shape::List(ListKind::Set)) || rule::wants_unique(rules);
+    remarks.extend(is_unique.then_some(Remark::Unique));
+    for remark in rules.iter().filter_map(of_rule) {
+        if !remarks.contains(&remark) {
+            remarks.push(remark);
+        }
+    }
+    remarks
+}
+
+fn of_rule(rule: &Rule) -> Option<Remark> {
+    Some(match rule {
+        Rule::MultipleOf(step) => Remark::MultipleOf(*step),
+        Rule::Trim => Remark::Trimmed,
+        Rule::Lowercase => Remark::Lowercased,
+        Rule::Uppercase => Remark::Uppercased,
+        Rule::Pattern(pattern) => Remark::Pattern(pattern.source.clone()),
+        Rule::Email => Remark::Email,
+        Rule::OneOf(names) => {
+            let choices = names.iter().map(|name| Choice { name: name.clone(), description: String::new() });
+            Remark::OneOf(choices.collect())
+        }
+        _ => return None,
+    })
+}
+
+/// The limits of a 64-bit integer cost tokens and never bind an honest answer, so only its sign is
+/// stated.
+fn with_type_limits(range: Range, limits: IntRange) -> Range {
+    match (limits.max <= u32::MAX.into(), limits.min) {
+        (true, _) => range.within_type(limits),
+        (false, 0) => range.within(Side::Ge, Limit::Number(Number::Int(0))),
+        (false, _) => range,
+    }
+}
+
+fn has_days_in_utc(shape: &Shape, range: Range) -> bool {
+    let is_day = |end: Option<(Side, Limit)>| matches!(end, Some((_, Limit::Moment(moment))) if moment.kind() == MomentKind::Date);
+    matches!(shape, Shape::Text(TextKind::Moment(MomentKind::Timestamp) | TextKind::Zoned))
+        && (is_day(range.lower) || is_day(range.upper))
+}

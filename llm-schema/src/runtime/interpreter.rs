@@ -1,0 +1,162 @@
+//! Reads any schema's values into JSON, through the readers that derived code calls.
+
+use super::Schema;
+use super::blueprint::Verify;
+use super::parts::Extra;
+use crate::error::log::Log;
+use crate::error::problem::Problem;
+use crate::read::any::AnyValue;
+use crate::read::codec::{Codec, Slot};
+use crate::read::cursor::Cursor;
+use crate::read::members::{Members, object};
+use crate::read::tuple::tuple;
+use crate::read::untagged::Identity;
+use crate::read::variants::variant;
+use crate::schema::assembly::assembled;
+use crate::schema::graph::{NodeId, Type};
+use crate::schema::json::Json;
+use crate::schema::number::Number;
+use crate::schema::rule::{self, Rule};
+use crate::schema::shape::{Body, Field, FloatWidth, Form, Preset, Shape, TextKind};
+
+#[derive(Clone, Copy)]
+pub(super) struct Interpreter<'s> {
+    ty: Type<'s>,
+    /// Empty inside a value that its typed reader has already accepted.
+    extras: &'s [Extra],
+    /// The typed reader of the field that holds this value.
+    field: Option<Verify>,
+    /// The rules of a field that is read on its own.
+    rules: &'s [Rule],
+}
+
+impl<'s> Interpreter<'s> {
+    pub fn of(schema: &'s Schema) -> Self {
+        Self { ty: schema.0.graph.root(), extras: &schema.0.extras, field: None, rules: &[] }
+    }
+
+    pub fn of_field(schema: &'s Schema, owner: NodeId, field: &'s Field) -> Self {
+        let owner = Self { ty: Type { graph: &schema.0.graph, id: owner }, ..Self::of(schema) };
+        Self { rules: &field.rules, ..owner.child(field.child) }
+    }
+
+    fn child(&self, index: usize) -> Self {
+        let field = self.extras.get(self.ty.id).and_then(|extra| *extra.fields.get(index)?);
+        Self { ty: self.ty.child(index), extras: self.extras, field, rules: &[] }
+    }
+
+    fn interpret(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Json> {
+        match self.ty.shape() {
+            Shape::Any => AnyValue.read(cursor, rules).map(|value| Json::of(&value)),
+            Shape::Bool => cursor.boolean().map(Json::Bool),
+            Shape::Integer(range) => cursor.integer(*range, rules).map(|whole| Json::Number(whole.number())),
+            Shape::Float(FloatWidth::Single) => cursor.single(rules).map(Number::Single).map(Json::Number),
+            Shape::Float(FloatWidth::Double) => cursor.double(rules).map(Number::Float).map(Json::Number),
+            Shape::Decimal => cursor.decimal(rules).map(Json::Number),
+            Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
+                cursor.moment(*kind, rules, |iso| Some(Json::text(iso)))
+            }
+            Shape::Text(_) => cursor.text(rules).map(|text| Json::Text(text.into_owned())),
+            Shape::Optional => {
+                let inner =
+                    |cursor: &mut Cursor<'_>| cursor.through(|cursor| self.child(0).read(cursor, rules));
+                cursor.optional(inner).map(|value| value.unwrap_or(Json::Null))
+            }
+            Shape::List(kind) => cursor.list(*kind, rules, &self.child(0)).map(Json::List),
+            Shape::Map => {
+                let entries = cursor.map(rules, &self.child(1), &self.child(0))?;
+                Some(Json::Object(entries.into_iter().map(|(key, value)| (key.into_key(), value)).collect()))
+            }
+            Shape::Record(record) if record.body.form == Form::Unit => cursor.null().map(|()| Json::Null),
+            Shape::Record(_) => self.body(cursor, 0, rules),
+            Shape::Enum(shape) => variant(cursor, shape, Identity::Node(self.ty.id), |cursor, index| {
+                self.body(cursor, index, &[])
+            }),
+        }
+    }
+
+    fn body(&self, cursor: &mut Cursor<'_>, index: usize, outer: &[Rule]) -> Option<Json> {
+        let body = self.ty.shape().body(index);
+        let values = match body.form {
+            Form::Unit => Vec::new(),
+            Form::Newtype => {
+                let rules = rule::merged(outer, &body.fields[0].rules);
+                vec![cursor.through(|cursor| self.child(body.fields[0].child).read(cursor, &rules))?]
+            }
+            Form::Tuple => tuple(cursor, body, |cursor, items| {
+                let read = |field: &Field| {
+                    items.next(cursor, field, &self.child(field.child), || opaque_default(field))
+                };
+                body.fields.iter().map(read).collect::<Vec<_>>().into_iter().collect()
+            })?,
+            Form::Object | Form::Flattening => {
+                object(cursor, body, |cursor, members| self.members(cursor, members, body))?
+            }
+        };
+        Some(assembled(self.ty.shape(), index, values))
+    }
+
+    fn members<'a>(
+        &self,
+        cursor: &mut Cursor<'a>,
+        members: &mut Members<'a>,
+        body: &Body,
+    ) -> Option<Vec<Json>> {
+        let fields = &*body.fields;
+        let mut slots: Vec<_> = fields.iter().map(|_| Slot::Empty).collect();
+        while let Some(index) = members.next(cursor, fields) {
+            members.fill(cursor, &fields[index], &self.child(fields[index].child), &mut slots[index]);
+        }
+        let take = |(field, slot): (&Field, _)| {
+            let codec = self.child(field.child);
+            (!field.flatten).then(|| members.take(cursor, field, &codec, slot, || opaque_default(field)))?
+        };
+        let mut values: Vec<_> = fields.iter().zip(slots).map(take).collect();
+        for (field, value) in fields.iter().zip(&mut values).filter(|(field, _)| field.flatten) {
+            *value = members.flattened(cursor, field, &self.child(field.child));
+        }
+        values.into_iter().collect()
+    }
+}
+
+/// A default that has no JSON is left out of the value, where a typed reader supplies it again.
+fn opaque_default(field: &Field) -> Option<Json> {
+    match field.default.as_ref()? {
+        Preset::Computed { value, .. } if value().identity().is_none() => Some(Json::Opaque),
+        _ => None,
+    }
+}
+
+impl Codec for Interpreter<'_> {
+    type Value = Json;
+
+    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Json> {
+        let (start, extra) = (cursor.offset(), self.extras.get(self.ty.id));
+        let rules = if self.rules.is_empty() { rules } else { self.rules };
+        let json = match self.field.or_else(|| extra?.verify) {
+            Some(verify) => {
+                let accepted = Self { extras: &[], field: None, ..*self };
+                cursor.verified(|cursor| verify(cursor, rules), |cursor| accepted.interpret(cursor, rules))
+            }
+            None => self.interpret(cursor, rules),
+        }?;
+        let Some(Extra { checks, .. }) = extra.filter(|extra| !extra.checks.is_empty()) else {
+            return Some(json);
+        };
+        let value = json.clone().into_value();
+        let refusals = checks.iter().filter_map(|check| check(&value));
+        (refusals.map(|message| cursor.reject::<()>(start, Problem::Custom(message))).count() == 0)
+            .then_some(json)
+    }
+
+    fn absent(&self) -> Option<Json> {
+        self.ty.is_optional().then_some(Json::Null)
+    }
+
+    fn json(&self, value: &Json) -> Json {
+        value.clone()
+    }
+
+    /// Only an opaque default comes here: every other value is checked as it is read.
+    fn check(&self, _: &Json, _: &[Rule], _: &mut Log) {}
+}

@@ -1,0 +1,149 @@
+//! Schemas as values: lowered from a derived type or built at run time, and read by an interpreter.
+
+pub(crate) mod blueprint;
+pub(crate) mod builder;
+mod compose;
+pub(crate) mod field;
+mod interpreter;
+pub(crate) mod parts;
+mod wrapped;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use self::interpreter::Interpreter;
+use self::parts::{Extra, Parts};
+use crate::error::Error;
+use crate::error::note::Parsed;
+use crate::error::schema::{Flaws, SchemaError};
+use crate::locale::Language;
+use crate::read::cursor::Source;
+use crate::read::locate;
+use crate::read::options::Options;
+use crate::render::contract::Contract;
+use crate::render::dialect::Dialect;
+use crate::render::instruction::{self, Style};
+use crate::render::json_schema::{self, JsonSchema};
+use crate::schema::graph::{Graph, NodeId};
+use crate::schema::shape::Preset;
+
+/// A type as data. It renders instructions, and reads replies into [`serde_json::Value`].
+///
+/// A derived type gives its own through [`llm_schema`](crate::LlmSchema::llm_schema). Cloning is
+/// cheap, and a built schema frees all its memory when it is dropped.
+#[derive(Clone)]
+pub struct Schema(Arc<Inner>);
+
+struct Inner {
+    graph: Graph,
+    /// One for each node of the graph.
+    extras: Vec<Extra>,
+    instructions: [[OnceLock<String>; Style::ALL.len()]; Language::ALL.len()],
+    /// None if the root is an object already.
+    wrapped: OnceLock<Option<Schema>>,
+}
+
+impl Schema {
+    pub(crate) fn new(Parts { nodes, extras, .. }: Parts) -> Self {
+        Self(Arc::new(Inner {
+            graph: Graph::new(nodes),
+            extras,
+            instructions: Default::default(),
+            wrapped: OnceLock::new(),
+        }))
+    }
+
+    /// The full Chinese instruction.
+    pub fn format_instructions(&self) -> &str {
+        self.instructions(Style::Full, Language::Chinese)
+    }
+
+    /// The instruction in a style and a language, rendered once.
+    pub fn instructions(&self, style: Style, language: Language) -> &str {
+        let cell = &self.0.instructions[language as usize][style as usize];
+        cell.get_or_init(|| instruction::render(&self.0.graph, style, language))
+    }
+
+    /// Reads a reply strictly, as [`LlmSchema::parse`](crate::LlmSchema::parse) does.
+    ///
+    /// The value has every field under its wire name, with defaults filled in. A decimal, and an
+    /// integer beyond 64 bits, is a string of its exact digits.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply.
+    pub fn parse(&self, reply: &str) -> Result<Value, Error> {
+        self.parse_with(reply, &Options::strict().max_notes(0)).map(|parsed| parsed.value)
+    }
+
+    /// Reads a reply as [`LlmSchema::parse_lenient`](crate::LlmSchema::parse_lenient) does.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply and has no safe repair.
+    pub fn parse_lenient(&self, reply: &str) -> Result<Parsed<Value>, Error> {
+        self.parse_with(reply, &Options::lenient())
+    }
+
+    /// Reads a reply as [`LlmSchema::parse_with`](crate::LlmSchema::parse_with) does.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply under these options.
+    pub fn parse_with(&self, reply: &str, options: &Options) -> Result<Parsed<Value>, Error> {
+        let codec = Interpreter::of(self);
+        let Parsed { value, notes, omitted_notes } = match options.dialect {
+            Some(_) => self.read_in_dialect(reply, options, &codec)?,
+            None => locate::answer(reply, options, self, self.0.graph.root().shape(), &codec)?,
+        };
+        Ok(Parsed { value: value.into_value(), notes, omitted_notes })
+    }
+
+    /// JSON Schema 2020-12, for OpenAPI 3.1, tool definitions and schema files.
+    pub fn json_schema(&self) -> JsonSchema {
+        json_schema::whole(&Contract::of(&self.0.graph))
+    }
+
+    /// JSON Schema for a provider's structured output, with the constraints that it lacks worded in
+    /// the descriptions. Read its replies with [`Options::dialect`].
+    ///
+    /// # Errors
+    ///
+    /// Each field that the dialect cannot express, such as a map.
+    pub fn json_schema_for(&self, dialect: Dialect, language: Language) -> Result<JsonSchema, SchemaError> {
+        json_schema::in_dialect(&Contract::of(&self.as_object().0.graph), dialect, language)
+    }
+
+    /// Reports the defaults and examples of a node's fields that those fields would refuse.
+    pub(crate) fn check_presets(&self, id: NodeId, flaws: &mut Flaws) {
+        for field in self.0.graph.nodes[id].shape.bodies().into_iter().flat_map(|body| body.fields.iter()) {
+            let examples = field.examples.iter().map(|example| ("example", example));
+            for (what, preset) in field.default.iter().map(|default| ("default", default)).chain(examples) {
+                if let Preset::Written(text) = preset
+                    && let Err(error) = locate::exact(text, self, &Interpreter::of_field(self, id, field))
+                {
+                    flaws.add(&field.name, format!("invalid {what}: {}", error.without_places()));
+                }
+            }
+        }
+    }
+}
+
+impl Source for Schema {
+    fn graph(&self) -> &Graph {
+        &self.0.graph
+    }
+
+    fn all_instructions(&self) -> Vec<&str> {
+        let in_language = |language| Style::ALL.map(|style| self.instructions(style, language));
+        Language::ALL.into_iter().flat_map(in_language).collect()
+    }
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Schema({})", self.instructions(Style::Brief, Language::English))
+    }
+}

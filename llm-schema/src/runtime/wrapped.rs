@@ -1,0 +1,87 @@
+//! A root that a dialect has put under the key `value`.
+
+use super::Schema;
+use crate::error::Error;
+use crate::error::log::Log;
+use crate::error::note::Parsed;
+use crate::read::codec::{Codec, Slot, no_default};
+use crate::read::cursor::Cursor;
+use crate::read::locate;
+use crate::read::members::object;
+use crate::read::options::Options;
+use crate::render::contract::{Contract, Kind};
+use crate::schema::json::Json;
+use crate::schema::rule::Rule;
+use crate::schema::shape::{Body, Field, Form, Record, Shape};
+use crate::schema::shared::Shared;
+
+const WRAPPER: &Shape = &Shape::Record(Record {
+    name: Shared::Static(""),
+    description: Shared::Static(""),
+    body: Body {
+        form: Form::Object,
+        fields: Shared::Static(const { &[Field::plain("value", "", 0)] }),
+        denies_unknown: false,
+    },
+});
+
+impl Schema {
+    /// The schema that a dialect's replies follow: this one if it is an object's.
+    pub(crate) fn as_object(&self) -> &Self {
+        let wrapped = self.0.wrapped.get_or_init(|| {
+            let contract = Contract::of(&self.0.graph);
+            let root = contract.resolved(&contract.root);
+            let is_object =
+                matches!(root.kind, Kind::Object(_)) && !root.is_nullable && !contract.root.is_nullable;
+            (!is_object).then(|| self.inside(WRAPPER.clone()))
+        });
+        wrapped.as_ref().unwrap_or(self)
+    }
+
+    /// Reads a reply that follows a dialect's schema, with the codec of this one's values.
+    #[cold]
+    pub(crate) fn read_in_dialect<C: Codec>(
+        &self,
+        reply: &str,
+        options: &Options,
+        codec: &C,
+    ) -> Result<Parsed<C::Value>, Error> {
+        let object = self.as_object();
+        let codec = Rooted { codec, is_wrapped: !std::ptr::eq(object, self) };
+        locate::answer(reply, options, object, object.0.graph.root().shape(), &codec)
+    }
+}
+
+struct Rooted<'c, C> {
+    codec: &'c C,
+    is_wrapped: bool,
+}
+
+impl<C: Codec> Codec for Rooted<'_, C> {
+    type Value = C::Value;
+
+    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<C::Value> {
+        if !self.is_wrapped {
+            return self.codec.read(cursor, rules);
+        }
+        object(cursor, WRAPPER.body(0), |cursor, members| {
+            let (fields, mut slot) = (WRAPPER.fields(0), Slot::Empty);
+            while members.next(cursor, fields).is_some() {
+                members.fill(cursor, &fields[0], self.codec, &mut slot);
+            }
+            members.take(cursor, &fields[0], self.codec, slot, no_default)
+        })
+    }
+
+    fn absent(&self) -> Option<C::Value> {
+        None
+    }
+
+    fn json(&self, value: &C::Value) -> Json {
+        self.codec.json(value)
+    }
+
+    fn check(&self, value: &C::Value, rules: &[Rule], log: &mut Log) {
+        self.codec.check(value, rules, log);
+    }
+}

@@ -1,0 +1,50 @@
+//! `rust_decimal`'s exact numbers.
+
+#![allow(missing_docs, reason = "public only to generated code")]
+
+use rust_decimal::Decimal;
+
+use super::LlmSchema;
+use super::scalars::check_number;
+use crate::error::log::Log;
+use crate::error::problem::Problem;
+use crate::read::cursor::Cursor;
+use crate::schema::contradiction::Given;
+use crate::schema::json::Json;
+use crate::schema::number::Number;
+use crate::schema::rule::{Limit, Rule};
+use crate::schema::shape::Shape;
+
+const fn number(value: Decimal) -> Number {
+    Number::Decimal {
+        negative: value.mantissa() < 0,
+        digits: value.mantissa().unsigned_abs(),
+        scale: value.scale(),
+    }
+}
+
+impl Given<Decimal> {
+    pub const fn limit(self) -> Limit {
+        Limit::Number(number(self.0))
+    }
+}
+
+unrolled!([] Decimal);
+
+impl LlmSchema for Decimal {
+    shaped!(Shape::Decimal);
+
+    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
+        let start = cursor.offset();
+        let exact = Self::from_str_exact(&cursor.decimal(rules)?.to_string()).ok();
+        exact.or_else(|| cursor.reject(start, Problem::Unrepresentable))
+    }
+
+    fn __json(&self) -> Json {
+        Json::Number(number(*self))
+    }
+
+    fn __check(&self, rules: &[Rule], log: &mut Log) {
+        check_number(number(*self), rules, log);
+    }
+}

@@ -1,0 +1,232 @@
+//! The trait, and its implementations for the standard library and other crates.
+
+/// The hidden items of a type with this shape and these children.
+macro_rules! shaped {
+    ($shape:expr $(, $child:ty)*) => {
+        const __SHAPE: &'static $crate::schema::shape::Shape = &$shape;
+        const __EDGES: &'static [$crate::runtime::blueprint::Edge] = &[$(<$child as $crate::LlmSchema>::__EDGE),*];
+        type __Seen<D: $crate::schema::outline::Depth> = D::Child<Self>;
+    };
+}
+
+/// Lets the compiler see into a type with these children.
+macro_rules! unrolled {
+    ([$($generics:tt)*] $ty:ty $(, $child:ty)*) => {
+        const _: () = {
+            use $crate::schema::fingerprint::{fold, of_shape};
+            use $crate::schema::outline::{Depth, Outline, Unroll, Unrolled};
+
+            impl<$($generics)*> Unroll for $ty {
+                type At<Fuel: Depth> = Self;
+            }
+
+            impl<Fuel: Depth, $($generics)*> Unrolled<Fuel> for $ty {
+                const OUTLINE: Outline =
+                    Outline { shape: Some(Self::__SHAPE), children: &[$(<Fuel::Child<$child>>::OUTLINE),*] };
+                const HASH: u64 = fold(of_shape(Self::__SHAPE), &[$(<Fuel::Child<$child>>::HASH),*]);
+            }
+        };
+    };
+}
+
+pub(crate) mod checks;
+mod collections;
+pub(crate) mod conversion;
+#[cfg(any(feature = "chrono", feature = "jiff"))]
+mod dates;
+#[cfg(feature = "rust_decimal")]
+mod decimal;
+pub(crate) mod holder;
+pub(crate) mod pins;
+mod scalars;
+mod text;
+mod tuples;
+pub(crate) mod walk;
+mod wrappers;
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use serde_json::Value;
+
+use self::walk::Walk;
+use crate::error::Error;
+use crate::error::log::{DEFAULT_MAX_ISSUES, Log};
+use crate::error::note::Parsed;
+use crate::read::codec::Codec;
+use crate::read::cursor::{Cursor, Source};
+use crate::read::locate;
+use crate::read::options::Options;
+use crate::runtime::Schema;
+use crate::runtime::blueprint::{self, Blueprint, Edge, Verify};
+use crate::schema::graph::Graph;
+use crate::schema::json::Json;
+use crate::schema::outline::{Depth, Unroll, Unrolled};
+use crate::schema::rule::Rule;
+use crate::schema::shape::Shape;
+
+/// A type that is its own format instruction, parser and validator.
+///
+/// Get it from [the derive](macro@crate::LlmSchema): its required items are private to this crate.
+#[diagnostic::on_unimplemented(
+    message = "a model cannot be asked for `{Self}`: it does not implement `LlmSchema`",
+    label = "no schema for this type",
+    note = "derive `LlmSchema` on a type of your own",
+    note = "read another crate's type with `#[llm(from_str)]` or `#[llm(from = Type)]`, or turn on its feature: \
+            chrono, indexmap, jiff, rust_decimal, url, uuid"
+)]
+pub trait LlmSchema: Unroll + Sized + 'static {
+    /// The Chinese instruction that tells a model what to write, rendered once.
+    fn format_instructions() -> &'static str {
+        Self::llm_schema().format_instructions()
+    }
+
+    /// Finds the answer in a reply, reads it as strict JSON, and runs every check.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply.
+    #[inline]
+    fn parse(reply: &str) -> Result<Self, Error> {
+        Self::parse_with(reply, &const { Options::strict().max_notes(0) }).map(|parsed| parsed.value)
+    }
+
+    /// As [`parse`](Self::parse), but repairs the slips that leave one reading, with a note for each.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply and has no safe repair.
+    fn parse_lenient(reply: &str) -> Result<Parsed<Self>, Error> {
+        Self::parse_with(reply, &Options::lenient())
+    }
+
+    /// Reads a reply with the mode and the limits of `options`.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the reply under these options.
+    #[inline]
+    fn parse_with(reply: &str, options: &Options) -> Result<Parsed<Self>, Error> {
+        if options.dialect.is_some() {
+            return Self::llm_schema().read_in_dialect(reply, options, &Self::__CODEC);
+        }
+        locate::answer(reply, options, &Self::__CODEC, Self::__SHAPE, &Self::__CODEC)
+    }
+
+    /// Reads a JSON value strictly, such as a part of what a [`Schema`] has read.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the value.
+    fn parse_value(value: &Value) -> Result<Self, Error> {
+        locate::exact(&value.to_string(), &Self::__CODEC, &Self::__CODEC).map_err(Error::without_places)
+    }
+
+    /// Runs the checks of [`parse`](Self::parse) on a value that came from elsewhere.
+    ///
+    /// # Errors
+    ///
+    /// Every constraint that the value breaks.
+    fn check_constraints(&self) -> Result<(), Error> {
+        let mut log = Log::new(DEFAULT_MAX_ISSUES, 0);
+        self.__check(&[], &mut log);
+        if log.tally.faults == 0 { Ok(()) } else { Err(log.into_error("")) }
+    }
+
+    /// The type as data, for other styles and languages and for JSON Schema.
+    fn llm_schema() -> &'static Schema {
+        blueprint::schema(&Self::__blueprint())
+    }
+
+    #[doc(hidden)]
+    const __SHAPE: &'static Shape;
+    #[doc(hidden)]
+    const __EDGES: &'static [Edge];
+    /// Whether reading runs code that the shape cannot express.
+    #[doc(hidden)]
+    const __HAS_CODE: bool = false;
+    /// Each field's Rust name and wire name; none after a derive that failed.
+    #[doc(hidden)]
+    const __NAMES: Option<&'static [(&'static str, &'static str)]> = Some(&[]);
+    // Generated code reaches a field's type through this trait alone, so that a missing
+    // implementation gives one error.
+    #[doc(hidden)]
+    const __EDGE: Edge = Edge { target: Self::__blueprint, verify: None };
+    #[doc(hidden)]
+    const __CODEC: Plain<Self> = Plain(PhantomData);
+    #[doc(hidden)]
+    type __Seen<D: Depth>: Unrolled<()>;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __codec() -> impl Codec<Value = Self> {
+        Self::__CODEC
+    }
+
+    #[doc(hidden)]
+    fn __blueprint() -> Blueprint {
+        let verify: Verify = |cursor, rules| Self::__read(cursor, rules).is_some();
+        Blueprint {
+            id: TypeId::of::<Self>(),
+            shape: Self::__SHAPE,
+            edges: Self::__EDGES,
+            verify: Self::__HAS_CODE.then_some(verify),
+        }
+    }
+
+    #[doc(hidden)]
+    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self>;
+
+    #[doc(hidden)]
+    fn __absent() -> Option<Self> {
+        None
+    }
+
+    /// Shows each field of a struct or a variant to `walk`. Other types have the next two instead.
+    #[doc(hidden)]
+    fn __walk(&self, _: &mut Walk<'_>) {}
+
+    #[doc(hidden)]
+    fn __json(&self) -> Json {
+        Walk::json(Self::__SHAPE, &|walk| self.__walk(walk))
+    }
+
+    #[doc(hidden)]
+    fn __check(&self, rules: &[Rule], log: &mut Log) {
+        Walk::check(Self::__SHAPE, rules, log, &|walk| self.__walk(walk));
+    }
+}
+
+/// A type's own way to be read.
+pub struct Plain<T>(PhantomData<fn() -> T>);
+
+impl<T: LlmSchema> Codec for Plain<T> {
+    type Value = T;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<T> {
+        T::__read(cursor, rules)
+    }
+
+    fn absent(&self) -> Option<T> {
+        T::__absent()
+    }
+
+    fn json(&self, value: &T) -> Json {
+        value.__json()
+    }
+
+    fn check(&self, value: &T, rules: &[Rule], log: &mut Log) {
+        value.__check(rules, log);
+    }
+}
+
+impl<T: LlmSchema> Source for Plain<T> {
+    fn graph(&self) -> &Graph {
+        T::llm_schema().graph()
+    }
+
+    fn all_instructions(&self) -> Vec<&str> {
+        T::llm_schema().all_instructions()
+    }
+}

@@ -1,0 +1,141 @@
+//! Numbers, booleans, unit, and `serde_json`'s own values.
+
+use std::marker::PhantomData;
+
+use serde_json::{Map, Value};
+
+use super::LlmSchema;
+use crate::check;
+use crate::error::log::Log;
+use crate::read::any::AnyValue;
+use crate::read::codec::Codec;
+use crate::read::cursor::Cursor;
+use crate::schema::json::Json;
+use crate::schema::number::Number;
+use crate::schema::rule::Rule;
+use crate::schema::shape::{Body, FloatWidth, IntRange, Record, Shape};
+use crate::schema::shared::Shared;
+
+pub(super) fn check_number(number: Number, rules: &[Rule], log: &mut Log) {
+    check::number(number, rules, &mut |problem| log.fault(problem, None, Some(&number.to_string())));
+}
+
+macro_rules! number {
+    ($ty:ty, $shape:expr, |$cursor:ident, $rules:ident| $read:expr, |$value:ident| $number:expr) => {
+        unrolled!([] $ty);
+
+        impl LlmSchema for $ty {
+            shaped!($shape);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn __read($cursor: &mut Cursor<'_>, $rules: &[Rule]) -> Option<Self> {
+                $read
+            }
+
+            fn __json(&self) -> Json {
+                let $value = *self;
+                Json::Number($number)
+            }
+
+            fn __check(&self, rules: &[Rule], log: &mut Log) {
+                let $value = *self;
+                check_number($number, rules, log);
+            }
+        }
+    };
+}
+
+macro_rules! integers {
+    ($number:ident: $($ty:ty),+) => {$(
+        number!(
+            $ty,
+            Shape::Integer(IntRange { min: <$ty>::MIN as i128, max: <$ty>::MAX as u128 }),
+            |cursor, rules| {
+                let whole = cursor.integer(IntRange { min: Self::MIN as i128, max: Self::MAX as u128 }, rules)?;
+                // The magnitude of `MIN` wraps to `MIN`, which is its own negation.
+                let magnitude = whole.magnitude as Self;
+                Some(if whole.negative { magnitude.wrapping_neg() } else { magnitude })
+            },
+            |value| Number::$number(value as _)
+        );
+    )+};
+}
+
+integers!(signed: i8, i16, i32, i64, i128, isize);
+integers!(unsigned: u8, u16, u32, u64, u128, usize);
+number!(f32, Shape::Float(FloatWidth::Single), |cursor, rules| cursor.single(rules), |value| Number::Single(
+    value
+));
+number!(f64, Shape::Float(FloatWidth::Double), |cursor, rules| cursor.double(rules), |value| Number::Float(
+    value
+));
+
+unrolled!([] bool);
+
+impl LlmSchema for bool {
+    shaped!(Shape::Bool);
+
+    #[inline]
+    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
+        cursor.boolean()
+    }
+
+    fn __json(&self) -> Json {
+        Json::Bool(*self)
+    }
+}
+
+const UNIT: Shape =
+    Shape::Record(Record { name: Shared::Static(""), description: Shared::Static(""), body: Body::UNIT });
+
+unrolled!([]());
+
+impl LlmSchema for () {
+    shaped!(UNIT);
+
+    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
+        cursor.null()
+    }
+}
+
+unrolled!([T: ?Sized + 'static] PhantomData<T>);
+
+impl<T: ?Sized + 'static> LlmSchema for PhantomData<T> {
+    shaped!(UNIT);
+
+    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
+        cursor.null().map(|()| PhantomData)
+    }
+}
+
+unrolled!([] Value);
+
+impl LlmSchema for Value {
+    shaped!(Shape::Any);
+
+    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
+        AnyValue.read(cursor, rules)
+    }
+
+    fn __json(&self) -> Json {
+        Json::of(self)
+    }
+}
+
+unrolled!([] Map<String, Value>, Value, String);
+
+impl LlmSchema for Map<String, Value> {
+    shaped!(Shape::Map, Value, String);
+
+    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
+        cursor.map(rules, &String::__CODEC, &AnyValue).map(Self::from_iter)
+    }
+
+    fn __json(&self) -> Json {
+        Json::Object(self.iter().map(|(key, value)| (key.clone(), Json::of(value))).collect())
+    }
+
+    fn __check(&self, rules: &[Rule], log: &mut Log) {
+        super::collections::check_count(self.len(), rules, log);
+    }
+}

@@ -1,0 +1,96 @@
+//! What a model is shown.
+
+use std::collections::BTreeMap;
+
+use insta::assert_snapshot;
+use llm_schema::{Language, LlmSchema, Style};
+use llm_schema_tests::types::{Action, CityData, EmailAction, Intent, Ranking};
+
+use crate::shapes;
+
+fn every_style<T: LlmSchema>() -> String {
+    let in_language = |language| {
+        [Style::Full, Style::Brief, Style::Core].map(|style| T::llm_schema().instructions(style, language))
+    };
+    [Language::Chinese, Language::English].map(in_language).concat().join("\n\n")
+}
+
+#[test]
+fn city_data() {
+    assert_snapshot!(every_style::<CityData>());
+}
+
+#[test]
+fn city_data_stays_within_its_token_budget() {
+    let tokenizer = tiktoken_rs::o200k_base().unwrap();
+    let tokens = |style| {
+        tokenizer.encode_ordinary(CityData::llm_schema().instructions(style, Language::Chinese)).len()
+    };
+    let (full, brief) = (tokens(Style::Full), tokens(Style::Brief));
+    assert!(full <= 158 && brief <= 92, "full {full}, brief {brief}");
+}
+
+#[test]
+fn usual_types() {
+    assert_snapshot!(
+        [
+            Ranking::format_instructions(),
+            EmailAction::format_instructions(),
+            Action::format_instructions(),
+            Intent::format_instructions()
+        ]
+        .join("\n\n")
+    );
+}
+
+#[test]
+fn unusual_types() {
+    let all = [
+        shapes::Collections::format_instructions(),
+        shapes::Flattened::format_instructions(),
+        shapes::MaybeFlattened::format_instructions(),
+        shapes::Folder::format_instructions(),
+        <(shapes::External, shapes::Untagged)>::format_instructions(),
+        shapes::Colour::format_instructions(),
+    ];
+    assert_snapshot!(all.join("\n\n"));
+}
+
+/// 每种约束
+/// 各一个。
+///
+/// # Examples
+///
+/// ```
+/// let doctest = "not for the model";
+/// ```
+#[derive(LlmSchema)]
+pub struct Constraints {
+    #[llm(desc = "占比", unit = "%", gt = 0, lt = 100, multiple_of = 0.5, example = 12.5)]
+    share: f64,
+    #[llm(
+        desc = "带\"引号\"、{括号}\n和换行",
+        trim,
+        uppercase,
+        min_len = 2,
+        max_len = 4,
+        regex = r"^[A-Z]+$"
+    )]
+    code: String,
+    #[llm(lowercase, one_of = ["a", "b"], default = "a")]
+    choice: Option<String>,
+    #[llm(unique, max_len = 3, each(desc = "分数", ge = 1, le = 5))]
+    scores: Vec<u8>,
+    #[llm(min_len = 1, each(format = "email"))]
+    contacts: BTreeMap<String, String>,
+    #[llm(ge = "2020-01-01")]
+    since: jiff::Timestamp,
+    #[llm(default = jiff::Timestamp::now)]
+    created: jiff::Timestamp,
+    unbounded: (u8, u64, i64, bool, char),
+}
+
+#[test]
+fn every_constraint_is_stated() {
+    assert_snapshot!(every_style::<Constraints>());
+}

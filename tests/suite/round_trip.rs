@@ -1,0 +1,41 @@
+//! What serde writes parses back equal, in both modes and through both readers.
+
+use llm_schema::{Language, Options, Style};
+use proptest::prelude::*;
+
+use crate::shapes::{Shape, for_each_shape};
+use crate::support::{property, read};
+
+fn parses_back<T: Shape>() {
+    property(64, any::<T>(), |value| {
+        let (compact, pretty) =
+            (serde_json::to_string(&value).unwrap(), serde_json::to_string_pretty(&value).unwrap());
+        let fenced = format!(
+            "<think>先写个草稿 {{\"x\": 1</think>好的 [1]，it's {{here}}:\n```json\n{pretty}\n```\n还有问题吗？"
+        );
+        for reply in [&compact, &pretty, &fenced] {
+            for options in [Options::strict(), Options::lenient()] {
+                prop_assert_eq!(read::<T>(reply, &options), Ok(value.clone()), "{}", reply);
+            }
+        }
+        prop_assert_eq!(T::parse_value(&T::llm_schema().parse(&compact).unwrap()), Ok(value.clone()));
+        prop_assert_eq!(value.check_constraints(), Ok(()));
+        Ok(())
+    });
+}
+
+for_each_shape!(parses_back);
+
+fn instruction_is_no_answer<T: Shape>() {
+    for style in [Style::Full, Style::Brief, Style::Core] {
+        for language in [Language::Chinese, Language::English] {
+            let instruction = T::llm_schema().instructions(style, language);
+            assert!(instruction.contains("JSON"));
+            for reply in [instruction.to_owned(), format!("```json\n{instruction}\n```")] {
+                assert!(T::parse(&reply).is_err() && T::parse_lenient(&reply).is_err(), "{reply}");
+            }
+        }
+    }
+}
+
+for_each_shape!(instruction_is_no_answer);
