@@ -109,6 +109,11 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
             }
         }
     }
+    let keys = body.fields.iter().enumerate().filter_map(|(place, field)| {
+        let name = field.names.wire.value();
+        let is_plain = field.flatten.is_none() && !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
+        is_plain.then(|| quote!(#place => __cursor.take_key(#name),))
+    });
     let fields = quote!(let __fields = #shape.fields(#index););
     match body.form {
         Form::Unit => quote!(__llm::Some(#built)),
@@ -121,7 +126,7 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
         Form::Object => quote!(__llm::object(__cursor, #shape.body(#index), |__cursor, __members| {
             #fields
             #(#slots)*
-            while let __llm::Some(__index) = __members.next(__cursor, __fields) {
+            while let __llm::Some(__index) = __members.next_expecting(__cursor, __fields, |__cursor, __index| match __index { #(#keys)* _ => false }) {
                 match __index { #(#fills)* _ => {} }
             }
             #(#takes)*

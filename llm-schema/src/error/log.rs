@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::issue::{Issue, Layer, locate};
-use super::note::{Change, Note};
+use super::note::{Change, Note, Repair};
 use super::path::{Path, Segment};
 use super::problem::Problem;
 use super::{Error, clipped};
@@ -50,17 +50,20 @@ impl Log {
 
     /// Puts everything logged since `mark` under a key or an index.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn nest(&mut self, mark: Mark, segment: impl FnOnce() -> Segment) {
+    pub(crate) fn nest(&mut self, mark: Mark, segment: impl Fn() -> Segment) {
         if self.mark() != mark {
-            self.prepend(mark, segment());
+            self.prepend(mark, segment);
         }
     }
 
     #[cold]
-    fn prepend(&mut self, mark: Mark, segment: Segment) {
-        let issues = self.issues.iter_mut().skip(mark.issues).map(|issue| &mut issue.path);
-        let notes = self.notes.iter_mut().skip(mark.notes).map(|note| &mut note.path);
-        issues.chain(notes).for_each(|path| path.prepend(segment.clone()));
+    fn prepend(&mut self, mark: Mark, segment: impl Fn() -> Segment) {
+        for issue in self.issues.get_mut(mark.issues..).unwrap_or_default() {
+            issue.path.prepend(segment());
+        }
+        for note in self.notes.get_mut(mark.notes..).unwrap_or_default() {
+            note.path.prepend(segment());
+        }
     }
 
     pub(crate) fn keeps_issues(&self) -> bool {
@@ -77,16 +80,21 @@ impl Log {
     }
 
     pub(crate) fn note(&mut self, change: Change, original: &str) {
-        if self.notes.len() >= self.max_notes {
+        self.add_note(change, || Cow::Owned(clipped(original)));
+    }
+
+    /// The commonest repair allocates nothing for its text.
+    pub(crate) fn note_extra_comma(&mut self) {
+        self.add_note(Repair::ExtraComma.into(), || Cow::Borrowed(","));
+    }
+
+    #[inline]
+    fn add_note(&mut self, change: Change, original: impl FnOnce() -> Cow<'static, str>) {
+        if self.notes.len() < self.max_notes {
+            self.notes.push(Note { change, path: Path::default(), original: original() });
+        } else {
             self.tally.omitted_notes += 1;
-            return;
         }
-        let original = match original {
-            // The commonest repair allocates nothing for its text.
-            "," => Cow::Borrowed(","),
-            _ => Cow::Owned(clipped(original)),
-        };
-        self.notes.push(Note { change, path: Path::default(), original });
     }
 
     pub(crate) fn roll_back(&mut self, mark: Mark, tally: Tally) {

@@ -11,8 +11,9 @@ use crate::schema::shared::Text;
 /// A key that holds a dot, a bracket or a quote is shown as `["a.b"]`, and a long one is clipped.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Path {
-    /// Innermost first: a path grows as the readers return.
-    reversed: Vec<Segment>,
+    /// Innermost first: a path grows as the readers return. A short one allocates nothing.
+    inner: [Option<Segment>; 2],
+    outer: Vec<Segment>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -31,18 +32,27 @@ impl Segment {
 impl Path {
     /// Whether this is the answer as a whole.
     pub fn is_root(&self) -> bool {
-        self.reversed.is_empty()
+        self.inner[0].is_none()
     }
 
+    #[inline]
     pub(crate) fn prepend(&mut self, segment: Segment) {
-        self.reversed.push(segment);
+        match &mut self.inner {
+            [free @ None, _] | [_, free @ None] => *free = Some(segment),
+            _ => self.outer.push(segment),
+        }
+    }
+
+    /// Outermost first.
+    pub(crate) fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.inner.iter().flatten().chain(&self.outer).rev()
     }
 }
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_odd = |c: char| matches!(c, '.' | '[' | ']' | '"') || c.is_control();
-        for (position, segment) in self.reversed.iter().rev().enumerate() {
+        for (position, segment) in self.segments().enumerate() {
             match segment {
                 Segment::Index(index) => write!(f, "[{index}]")?,
                 Segment::Key(key) if key.is_empty() || key.contains(is_odd) => {

@@ -5,6 +5,7 @@ use super::cursor::{Cursor, erased};
 use super::lexis::Bracket;
 use super::punctuation::{Key, Open};
 use super::strays::{Expected, Stray};
+use super::string::next_special;
 use super::table::Table;
 use crate::error::note::Coercion;
 use crate::error::path::Segment;
@@ -107,16 +108,30 @@ fn object_slowly<T>(cursor: &mut Cursor<'_>, body: &Body, read: Read<'_, T>) -> 
 
 impl<'a> Members<'a> {
     /// Moves to the next value that belongs to a field, and gives that field's index.
+    pub(crate) fn next(&mut self, cursor: &mut Cursor<'a>, fields: &[Field]) -> Option<usize> {
+        self.next_expecting(cursor, fields, |cursor, index| {
+            let is_plain = |name: &str| next_special(name.as_bytes(), 0) == name.len();
+            fields.get(index).is_some_and(|field| is_plain(&field.name) && cursor.take_key(&field.name))
+        })
+    }
+
+    /// As [`next`](Self::next). `take_key` tries one field's key; derived code knows each as a
+    /// constant, which makes the comparison a few instructions.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, cursor: &mut Cursor<'a>, fields: &[Field]) -> Option<usize> {
+    pub fn next_expecting(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        fields: &[Field],
+        take_key: impl Fn(&mut Cursor<'a>, usize) -> bool,
+    ) -> Option<usize> {
         let Source::Text { open, leftovers } = &mut self.source else {
             return self.next_shared(cursor, fields);
         };
         while cursor.next_member(open) {
             // Models write keys in the order that they were shown.
-            let index = match fields.get(self.next) {
-                Some(field) if cursor.take_key(&field.name) => cursor.colon().map(|()| self.next),
-                _ => other_key(cursor, fields, leftovers),
+            let index = match take_key(cursor, self.next) {
+                true => cursor.colon().map(|()| self.next),
+                false => other_key(cursor, fields, leftovers),
             };
             if let Some(index) = index {
                 self.next = index + 1;
@@ -210,25 +225,19 @@ impl<'a> Members<'a> {
 }
 
 impl Cursor<'_> {
-    /// Consumes the key here if it is `name`, written plainly.
+    /// Consumes the key here if it is `name`, which needs no escape.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take_key(&mut self, name: &str) -> bool {
+    pub fn take_key(&mut self, name: &str) -> bool {
         let end = self.pos + name.len() + 2;
         let is_name = matches!(
             self.bytes().get(self.pos..end),
-            Some([b'"', written @ .., b'"']) if is_plainly(written, name.as_bytes())
+            Some([b'"', written @ .., b'"']) if written == name.as_bytes()
         );
         if is_name {
             self.pos = end;
         }
         is_name
     }
-}
-
-/// Whether `written`, of the same length, is `name` and needs no escape.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn is_plainly(written: &[u8], name: &[u8]) -> bool {
-    written == name && super::string::next_special(name, 0) == name.len()
 }
 
 #[inline(never)]

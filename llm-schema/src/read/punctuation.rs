@@ -98,6 +98,14 @@ impl<'a> Cursor<'a> {
                 self.pos = at;
                 return true;
             }
+            if self.byte(at) == closer && !open.is_doubled && (is_first || self.leeway.repair) {
+                if !is_first {
+                    self.log.note_extra_comma();
+                }
+                self.pos = at + 1;
+                self.depth -= 1;
+                return false;
+            }
         } else {
             at = self.past_space(at);
             if self.byte(at) == closer && !open.is_doubled {
@@ -139,7 +147,7 @@ impl<'a> Cursor<'a> {
         if !self.leeway.repair {
             return self.stop(Stop::Syntax(Slip::TrailingComma), at);
         }
-        self.note(Repair::ExtraComma, ",");
+        self.log.note_extra_comma();
         Some(())
     }
 

@@ -7,26 +7,29 @@ use super::lexis::Quote;
 use crate::error::note::Repair;
 use crate::error::problem::Slip;
 
-const ONES: u64 = u64::MAX / 255;
+/// A word's high bit in each byte that is a quote, a backslash or a control character. Only the
+/// lowest one is exact.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn specials(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    // Flipping one bit puts the quote next to the control characters.
+    let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
+    let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
+    (low | backslash) & !word & (ONES * 0x80)
+}
 
 /// The offset of the next quote, backslash or control character, or the length.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<8>) {
-        let word = u64::from_le_bytes(*chunk);
-        // Flipping one bit puts the quote next to the control characters.
-        let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
-        let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
-        let found = (low | backslash) & !word & (ONES * 0x80);
+pub(super) fn next_special(bytes: &[u8], at: usize) -> usize {
+    let mut rest = bytes.get(at..).unwrap_or_default();
+    while let Some((word, after)) = rest.split_first_chunk() {
+        let found = specials(u64::from_le_bytes(*word));
         if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
+            return bytes.len() - rest.len() + found.trailing_zeros() as usize / 8;
         }
-        at += 8;
+        rest = after;
     }
-    while bytes.get(at).is_some_and(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)) {
-        at += 1;
-    }
-    at
+    bytes.len() - rest.len() + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count()
 }
 
 enum Escape {

@@ -29,16 +29,13 @@ pub(crate) fn answer<C: Codec>(
 ) -> Result<Parsed<C::Value>, Error> {
     let mut cursor = Cursor::new(reply, options, source);
     let mut target = Slot { codec, value: None };
-    let refusal = if reply.len() > options.max_bytes {
-        Some(Problem::TooLarge { limit: options.max_bytes })
-    } else {
-        (options.finish == Finish::Cut).then_some(Problem::Truncated(Cut::ByServer))
-    };
     let opener = opener(root);
-    match refusal {
-        Some(problem) => cursor.log.fault(problem, None, None),
-        None if cursor.is_bare_answer(opener, &mut target) => {}
-        None => cursor.decide(opener, &mut target),
+    if reply.len() > options.max_bytes {
+        cursor.fail(Problem::TooLarge { limit: options.max_bytes }, None);
+    } else if options.finish == Finish::Cut {
+        cursor.fail(Problem::Truncated(Cut::ByServer), None);
+    } else if !cursor.is_bare_answer(opener, &mut target) {
+        cursor.decide(opener, &mut target);
     }
     match target.value {
         Some(value) if cursor.log.tally.faults == 0 => {

@@ -117,6 +117,11 @@ impl<'a> Scanner<'_, 'a> {
             return self.markup(markup, at + len);
         }
         match self.cursor.punct_at(at) {
+            // No repair reads more than two, so the first of a longer run is the prose's own.
+            _ if rest.starts_with("{{{{") => {
+                self.open_in_prose += 1;
+                at + 1
+            }
             Some((Punct::Open(bracket), len)) => self.container(at, bracket).unwrap_or_else(|| {
                 self.open_in_prose += 1;
                 at + len
@@ -304,6 +309,7 @@ impl<'a> Scanner<'_, 'a> {
         let length = self.cursor.text.len();
         let closed_at = if halt.cause == Stop::Cut { None } else { self.cursor.balance(start, bracket, 0) };
         let end = closed_at.map_or(length, |end| end.max(halt.at));
+        self.cursor.spend(end - start);
         // Inside reasoning quotes mean nothing, so a draft may break off anywhere before the tag.
         if halt.cause != Stop::Cut
             && let Some(tag) = markup::reasoning_close(&self.cursor.text[halt.from..end])
