@@ -27,7 +27,8 @@ const SAMPLES: [(&str, &str); 3] = [
 
 fn main() -> Result<(), Box<dyn Error>> {
     for (intent, reply) in SAMPLES {
-        let schema = Intent::parse(intent)?.answer_schema()?;
+        let parsed = Intent::parse(intent)?;
+        let schema = parsed.answer_schema(&parsed.row_schema()?)?;
         println!("== Intent\n{intent}\n== Instruction\n{}\n== Reply\n{reply}", schema.format_instructions());
         match schema.parse_lenient(reply) {
             Ok(parsed) => {

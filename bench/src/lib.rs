@@ -70,7 +70,14 @@ pub fn note(bytes: usize) -> Note {
         }
         text.push_str(line);
     }
-    Note { title: "季度总结".into(), text, tags: vec!["财务".into(), "Q3".into()], score: Some(4.5), count: Some(12), done: None }
+    Note {
+        title: "季度总结".into(),
+        text,
+        tags: vec!["财务".into(), "Q3".into()],
+        score: Some(4.5),
+        count: Some(12),
+        done: None,
+    }
 }
 
 /// The median seconds a call of each rival. They take turns, so that noise falls on all alike.

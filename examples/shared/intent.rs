@@ -73,10 +73,19 @@ fn names_its_cities(intent: &Intent) -> Result<(), &'static str> {
 }
 
 impl Intent {
-    /// A field for each city, or a list for a ranking, with only the metrics that were asked for.
-    pub fn answer_schema(&self) -> Result<Schema, SchemaError> {
+    /// One city's data, with only the metrics that were asked for.
+    pub fn row_schema(&self) -> Result<Schema, SchemaError> {
         let keys = self.metrics.iter().map(|metric| metric.key());
-        let row = CityData::llm_schema().pick([field!(CityData, city)].into_iter().chain(keys))?;
+        CityData::llm_schema().pick([field!(CityData, city)].into_iter().chain(keys))
+    }
+
+    /// Each city, and the key of its data.
+    pub fn city_keys(&self) -> impl Iterator<Item = (&String, String)> {
+        self.cities.iter().map(|city| (city, format!("{city}_data")))
+    }
+
+    /// A row for each city, or a list of them for a ranking.
+    pub fn answer_schema(&self, row: &Schema) -> Result<Schema, SchemaError> {
         let filters: String = self
             .filters
             .iter()
@@ -93,11 +102,8 @@ impl Intent {
             return answer.desc(format!("城市排名。{filters}")).field(results).build();
         }
         // A city that a filter rules out has no data.
-        let row = if filters.is_empty() { row } else { row.optional() };
-        let fields = self
-            .cities
-            .iter()
-            .map(|city| Field::new(format!("{city}_data"), &row).desc(format!("{city}的数据")));
+        let row = if filters.is_empty() { row.clone() } else { row.optional() };
+        let fields = self.city_keys().map(|(city, key)| Field::new(key, &row).desc(format!("{city}的数据")));
         fields
             .fold(
                 answer.desc(format!("每座城市一个字段，字段名是城市名加_data。{filters}")),

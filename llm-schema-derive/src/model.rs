@@ -81,6 +81,7 @@ pub struct Field {
     pub default: Option<Preset>,
     pub examples: Vec<Preset>,
     pub flatten: Option<Ident>,
+    pub fallback: Option<(Ident, LitStr)>,
 }
 
 pub struct Skipped {

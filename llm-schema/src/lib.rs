@@ -43,9 +43,17 @@ mod read;
 
 mod runtime;
 
+mod stream;
+
 mod types;
 
 mod interchange;
+
+#[cfg(feature = "retry")]
+pub mod ask;
+
+#[cfg(any(feature = "csv", feature = "xlsx"))]
+pub mod table;
 
 pub use error::Error;
 pub use error::issue::{Code, Issue, Layer};
@@ -65,6 +73,7 @@ pub use render::json_schema::JsonSchema;
 pub use runtime::Schema;
 pub use runtime::builder::SchemaBuilder;
 pub use runtime::field::{Bound, Field};
+pub use stream::{Progress, Stream};
 pub use types::LlmSchema;
 
 /// What generated code calls. It is outside semver.

@@ -130,7 +130,7 @@ fn pick_keeps_order_constraints_and_field_checks() {
         summary(&picked.parse(r#"{"address": "x", "gdp": -1, "name": ""}"#).unwrap_err()),
         "format address, range gdp, unknown_field name"
     );
-    assert!(picked.format_instructions().find("address") < picked.format_instructions().find("gdp"));
+    assert!(picked.format_instructions().find("\"address\"") < picked.format_instructions().find("\"gdp\""));
     assert!(Host::llm_schema().pick(["gpd"]).unwrap_err().to_string().starts_with("gpd: no such field"));
     assert!(u8::llm_schema().pick(["gdp"]).is_err());
 }
@@ -152,7 +152,7 @@ fn checks_can_be_given_at_run_time() {
 #[test]
 fn a_users_words_stay_text_in_the_instruction() {
     property(300, (tricky_text(), tricky_text()), |(name, words)| {
-        let part = Schema::object(&words)
+        let part = Schema::object(format!("名{words}"))
             .desc(&words)
             .field(Field::new("n", u8::llm_schema()).unit(&words))
             .build()
@@ -168,7 +168,7 @@ fn a_users_words_stay_text_in_the_instruction() {
             .build()
             .unwrap();
         let instruction = schema.format_instructions();
-        prop_assert_eq!(instruction.lines().count(), 12, "{}", instruction);
+        prop_assert_eq!(instruction.lines().count(), 17, "{}", instruction);
         prop_assert!(schema.parse_lenient(instruction).is_err());
         let value = json!({&name: words, "-a": {"n": 1}, "-b": {"n": 2}});
         prop_assert_eq!(schema.parse(&value.to_string()), Ok(value));

@@ -1,23 +1,34 @@
 //! One test binary, with a module for each feature.
 
+mod asker;
 mod builder;
+mod cache;
 mod cases;
 mod checks;
 mod conversions;
 mod damage;
 mod dialects;
 mod diff;
+mod examples;
+mod exchange;
 mod export;
+mod fallback;
 mod foreign;
+mod fuzzed;
 mod hygiene;
 mod import;
 mod instructions;
 mod limits;
+mod live;
 mod messages;
+mod openai;
 mod pins;
 mod repairs;
 mod round_trip;
 mod serde_attributes;
+mod server;
 mod shapes;
+mod streaming;
 mod support;
+mod tables;
 mod ui;

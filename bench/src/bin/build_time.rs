@@ -48,7 +48,12 @@ garde = { version = "0.23", features = ["derive", "regex"] }"#;
 
 fn cargo(folder: &Path, arguments: &[&str]) {
     let mut command = Command::new("cargo");
-    command.args(arguments).arg("--quiet").current_dir(folder).env_remove("CARGO_TARGET_DIR").env("CARGO_INCREMENTAL", "0");
+    command
+        .args(arguments)
+        .arg("--quiet")
+        .current_dir(folder)
+        .env_remove("CARGO_TARGET_DIR")
+        .env("CARGO_INCREMENTAL", "0");
     assert!(command.status().unwrap().success());
 }
 
@@ -56,9 +61,19 @@ fn cargo(folder: &Path, arguments: &[&str]) {
 fn build(name: &str, dependencies: &str, template: &str) -> [f64; 2] {
     let folder = env::temp_dir().join(format!("llm-schema-build-time-{}-{name}", std::process::id()));
     fs::create_dir_all(folder.join("src")).unwrap();
-    fs::write(folder.join("Cargo.toml"), format!("[package]\nname = \"user\"\nedition = \"2024\"\n[dependencies]\n{dependencies}\n")).unwrap();
-    let each = |template: &str| (0..50).map(|number| template.replace("NUMBER", &number.to_string())).collect::<String>();
-    fs::write(folder.join("src/main.rs"), format!("#![allow(dead_code)]{}fn main() {{ {} }}", each(template), each("useNUMBER(\"\");"))).unwrap();
+    fs::write(
+        folder.join("Cargo.toml"),
+        format!("[package]\nname = \"user\"\nedition = \"2024\"\n[dependencies]\n{dependencies}\n"),
+    )
+    .unwrap();
+    let each = |template: &str| {
+        (0..50).map(|number| template.replace("NUMBER", &number.to_string())).collect::<String>()
+    };
+    fs::write(
+        folder.join("src/main.rs"),
+        format!("#![allow(dead_code)]{}fn main() {{ {} }}", each(template), each("useNUMBER(\"\");")),
+    )
+    .unwrap();
     cargo(&folder, &["fetch"]);
     let times = [&["clean"][..], &["clean", "--package", "user"]].map(|clean| {
         let once = |_| {
@@ -72,10 +87,19 @@ fn build(name: &str, dependencies: &str, template: &str) -> [f64; 2] {
 }
 
 fn main() {
-    let ours = build("ours", &format!("llm-schema = {{ path = {:?} }}", concat!(env!("CARGO_MANIFEST_DIR"), "/../llm-schema")), OURS);
+    let ours = build(
+        "ours",
+        &format!("llm-schema = {{ path = {:?} }}", concat!(env!("CARGO_MANIFEST_DIR"), "/../llm-schema")),
+        OURS,
+    );
     let theirs = build("theirs", PEERS, THEIRS);
     println!("| debug build | llm-schema, s | serde + schemars + garde | ratio |\n|---|--:|--:|--:|");
     for (index, name) in ["clean", "the 50 structs alone"].into_iter().enumerate() {
-        println!("| {name} | {:.1} | {:.1} | {:.2} |", ours[index], theirs[index], ours[index] / theirs[index]);
+        println!(
+            "| {name} | {:.1} | {:.1} | {:.2} |",
+            ours[index],
+            theirs[index],
+            ours[index] / theirs[index]
+        );
     }
 }

@@ -28,18 +28,28 @@ type Recipe<'a> = (&'a str, [&'a str; 3]);
 
 fn measure<T: LlmSchema>((name, [start, part, end]): Recipe<'_>) {
     for (mode, options) in [("strict", Options::strict()), ("lenient", Options::lenient())] {
-        let replies = [100_000, 1_000_000, 10_000_000].map(|size| [start, &part.repeat(size / part.len()), end].concat());
-        let [small, medium, large] = replies.each_ref().map(|reply| best_of(3, || T::parse_with(reply, &options)));
+        let replies = [100_000, 1_000_000, 10_000_000]
+            .map(|size| [start, &part.repeat(size / part.len()), end].concat());
+        let [small, medium, large] =
+            replies.each_ref().map(|reply| best_of(3, || T::parse_with(reply, &options)));
         let before = ALLOCATOR.current_usage();
         ALLOCATOR.reset_peak_usage();
-        let outcome = T::parse_with(&replies[2], &options).map_or_else(|error| error.issues()[0].code().as_str(), |_| "value");
+        let outcome = T::parse_with(&replies[2], &options)
+            .map_or_else(|error| error.issues()[0].code().as_str(), |_| "value");
         let memory = (ALLOCATOR.peak_usage() - before) as f64 / replies[2].len() as f64;
-        println!("| {name} | {mode} | {outcome} | {:.1} | {:.1} | {:.0} | {memory:.1} |", medium / small, large / medium, large * 1e3);
+        println!(
+            "| {name} | {mode} | {outcome} | {:.1} | {:.1} | {:.0} | {memory:.1} |",
+            medium / small,
+            large / medium,
+            large * 1e3
+        );
     }
 }
 
 fn main() {
-    println!("| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|");
+    println!(
+        "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
+    );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
     let recipes: [Recipe<'_>; 22] = [
         ("open braces", ["", "{", ""]),

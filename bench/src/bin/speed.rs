@@ -28,11 +28,20 @@ fn timed<T: Reply, const N: usize>(value: &T, reply: &str, readers: [fn(&str) ->
 }
 
 fn clean<T: Reply>(name: &str, value: &T) {
-    for (layout, reply) in [("one line", spaced(value)), ("indented", serde_json::to_string_pretty(value).unwrap())] {
-        let readers: [fn(&str) -> T; 3] =
-            [|reply| T::parse(reply).unwrap(), |reply| serde_json::from_str(reply).unwrap(), |reply| sonic_rs::from_str(reply).unwrap()];
+    for (layout, reply) in
+        [("one line", spaced(value)), ("indented", serde_json::to_string_pretty(value).unwrap())]
+    {
+        let readers: [fn(&str) -> T; 3] = [
+            |reply| T::parse(reply).unwrap(),
+            |reply| serde_json::from_str(reply).unwrap(),
+            |reply| sonic_rs::from_str(reply).unwrap(),
+        ];
         let [ours, serde, sonic] = timed(value, &reply, readers);
-        println!("| {name}, {layout} | {} | {ours:.0} | {serde:.0} | {sonic:.0} | {:.2} |", reply.len(), ours / serde.min(sonic));
+        println!(
+            "| {name}, {layout} | {} | {ours:.0} | {serde:.0} | {sonic:.0} | {:.2} |",
+            reply.len(),
+            ours / serde.min(sonic)
+        );
     }
 }
 
@@ -51,16 +60,24 @@ fn repaired<T: Reply>(name: &str, value: &T) {
         |reply| validated(&jsonrepair::repair_json(reply, &jsonrepair::Options::default()).unwrap()),
     ];
     let [ours, llm_json, jsonrepair] = timed(value, &reply, readers);
-    println!("| {name} | {} | {ours:.0} | {llm_json:.0} | {jsonrepair:.0} | {:.1} |", reply.len(), llm_json.min(jsonrepair) / ours);
+    println!(
+        "| {name} | {} | {ours:.0} | {llm_json:.0} | {jsonrepair:.0} | {:.1} |",
+        reply.len(),
+        llm_json.min(jsonrepair) / ours
+    );
 }
 
 fn main() {
     let (city, ranking, note) = (city(0), ranking(100), note(16_000));
-    println!("| clean reply | bytes | parse, ns | serde_json | sonic-rs | ours / faster |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| clean reply | bytes | parse, ns | serde_json | sonic-rs | ours / faster |\n|---|--:|--:|--:|--:|--:|"
+    );
     clean("one city", &city);
     clean("100 cities", &ranking);
     clean("note", &note);
-    println!("\n| fenced, trailing commas | bytes | parse_lenient, ns | llm_json | jsonrepair | faster / ours |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| fenced, trailing commas | bytes | parse_lenient, ns | llm_json | jsonrepair | faster / ours |\n|---|--:|--:|--:|--:|--:|"
+    );
     repaired("one city", &city);
     repaired("100 cities", &ranking);
     repaired("note", &note);

@@ -99,9 +99,10 @@ fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surrou
     if let Some(key) = serde.flag("flatten") {
         around.mistakes.at(key, "only a named field can be flattened");
     }
+    let fallback = (body.form == Form::Object && flatten.is_none()).then(|| llm.string("fallback")).flatten();
     serde.finish_unused();
     llm.finish_because("this field has no key");
-    body.fields.push(Field { member, ty, names, rules, default, examples, flatten });
+    body.fields.push(Field { member, ty, names, rules, default, examples, flatten, fallback });
 }
 
 fn gives_llm_default(attribute: &syn::Attribute) -> bool {

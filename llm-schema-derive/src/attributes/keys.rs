@@ -67,7 +67,7 @@ impl Namespace {
         let lists = match (self, place) {
             (Self::Llm, Place::Type) => ["desc check fingerprint require_desc rename_all crate bound", ""],
             (Self::Llm, Place::Variant) => ["desc rename alias rename_all skip", ""],
-            (Self::Llm, Place::Field) => [RULES, "default example rename alias skip"],
+            (Self::Llm, Place::Field) => [RULES, "default example fallback rename alias skip"],
             (Self::Llm, Place::Each) => [RULES, ""],
             (Self::Serde, Place::Type) => [
                 "rename rename_all rename_all_fields deny_unknown_fields default",

@@ -111,6 +111,7 @@ fn converted(input: &DeriveInput, wire: Box<Type>, mistakes: &Mistakes) -> Data 
         default: None,
         examples: Vec::new(),
         flatten: None,
+        fallback: None,
     };
     Data::Converted(Body {
         form: Form::Newtype,

@@ -59,6 +59,9 @@ fn enumeration(tagging: &Tagging, variants: &[Variant], mistakes: &Mistakes) {
             );
         }
         keys(&variant.body, tag, mistakes);
+        for (key, _) in variant.body.fields.iter().filter_map(|field| field.fallback.as_ref()) {
+            mistakes.at(key, "a pattern cannot tell which variant a reply is; `fallback` belongs on a plain struct's field");
+        }
     }
 }
 

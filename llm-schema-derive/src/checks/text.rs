@@ -10,16 +10,15 @@ use crate::mistakes::Mistakes;
 use crate::model::{Field, Preset, Rules};
 
 pub fn field(field: &Field, mistakes: &Mistakes) {
-    for rules in field.rules.levels() {
-        if let Some((_, source)) = &rules.regex
-            && let Err(error) = Regex::new(&source.value())
-        {
+    let patterns = field.rules.levels().map(|rules| &rules.regex).chain([&field.fallback]);
+    for (_, source) in patterns.flatten() {
+        if let Err(error) = Regex::new(&source.value()) {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
             mistakes.at(source, format!("invalid regex: {cause}; the syntax is that of the `regex` crate"));
         }
-        choices(rules, mistakes);
     }
+    field.rules.levels().for_each(|rules| choices(rules, mistakes));
     for preset in field.default.iter().chain(&field.examples) {
         if let Preset::Literal(literal, expr) = preset
             && let Some(key) = broken_rule(literal, &field.rules)

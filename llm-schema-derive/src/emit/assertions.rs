@@ -9,6 +9,7 @@ use syn::Ident;
 
 use super::bounds::is_generic;
 use super::constants::{Kind, number, outside_impl, side};
+use super::shape::optional;
 use super::{at, codec, shape};
 use crate::checks::stale::stated_ranges;
 use crate::literal::Literal;
@@ -69,6 +70,10 @@ impl Writer<'_> {
             if let Preset::Literal(literal, expr) = preset {
                 self.literal(at(expr), literal, &field.rules, &outline);
             }
+        }
+        if let Some((key, _)) = &field.fallback {
+            let is_scalar = quote!(__llm::applies(__llm::constrained(#outline), __llm::Subject::Scalar));
+            self.assert(at(key), is_scalar, "`fallback` needs a number, a boolean, text or an enum of names");
         }
         for rules in field.rules.levels() {
             let seen = quote!(__llm::constrained(#outline));
@@ -153,9 +158,6 @@ impl Writer<'_> {
 
     fn limits(&mut self, rules: &Rules, seen: &TokenStream) {
         let container = self.container;
-        let optional = |value: Option<TokenStream>| {
-            value.map_or(quote!(__llm::None), |value| quote!(__llm::Some(#value)))
-        };
         let limit = |constant: &Constant| constant.value(Kind::Limit, container);
         for bound in rules.lower.iter().chain(&rules.upper) {
             let (limit, bound_text) = (limit(bound), spelled(bound));

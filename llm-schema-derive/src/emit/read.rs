@@ -111,7 +111,8 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
     }
     let keys = body.fields.iter().enumerate().filter_map(|(place, field)| {
         let name = field.names.wire.value();
-        let is_plain = field.flatten.is_none() && !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
+        let is_plain =
+            field.flatten.is_none() && !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
         is_plain.then(|| quote!(#place => __cursor.take_key(#name),))
     });
     let fields = quote!(let __fields = #shape.fields(#index););

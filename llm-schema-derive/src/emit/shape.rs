@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::LitStr;
 use syn::ext::IdentExt;
 
 use super::codec;
@@ -24,6 +25,17 @@ fn text(text: Option<&Text>) -> TokenStream {
 
 fn aliases(names: &Names) -> TokenStream {
     slice(names.aliases.iter().map(|alias| quote!(__llm::Static(#alias))))
+}
+
+fn pattern(source: &LitStr) -> TokenStream {
+    quote!(__llm::Pattern::fixed(#source, || {
+        static __CELL: __llm::PatternCell = __llm::PatternCell::new();
+        &__CELL
+    }))
+}
+
+pub fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or(quote!(__llm::None), |value| quote!(__llm::Some(#value)))
 }
 
 pub fn of(container: &Container) -> TokenStream {
@@ -83,15 +95,18 @@ fn field(field: &Field, child: usize, container: &Container) -> TokenStream {
     let name = if flatten { quote!("") } else { field.names.wire.to_token_stream() };
     let (description, rules) =
         (text(field.rules.description.as_ref()), rules(&field.rules, false, container));
-    if field.names.aliases.is_empty() && field.default.is_none() && field.examples.is_empty() && !flatten {
+    if field.names.aliases.is_empty()
+        && field.default.is_none()
+        && field.examples.is_empty()
+        && !flatten
+        && field.fallback.is_none()
+    {
         return quote!(__llm::Field::with_rules(#name, #description, #child, #rules));
     }
     let (aliases, examples) =
         (aliases(&field.names), slice(field.examples.iter().map(|each| preset(field, each))));
-    let default = field.default.as_ref().map_or(quote!(__llm::None), |default| {
-        let default = preset(field, default);
-        quote!(__llm::Some(#default))
-    });
+    let default = optional(field.default.as_ref().map(|default| preset(field, default)));
+    let fallback = optional(field.fallback.as_ref().map(|(_, source)| pattern(source)));
     quote!(__llm::Field {
         name: __llm::Static(#name),
         aliases: __llm::Static(#aliases),
@@ -100,6 +115,7 @@ fn field(field: &Field, child: usize, container: &Container) -> TokenStream {
         default: #default,
         examples: __llm::Static(#examples),
         flatten: #flatten,
+        fallback: #fallback,
         child: #child,
     })
 }
@@ -176,12 +192,7 @@ pub fn rules(rules: &Rules, of_items: bool, container: &Container) -> TokenStrea
     add(rules.uppercase.as_ref().map(|_| quote!(Uppercase)));
     add(rules.min_len.as_ref().map(|len| len.value(Kind::Length, container)).map(|len| quote!(MinLen(#len))));
     add(rules.max_len.as_ref().map(|len| len.value(Kind::Length, container)).map(|len| quote!(MaxLen(#len))));
-    add(rules.regex.as_ref().map(|(_, source)| {
-        quote!(Pattern(__llm::Pattern::fixed(#source, || {
-            static __CELL: __llm::PatternCell = __llm::PatternCell::new();
-            &__CELL
-        })))
-    }));
+    add(rules.regex.as_ref().map(|(_, source)| pattern(source)).map(|pattern| quote!(Pattern(#pattern))));
     add(rules.email.as_ref().map(|_| quote!(Email)));
     add(rules.one_of.as_ref().map(|(_, choices)| {
         let choices = slice(choices.iter().map(|choice| quote!(__llm::Static(#choice))));

@@ -97,6 +97,11 @@ impl Log {
         }
     }
 
+    /// Puts everything that is logged under a path, given outermost first.
+    pub(crate) fn nest_all<'s>(&mut self, path: impl DoubleEndedIterator<Item = &'s Segment>) {
+        path.rev().for_each(|segment| self.nest(Mark { issues: 0, notes: 0 }, || segment.clone()));
+    }
+
     pub(crate) fn roll_back(&mut self, mark: Mark, tally: Tally) {
         self.issues.truncate(mark.issues);
         self.notes.truncate(mark.notes);

@@ -34,6 +34,7 @@ impl Note {
             Change::Coercion(_) => NoteKind::Coercion,
             Change::DroppedKey => NoteKind::DroppedKey,
             Change::Default => NoteKind::Default,
+            Change::Fallback => NoteKind::Fallback,
         }
     }
 
@@ -60,16 +61,19 @@ pub enum NoteKind {
     DroppedKey,
     /// A field got its default.
     Default,
+    /// A field was filled by its `fallback` pattern.
+    Fallback,
 }
 
 impl NoteKind {
-    /// `"repair"`, `"coercion"`, `"dropped_key"` or `"default"`.
+    /// `"repair"`, `"coercion"`, `"dropped_key"`, `"default"` or `"fallback"`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Repair => "repair",
             Self::Coercion => "coercion",
             Self::DroppedKey => "dropped_key",
             Self::Default => "default",
+            Self::Fallback => "fallback",
         }
     }
 }
@@ -80,6 +84,7 @@ pub(crate) enum Change {
     Coercion(Coercion),
     DroppedKey,
     Default,
+    Fallback,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

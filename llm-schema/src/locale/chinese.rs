@@ -37,6 +37,8 @@ impl Locale for Chinese {
             Frame::ShortOpening => "JSON：".into(),
             Frame::Closing => "只输出JSON，不要注释，不要增加或改名字段。".into(),
             Frame::Definition(name) => format!("其中{name}是："),
+            Frame::FieldList => "字段说明：".into(),
+            Frame::Entry(path) => format!("- {path}："),
             Frame::Alternatives => "以下形式任选一种：".into(),
             Frame::OrNull => "或null".into(),
             Frame::FeedbackOpening => "你上一次的回答有以下问题：".into(),

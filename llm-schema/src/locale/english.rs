@@ -40,6 +40,8 @@ impl Locale for English {
             Frame::ShortOpening => "JSON:".into(),
             Frame::Closing => "Write only the JSON, with no comments and no added or renamed keys.".into(),
             Frame::Definition(name) => format!("where {name} is:"),
+            Frame::FieldList => "Fields:".into(),
+            Frame::Entry(path) => format!("- {path}: "),
             Frame::Alternatives => "one of these forms:".into(),
             Frame::OrNull => " or null".into(),
             Frame::FeedbackOpening => "Your last reply had these problems:".into(),
@@ -293,6 +295,7 @@ pub(super) fn change(change: Change) -> &'static str {
             Coercion::Wrapper => "took the answer from under a wrapper key",
         },
         Change::DroppedKey => "dropped an unknown key",
+        Change::Fallback => "filled by its fallback pattern",
         Change::Default => "used the default",
     }
 }

@@ -82,6 +82,9 @@ pub(crate) enum Frame<'a> {
     ShortOpening,
     Closing,
     Definition(&'a str),
+    FieldList,
+    /// The start of one field's line in that list.
+    Entry(&'a str),
     Alternatives,
     OrNull,
     FeedbackOpening,

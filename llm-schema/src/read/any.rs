@@ -53,7 +53,7 @@ impl Codec for AnyValue {
 }
 
 /// None for an integer that `Value` would round: it may be an identifier.
-fn number(text: &str) -> Option<Number> {
+pub(super) fn number(text: &str) -> Option<Number> {
     if let (Ok(whole), false) = (text.parse::<i64>(), text == "-0") {
         return Some(whole.into());
     }

@@ -31,7 +31,7 @@ impl Enclosure<'_> {
     }
 }
 
-const LONGEST_TAG: usize = 120;
+pub(super) const LONGEST_TAG: usize = 120;
 
 fn run(text: &str, belongs: impl Fn(u8) -> bool) -> usize {
     text.bytes().take_while(|&byte| belongs(byte)).count()

@@ -27,11 +27,11 @@ pub(crate) mod members;
 pub(crate) mod numbers;
 mod numeral;
 mod reshape;
-mod scalars;
+pub(crate) mod scalars;
 mod strays;
 mod table;
 pub(crate) mod tuple;
-mod units;
+pub(crate) mod units;
 pub(crate) mod untagged;
 pub(crate) mod variants;
 

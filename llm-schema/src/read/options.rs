@@ -25,6 +25,7 @@ pub struct Options {
     pub(crate) leeway: Leeway,
     pub(crate) finish: Finish,
     pub(crate) dialect: Option<Dialect>,
+    pub(crate) starts_in_reasoning: bool,
     pub(crate) max_bytes: usize,
     pub(crate) max_depth: usize,
     pub(crate) max_issues: usize,
@@ -66,6 +67,7 @@ impl Options {
             leeway: Leeway::NONE,
             finish: Finish::Unknown,
             dialect: None,
+            starts_in_reasoning: false,
             max_bytes: 16 << 20,
             max_depth: 128,
             max_issues: DEFAULT_MAX_ISSUES,
@@ -107,6 +109,13 @@ impl Options {
     /// may have put the answer under a key.
     pub const fn dialect(mut self, dialect: Dialect) -> Self {
         self.dialect = Some(dialect);
+        self
+    }
+
+    /// Whether the prompt ends in `<think>`, so that the reply is reasoning up to its first closing
+    /// tag. Without this, a stream shows a draft in that reasoning until the tag arrives.
+    pub const fn starts_in_reasoning(mut self, on: bool) -> Self {
+        self.starts_in_reasoning = on;
         self
     }
 

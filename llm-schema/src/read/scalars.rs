@@ -41,6 +41,12 @@ pub(super) fn is_nothing(text: &str) -> bool {
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
+pub(crate) fn boolean_word(text: &str) -> Option<bool> {
+    let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+    let value = is_any(["true", "yes", "是"]);
+    (value || is_any(["false", "no", "否"])).then_some(value)
+}
+
 impl<'a> Cursor<'a> {
     /// The token here; with coercion, the only item of a list of one.
     pub(super) fn scalar(&mut self) -> Option<Token<'a>> {
@@ -158,9 +164,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn boolean_in_words(&mut self, start: usize, text: &str) -> Option<bool> {
-        let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
-        let value = is_any(["true", "yes", "是"]);
-        if self.leeway.coerce && (value || is_any(["false", "no", "否"])) {
+        if let Some(value) = boolean_word(text).filter(|_| self.leeway.coerce) {
             self.note(Coercion::Bool, self.since(start));
             return Some(value);
         }

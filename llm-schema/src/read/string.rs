@@ -92,23 +92,38 @@ fn code_unit(bytes: &[u8]) -> Result<u32, Escape> {
 
 /// Decodes a JSON string from `start`, given its first special byte. Gives its closing quote's
 /// offset too.
-fn decode(text: &str, mut start: usize, mut at: usize) -> Result<(String, usize), (Stop, usize)> {
+fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (Stop, usize)> {
+    let mut decoded = String::with_capacity((at - start + 64).min(text.len() - start));
+    match decode_onto(&mut decoded, text, start, at) {
+        (end, None) => Ok((decoded, end)),
+        (_, Some(Stop::Cut)) => Err((Stop::Cut, text.len())),
+        (at, Some(cause)) => Err((cause, at)),
+    }
+}
+
+/// Decodes as far as it can, and says where it stopped: at the closing quote, or else why.
+#[inline]
+pub(super) fn decode_onto(
+    decoded: &mut String,
+    text: &str,
+    mut start: usize,
+    mut at: usize,
+) -> (usize, Option<Stop>) {
     let bytes = text.as_bytes();
-    let mut decoded = String::with_capacity((at - start + 64).min(bytes.len() - start));
     loop {
         decoded.push_str(&text[start..at]);
         match bytes.get(at) {
-            Some(b'"') => return Ok((decoded, at)),
+            Some(b'"') => return (at, None),
             Some(b'\\') => match escape(&bytes[at..]) {
                 Escape::Valid(c, len) => {
                     decoded.push(c);
                     start = at + len;
                 }
-                Escape::Cut => return Err((Stop::Cut, bytes.len())),
-                Escape::Invalid | Escape::LoneSurrogate => return Err((Stop::Syntax(Slip::Escape), at)),
+                Escape::Cut => return (at, Some(Stop::Cut)),
+                Escape::Invalid | Escape::LoneSurrogate => return (at, Some(Stop::Syntax(Slip::Escape))),
             },
-            Some(_) => return Err((Stop::Syntax(Slip::ControlCharacter), at)),
-            None => return Err((Stop::Cut, at)),
+            Some(_) => return (at, Some(Stop::Syntax(Slip::ControlCharacter))),
+            None => return (at, Some(Stop::Cut)),
         }
         at = next_special(bytes, start);
     }

@@ -21,7 +21,7 @@ const SCALES: [(&str, i64); 11] = [
 ];
 
 /// The number that `text` gives in the declared unit, in JSON's spelling.
-pub(super) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {
+pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {
     let text = narrow(text.trim_matches(is_blank));
     let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['-', '+'])));
     let (in_yuan, unsigned) = match unsigned.strip_prefix(['¥', '￥']) {
@@ -39,7 +39,7 @@ pub(super) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Co
 }
 
 /// `text` with full-width digits, letters and signs as ASCII.
-pub(super) fn narrow(text: &str) -> String {
+pub(crate) fn narrow(text: &str) -> String {
     let narrowed = text.chars().map(|c| match c {
         '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
         '−' => '-',

@@ -2,11 +2,12 @@
 
 use std::any::TypeId;
 
-use super::cursor::{Checkpoint, Cursor, Reporting};
+use super::cursor::{Checkpoint, Cursor, Place, Reporting};
+use super::lexis::Bracket;
 use super::options::Leeway;
 use super::variants::ReadVariant;
 use crate::error::problem::{Problem, Wanted};
-use crate::schema::shape::{Enum, Form};
+use crate::schema::shape::{Enum, Field, Form, Role, Variant};
 
 /// Which enum is being read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,9 +85,11 @@ impl Cursor<'_> {
     /// if no other fits with the same, and never over one that merely fails its checks.
     fn judge(&mut self, shape: &Enum, start: Checkpoint, read: ReadVariant<'_>) -> Option<(Verdict, bool)> {
         let exact = Leeway { coerce: false, drop_unknown: false, ..self.leeway };
-        let mut steps = vec![exact, Leeway { drop_unknown: false, ..self.leeway }, self.leeway];
-        steps.dedup();
-        for leeway in steps {
+        let steps = [exact, Leeway { drop_unknown: false, ..self.leeway }, self.leeway];
+        for (step, leeway) in steps.into_iter().enumerate() {
+            if steps[..step].contains(&leeway) {
+                continue;
+            }
             let (mut valid, mut failing) = (Vec::new(), None);
             for index in alternatives(shape) {
                 match self.attempt(shape, index, leeway, Reporting::Trial, read) {
@@ -113,7 +116,7 @@ impl Cursor<'_> {
         }
         let mut scored = Vec::new();
         for index in alternatives(shape) {
-            self.attempt(shape, index, self.leeway, Reporting::Trial, read);
+            self.quietly(Reporting::Trial, |cursor| cursor.alternative(shape, index, cursor.leeway, read));
             let got_inside =
                 self.halt.is_some_and(|halt| halt.at > start.pos) && self.punct_at(start.pos).is_some();
             self.rewind(start).then_some(())?;
@@ -141,6 +144,9 @@ impl Cursor<'_> {
         read: ReadVariant<'_>,
     ) -> Outcome {
         let misfits = self.log.tally.misfits;
+        if how == Reporting::Trial && self.cannot_be(&shape.variants[index], leeway) {
+            return Outcome::Misfit;
+        }
         if self.quietly(how, |cursor| cursor.alternative(shape, index, leeway, read)) {
             Outcome::Valid
         } else if self.log.tally.misfits == misfits && self.halt.is_none() {
@@ -148,6 +154,30 @@ impl Cursor<'_> {
         } else {
             Outcome::Misfit
         }
+    }
+
+    /// Whether an object's keys alone rule out a variant. A wrong key after a long value would
+    /// otherwise have that value read once more at every level of nesting.
+    fn cannot_be(&mut self, variant: &Variant, leeway: Leeway) -> bool {
+        let is_struct = variant.role == Role::Untagged && variant.body.form == Form::Object;
+        if !is_struct || leeway.coerce || leeway.drop_unknown || self.shared.is_some() {
+            return false;
+        }
+        if self.peek() != b'{' {
+            return matches!(self.peek(), b'-' | b'0'..=b'9' | b'[');
+        }
+        let start = self.checkpoint();
+        self.memo.get_or_insert_default();
+        let is_known =
+            |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
+        let (mut open, mut has_stranger) = (self.open(Bracket::Curly), false);
+        while !has_stranger && self.next_member(&mut open) {
+            has_stranger = self.key().is_some_and(|key| !is_known(&key.text));
+            self.skip();
+        }
+        // The ends of long values are remembered, so this look is not charged.
+        self.seek(start.pos, Place::Member);
+        self.rewind(start) && has_stranger
     }
 
     fn alternative(&mut self, shape: &Enum, index: usize, leeway: Leeway, read: ReadVariant<'_>) -> bool {

@@ -1,7 +1,8 @@
 //! The format instruction: framing sentences, the skeleton, and the named types' definitions.
 
 use super::naming::{Names, Uses};
-use super::skeleton::{Line, Sketcher};
+use super::skeleton::Sketcher;
+use super::sketch::{Line, Sketch};
 use crate::error::problem::Wanted;
 use crate::locale::{Frame, Language, Remark, one_line};
 use crate::schema::graph::{Graph, Type};
@@ -11,10 +12,10 @@ use crate::schema::shape::{Form, Role, Shape, Tagging};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Style {
-    /// Everything, between sentences that ask for the format.
+    /// A list that explains each field, and a skeleton between sentences that ask for the format.
     #[default]
     Full,
-    /// The skeleton and its remarks, without the sentences around them.
+    /// The skeleton alone, with each field explained in a comment.
     Brief,
     /// Types, units, constraints and defaults, without descriptions or examples.
     Core,
@@ -38,12 +39,15 @@ pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String 
     };
 
     page.description(root, "");
+    let mut forms = if names.get(root.id).is_none() { page.sketcher.forms(root) } else { Vec::new() };
+    // The skeleton comes last, where a small model is likeliest to follow it.
+    if let [only] = &mut forms[..] {
+        page.field_list(only);
+    }
     let opening =
         locale.frame(if style == Style::Full { Frame::Opening(wanted(root)) } else { Frame::ShortOpening });
     page.lines.push(opening + &names.get(root.id).map(|name| format!("<{name}>")).unwrap_or_default());
-    if names.get(root.id).is_none() {
-        page.forms(root);
-    }
+    page.forms(forms);
     for &id in &names.order {
         let (ty, heading) =
             (Type { graph, id }, locale.frame(Frame::Definition(names.get(id).unwrap_or_default())));
@@ -51,7 +55,7 @@ pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String 
             true => page.lines.push(heading),
             false => page.description(ty, &heading),
         }
-        page.forms(ty);
+        page.forms(page.sketcher.forms(ty));
     }
     page.lines.extend((style == Style::Full).then(|| locale.frame(Frame::Closing)));
     page.lines.join("\n")
@@ -70,10 +74,35 @@ impl Page<'_> {
         self.lines.extend((!line.is_empty()).then(|| line.trim_end().to_owned()));
     }
 
-    fn forms(&mut self, ty: Type<'_>) {
-        let (forms, locale) = (self.sketcher.forms(ty), self.sketcher.locale);
-        self.lines.extend((forms.len() > 1).then(|| locale.frame(Frame::Alternatives)));
-        for Line { depth, text, mut remarks } in forms.into_iter().flat_map(|form| form.0) {
+    /// In the full style, moves what is said of each field out of the skeleton and into a list. A
+    /// small model copies the skeleton's comments into its answer.
+    fn field_list(&mut self, form: &mut Sketch) {
+        let locale = self.sketcher.locale;
+        let is_listed =
+            |line: &&mut Line| self.style == Style::Full && !line.path.is_empty() && !line.remarks.is_empty();
+        let entries = form.0.iter_mut().filter(is_listed).map(|line| {
+            let label = locale.frame(Frame::Entry(line.path.trim_start_matches('.')));
+            label + locale.remarks(&std::mem::take(&mut line.remarks)).trim_end()
+        });
+        let entries: Vec<_> = entries.collect();
+        self.lines
+            .extend((!entries.is_empty()).then(|| locale.frame(Frame::FieldList)).into_iter().chain(entries));
+    }
+
+    fn forms(&mut self, forms: Vec<Sketch>) {
+        self.lines.extend((forms.len() > 1).then(|| self.sketcher.locale.frame(Frame::Alternatives)));
+        for mut form in forms {
+            let start = self.lines.len();
+            self.field_list(&mut form);
+            let list = self.lines.split_off(start);
+            self.skeleton(form);
+            self.lines.extend(list);
+        }
+    }
+
+    fn skeleton(&mut self, form: Sketch) {
+        let locale = self.sketcher.locale;
+        for Line { depth, text, mut remarks, .. } in form.0 {
             // After a description, a unit needs no word to introduce it.
             if let (Style::Brief, [Remark::Description(_), Remark::Unit(unit), ..]) =
                 (self.style, &remarks[..])

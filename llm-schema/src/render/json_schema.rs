@@ -19,7 +19,7 @@ use crate::schema::shape::FloatWidth;
 ///
 /// It displays as JSON, indented with `{:#}`, and serializes in the same order.
 #[derive(Clone, Debug, PartialEq)]
-pub struct JsonSchema(Json);
+pub struct JsonSchema(pub(crate) Json);
 
 impl JsonSchema {
     /// The document as a `Value`, which sorts keys unless serde_json has `preserve_order`. A model

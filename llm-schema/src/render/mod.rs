@@ -8,3 +8,4 @@ pub(crate) mod keywords;
 mod naming;
 mod remarks;
 mod skeleton;
+mod sketch;

@@ -2,90 +2,13 @@
 
 use super::naming::Names;
 use super::remarks::constraints;
+use super::sketch::{BRACES, BRACKETS, Line, Sketch};
 use crate::error::problem::Wanted;
 use crate::locale::{Choice, Frame, Locale, Remark, one_line};
 use crate::schema::graph::Type;
 use crate::schema::json::quoted;
 use crate::schema::rule::{self, Rule};
 use crate::schema::shape::{Body, Enum, Field, Form, Role, Shape, Tagging, Variant};
-
-pub(super) struct Line {
-    pub depth: usize,
-    pub text: String,
-    pub remarks: Vec<Remark>,
-}
-
-/// One value's lines, of which there is at least one. What is said of it stands on the first.
-pub(super) struct Sketch(pub Vec<Line>);
-
-impl Sketch {
-    fn of(text: impl Into<String>, remarks: Vec<Remark>) -> Self {
-        Self(vec![Line { depth: 0, text: text.into(), remarks }])
-    }
-
-    fn remarks(&mut self) -> &mut Vec<Remark> {
-        &mut self.0[0].remarks
-    }
-
-    /// Puts remarks in front. One that is already there moves.
-    fn introduced(mut self, remarks: impl IntoIterator<Item = Remark>) -> Self {
-        let mut all: Vec<_> = remarks.into_iter().collect();
-        self.remarks().retain(|remark| !all.contains(remark));
-        all.append(self.remarks());
-        *self.remarks() = all;
-        self
-    }
-
-    fn prefixed(mut self, prefix: &str) -> Self {
-        self.0[0].text.insert_str(0, prefix);
-        self
-    }
-
-    fn suffixed(mut self, suffix: &str) -> Self {
-        let last = self.0.len() - 1;
-        self.0[last].text.push_str(suffix);
-        self
-    }
-
-    fn keyed(self, key: &str) -> Self {
-        self.prefixed(&format!("{}: ", quoted(key)))
-    }
-
-    /// Parts between brackets, each on lines of its own.
-    fn block([open, close]: [&str; 2], parts: Vec<Self>) -> Self {
-        let count = parts.len();
-        if count == 0 {
-            return Self::of(format!("{open}{close}"), Vec::new());
-        }
-        let mut block = Self::of(open, Vec::new());
-        for (part, place) in parts.into_iter().zip(1..) {
-            let lines = part.suffixed(if place < count { "," } else { "" }).0;
-            block.0.extend(lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
-        }
-        block.0.append(&mut Self::of(close, Vec::new()).0);
-        block
-    }
-
-    /// Parts between brackets, on one line if each fits one. `about` says whose remarks are whose.
-    fn row(brackets: [&str; 2], parts: Vec<Self>, about: impl Fn(usize, Vec<Remark>) -> Remark) -> Self {
-        if parts.iter().any(|part| part.0.len() > 1) {
-            return Self::block(brackets, parts);
-        }
-        let (mut texts, mut remarks) = (Vec::new(), Vec::new());
-        for (index, line) in parts.into_iter().flat_map(|part| part.0).enumerate() {
-            texts.push(line.text);
-            remarks.extend((!line.remarks.is_empty()).then(|| about(index, line.remarks)));
-        }
-        Self::of(format!("{}{}{}", brackets[0], texts.join(", "), brackets[1]), remarks)
-    }
-
-    fn and_so_on() -> Self {
-        Self::of("...", Vec::new())
-    }
-}
-
-const BRACES: [&str; 2] = ["{", "}"];
-const BRACKETS: [&str; 2] = ["[", "]"];
 
 pub(super) struct Sketcher<'a> {
     pub locale: &'static dyn Locale,
@@ -145,7 +68,7 @@ impl Sketcher<'_> {
                 return inner;
             }
             Shape::List(_) => {
-                let item = self.value(ty.child(0), rule::for_items(rules));
+                let item = self.value(ty.child(0), rule::for_items(rules)).under("[]");
                 Sketch::row(BRACKETS, vec![item, Sketch::and_so_on()], |_, remarks| Remark::Each(remarks))
             }
             Shape::Map => {
@@ -167,7 +90,10 @@ impl Sketcher<'_> {
         }
         let value = self.value(map.child(0), rule::for_items(rules));
         let key = self.locale.placeholder(Wanted::Key);
-        (value.prefixed(&format!("{key}: ")), (!remarks.is_empty()).then_some(Remark::Keys(remarks)))
+        (
+            value.prefixed(&format!("{key}: ")).under(&format!(".{key}")),
+            (!remarks.is_empty()).then_some(Remark::Keys(remarks)),
+        )
     }
 
     fn choices(&self, shape: &Enum) -> Vec<Remark> {
@@ -187,7 +113,12 @@ impl Sketcher<'_> {
             Form::Unit => Sketch::of("null", Vec::new()),
             Form::Newtype => self.field(ty, &body.fields[0], outer),
             Form::Tuple => {
-                let items = body.fields.iter().map(|field| self.field(ty, field, &[])).collect();
+                let items = body
+                    .fields
+                    .iter()
+                    .enumerate()
+                    .map(|(index, field)| self.field(ty, field, &[]).under(&format!("[{index}]")))
+                    .collect();
                 Sketch::row(BRACKETS, items, |index, remarks| Remark::Position(index + 1, remarks))
             }
             Form::Object | Form::Flattening => Sketch::block(BRACES, self.members(ty, body)),
@@ -244,7 +175,7 @@ impl Sketcher<'_> {
         let remarks: Vec<_> = descriptions.into_iter().filter_map(|text| self.description(text)).collect();
         if let Some(first) = members.first_mut().filter(|_| !remarks.is_empty()) {
             // They are about the whole group, so they stand on a line before it.
-            first.0.insert(0, Line { depth: 0, text: String::new(), remarks });
+            first.0.insert(0, Line { depth: 0, text: String::new(), remarks, path: String::new() });
         }
         members
     }

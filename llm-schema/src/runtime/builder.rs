@@ -83,6 +83,10 @@ impl SchemaBuilder {
             for key in own.keys().filter(|key| !keys.insert(key.to_string())) {
                 report(format!("another field already has the key {}", quoted(key)));
             }
+            if own.fallback.is_some() && !applies(Some(schema.0.graph.root().core().shape()), Subject::Scalar)
+            {
+                report("`fallback` needs a number, a boolean, text or an enum of names".into());
+            }
             contradictions(schema.0.graph.root(), &own.rules, &mut report);
             fields.push(shape::Field {
                 child: children.len(),

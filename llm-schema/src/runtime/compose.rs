@@ -9,7 +9,6 @@ use super::Schema;
 use super::parts::{Extra, Parts};
 use crate::check;
 use crate::error::schema::{Flaws, SchemaError};
-use crate::schema::graph::Type;
 use crate::schema::json::quoted;
 use crate::schema::shape::{Body, Field, Form, ListKind, Record, Shape, TextKind};
 use crate::schema::shared::Shared;
@@ -78,7 +77,7 @@ impl Schema {
         else {
             return Err(SchemaError::at("", "only a struct with named fields has fields to pick"));
         };
-        let all = keyed_fields(ty);
+        let all = ty.keyed_fields();
         let mut flaws = Flaws::default();
         for name in
             names.iter().map(AsRef::as_ref).filter(|name| all.iter().all(|(_, field)| *field.name != **name))
@@ -101,15 +100,4 @@ impl Schema {
         parts.set(root, Shape::Record(Record { body, ..record.clone() }), children);
         flaws.or(Self::new(parts))
     }
-}
-
-/// A struct's own fields and those of the structs flattened into it, each with its owner.
-fn keyed_fields(ty: Type<'_>) -> Vec<(Type<'_>, &Field)> {
-    let Shape::Record(record) = ty.shape() else { return Vec::new() };
-    let each = record.body.fields.iter().flat_map(|field| match ty.child(field.child) {
-        _ if !field.flatten => vec![(ty, field)],
-        group if group.is_optional() => Vec::new(),
-        group => keyed_fields(group.core()),
-    });
-    each.collect()
 }

@@ -93,6 +93,15 @@ impl Field {
         self
     }
 
+    /// A pattern that finds the value in the text, for [`Schema::parse_with_fallback`].
+    pub fn fallback(mut self, source: &str) -> Self {
+        match Pattern::compile(source) {
+            Ok(pattern) => self.own.fallback = Some(pattern),
+            Err(mistake) => self.mistakes.push(mistake),
+        }
+        self
+    }
+
     /// A number's unit, such as `亿元`.
     pub fn unit(self, unit: impl AsRef<str>) -> Self {
         self.with(Ok(Rule::Unit(unit.as_ref().into())))

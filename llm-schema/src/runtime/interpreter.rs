@@ -20,7 +20,7 @@ use crate::schema::rule::{self, Rule};
 use crate::schema::shape::{Body, Field, FloatWidth, Form, Preset, Shape, TextKind};
 
 #[derive(Clone, Copy)]
-pub(super) struct Interpreter<'s> {
+pub(crate) struct Interpreter<'s> {
     ty: Type<'s>,
     /// Empty inside a value that its typed reader has already accepted.
     extras: &'s [Extra],
@@ -35,9 +35,10 @@ impl<'s> Interpreter<'s> {
         Self { ty: schema.0.graph.root(), extras: &schema.0.extras, field: None, rules: &[] }
     }
 
-    pub fn of_field(schema: &'s Schema, owner: NodeId, field: &'s Field) -> Self {
+    /// The reader of one child of a node, under these rules.
+    pub fn of_child(schema: &'s Schema, owner: NodeId, child: usize, rules: &'s [Rule]) -> Self {
         let owner = Self { ty: Type { graph: &schema.0.graph, id: owner }, ..Self::of(schema) };
-        Self { rules: &field.rules, ..owner.child(field.child) }
+        Self { rules, ..owner.child(child) }
     }
 
     fn child(&self, index: usize) -> Self {

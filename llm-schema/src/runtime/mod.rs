@@ -3,8 +3,9 @@
 pub(crate) mod blueprint;
 pub(crate) mod builder;
 mod compose;
+mod fallback;
 pub(crate) mod field;
-mod interpreter;
+pub(crate) mod interpreter;
 pub(crate) mod parts;
 mod wrapped;
 
@@ -43,6 +44,8 @@ struct Inner {
     instructions: [[OnceLock<String>; Style::ALL.len()]; Language::ALL.len()],
     /// None if the root is an object already.
     wrapped: OnceLock<Option<Schema>>,
+    #[cfg(feature = "ask")]
+    exported: OnceLock<String>,
 }
 
 impl Schema {
@@ -52,6 +55,8 @@ impl Schema {
             extras,
             instructions: Default::default(),
             wrapped: OnceLock::new(),
+            #[cfg(feature = "ask")]
+            exported: OnceLock::new(),
         }))
     }
 
@@ -106,6 +111,12 @@ impl Schema {
         json_schema::whole(&Contract::of(&self.0.graph))
     }
 
+    /// The same as text, rendered once.
+    #[cfg(feature = "ask")]
+    pub(crate) fn json_schema_text(&self) -> &str {
+        self.0.exported.get_or_init(|| self.json_schema().to_string())
+    }
+
     /// JSON Schema for a provider's structured output, with the constraints that it lacks worded in
     /// the descriptions. Read its replies with [`Options::dialect`].
     ///
@@ -122,7 +133,8 @@ impl Schema {
             let examples = field.examples.iter().map(|example| ("example", example));
             for (what, preset) in field.default.iter().map(|default| ("default", default)).chain(examples) {
                 if let Preset::Written(text) = preset
-                    && let Err(error) = locate::exact(text, self, &Interpreter::of_field(self, id, field))
+                    && let Err(error) =
+                        locate::exact(text, self, &Interpreter::of_child(self, id, field.child, &field.rules))
                 {
                     flaws.add(&field.name, format!("invalid {what}: {}", error.without_places()));
                 }

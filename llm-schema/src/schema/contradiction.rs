@@ -18,6 +18,8 @@ pub enum Subject {
     TextOrCollection,
     Collection,
     List,
+    /// One number, boolean, text or name.
+    Scalar,
 }
 
 pub type Seen<'a> = Option<&'a Shape>;
@@ -31,6 +33,9 @@ pub const fn applies(shape: Seen<'_>, subject: Subject) -> bool {
     use Subject as S;
     match shape {
         None => true,
+        Some(shape) if matches!(subject, S::Scalar) => {
+            !matches!(shape, Shape::Any | Shape::List(_) | Shape::Map | Shape::Record(_))
+        }
         Some(Shape::Integer(_) | Shape::Float(_) | Shape::Decimal) => {
             matches!(subject, S::Number | S::NumberOrDate)
         }

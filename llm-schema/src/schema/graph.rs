@@ -124,6 +124,18 @@ impl<'a> Type<'a> {
         self.layers().any(|layer| matches!(layer.shape(), Shape::Optional))
     }
 
+    /// A struct's own fields and those of the structs flattened into it, each with its owner.
+    pub fn keyed_fields(self) -> Vec<(Self, &'a Field)> {
+        let Shape::Record(record) = self.shape() else { return Vec::new() };
+        let fields = record.body.fields.iter().filter(|_| record.body.is_object());
+        let each = fields.flat_map(|field| match self.child(field.child) {
+            _ if !field.flatten => vec![(self, field)],
+            group if group.is_optional() => Vec::new(),
+            group => group.core().keyed_fields(),
+        });
+        each.collect()
+    }
+
     /// This type and every other that reads the same JSON value: the insides of wrappers, untagged
     /// variants and flattened fields.
     pub fn same_level(self) -> Vec<Self> {

@@ -70,6 +70,19 @@ impl Json {
         }
     }
 
+    /// The value without the defaults that the interpreter could not write.
+    #[cfg(any(feature = "csv", feature = "xlsx"))]
+    pub(crate) fn without_opaque(self) -> Self {
+        match self {
+            Self::Opaque => Self::Null,
+            Self::List(items) => Self::List(items.into_iter().map(Self::without_opaque).collect()),
+            Self::Object(members) => {
+                Self::Object(members.into_iter().map(|(key, value)| (key, value.without_opaque())).collect())
+            }
+            scalar => scalar,
+        }
+    }
+
     /// The text of a map's key.
     pub(crate) fn into_key(self) -> String {
         match self {

@@ -4,7 +4,7 @@
 use super::json::Json;
 use super::moment::MomentKind;
 use super::number::Whole;
-use super::rule::Rule;
+use super::rule::{Pattern, Rule};
 use super::shared::{Shared, Text};
 
 #[derive(Clone, Debug)]
@@ -109,6 +109,8 @@ pub struct Field {
     pub default: Option<Preset>,
     pub examples: Shared<[Preset]>,
     pub flatten: bool,
+    /// Finds the value in a reply that gave none. It is no part of the contract.
+    pub fallback: Option<Pattern>,
     pub child: usize,
 }
 
@@ -242,6 +244,7 @@ impl Field {
             default: None,
             examples: Shared::Static(&[]),
             flatten: false,
+            fallback: None,
             child,
         }
     }

@@ -37,6 +37,7 @@ mod dates;
 #[cfg(feature = "rust_decimal")]
 mod decimal;
 pub(crate) mod holder;
+mod items;
 pub(crate) mod pins;
 mod scalars;
 mod text;
@@ -64,6 +65,7 @@ use crate::schema::json::Json;
 use crate::schema::outline::{Depth, Unroll, Unrolled};
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;
+use crate::stream::Stream;
 
 /// A type that is its own format instruction, parser and validator.
 ///
@@ -113,6 +115,16 @@ pub trait LlmSchema: Unroll + Sized + 'static {
         locate::answer(reply, options, &Self::__CODEC, Self::__SHAPE, &Self::__CODEC)
     }
 
+    /// As [`parse_with`](Self::parse_with), but if that fails, fills the root's fields that have a
+    /// `fallback` pattern from the reply's text. Each gets a note, and every check still runs.
+    ///
+    /// # Errors
+    ///
+    /// The reply's own error, or what is wrong with the patterns' matches.
+    fn parse_with_fallback(reply: &str, options: &Options) -> Result<Parsed<Self>, Error> {
+        Self::llm_schema().degrade(reply, options, &Self::parse_with)
+    }
+
     /// Reads a JSON value strictly, such as a part of what a [`Schema`] has read.
     ///
     /// # Errors
@@ -120,6 +132,18 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     /// Everything that is wrong with the value.
     fn parse_value(value: &Value) -> Result<Self, Error> {
         locate::exact(&value.to_string(), &Self::__CODEC, &Self::__CODEC).map_err(Error::without_places)
+    }
+
+    /// Reads a reply as it arrives, strictly.
+    fn stream() -> Stream<Self> {
+        Stream::new(Self::llm_schema(), Options::strict().max_notes(0), |_, reply, options| {
+            Self::parse_with(reply, options).map(|parsed| parsed.value)
+        })
+    }
+
+    /// Reads a reply as it arrives, with the mode and the limits of `options`.
+    fn stream_with(options: &Options) -> Stream<Parsed<Self>> {
+        Stream::new(Self::llm_schema(), options.clone(), |_, reply, options| Self::parse_with(reply, options))
     }
 
     /// Runs the checks of [`parse`](Self::parse) on a value that came from elsewhere.

@@ -100,45 +100,6 @@ fn breaking_if(breaks: bool) -> Impact {
     if breaks { Impact::Breaking } else { Impact::Compatible }
 }
 
-/// A value's forms, with references followed and unions opened.
-#[derive(Default)]
-struct Forms<'c> {
-    all: Vec<&'c Spec>,
-    takes_null: bool,
-    /// Those of the value itself, and not of one of its forms.
-    descriptions: Vec<&'c str>,
-}
-
-impl<'c> Forms<'c> {
-    fn of(contract: &'c Contract, spec: &'c Spec) -> Self {
-        let (mut forms, mut seen, mut pending) = (Self::default(), HashSet::new(), vec![spec]);
-        while let Some(spec) = pending.pop() {
-            forms.takes_null |= spec.is_nullable || matches!(spec.kind, Kind::Null | Kind::Any);
-            match &spec.kind {
-                Kind::Union(all) => pending.extend(all.iter().rev()),
-                Kind::Reference(index) => {
-                    pending.extend(seen.insert(*index).then(|| &contract.definitions[*index].1))
-                }
-                Kind::Null => {}
-                _ => {
-                    forms.all.push(spec);
-                    continue;
-                }
-            }
-            forms.descriptions.push(&spec.description);
-        }
-        forms
-    }
-
-    /// With the description of an only form, which is as much the value's own.
-    fn description(&self) -> String {
-        let only = self.all.iter().filter(|_| self.all.len() == 1).map(|form| form.description.as_str());
-        let mut lines: Vec<_> = self.descriptions.iter().copied().chain(only).flat_map(str::lines).collect();
-        lines.dedup();
-        lines.join("\n")
-    }
-}
-
 struct Comparison<'c> {
     old: &'c Contract,
     new: &'c Contract,
@@ -150,7 +111,7 @@ struct Comparison<'c> {
 
 impl<'c> Comparison<'c> {
     fn value(&mut self, old: &'c Spec, new: &'c Spec, has_default: bool) {
-        let (old, new) = (Forms::of(self.old, old), Forms::of(self.new, new));
+        let (old, new) = (self.old.forms(old), self.new.forms(new));
         self.description(&old.description(), &new.description());
         match (old.takes_null, new.takes_null) {
             (true, false) => self.changes.add(breaking_if(!has_default), "null is no longer a value"),

@@ -3,6 +3,8 @@
 mod broken;
 mod likeness;
 mod scan;
+pub(crate) mod stepper;
+pub(crate) mod survey;
 
 use scan::{Candidate, Findings, State};
 
@@ -34,8 +36,8 @@ pub(crate) fn answer<C: Codec>(
         cursor.fail(Problem::TooLarge { limit: options.max_bytes }, None);
     } else if options.finish == Finish::Cut {
         cursor.fail(Problem::Truncated(Cut::ByServer), None);
-    } else if !cursor.is_bare_answer(opener, &mut target) {
-        cursor.decide(opener, &mut target);
+    } else if options.starts_in_reasoning || !cursor.is_bare_answer(opener, &mut target) {
+        cursor.decide(opener, options, &mut target);
     }
     match target.value {
         Some(value) if cursor.log.tally.faults == 0 => {
@@ -133,13 +135,8 @@ impl<'a> Cursor<'a> {
 
     /// Leaves either the answer in the target, or issues in the log.
     #[inline(never)]
-    fn decide(&mut self, opener: Option<u8>, target: &mut dyn Target) {
-        let mut findings = scan::scan(self, opener, target, &[]);
-        let echoes = self.echoes(&findings);
-        if !echoes.is_empty() {
-            findings = scan::scan(self, opener, target, &echoes);
-        }
-        let Findings { earlier, last, problem } = findings;
+    fn decide(&mut self, opener: Option<u8>, options: &Options, target: &mut dyn Target) {
+        let Findings { earlier, last, problem, .. } = self.findings(opener, options, target);
         let last = match (problem, last) {
             (None, Some(last)) => last,
             (problem, _) => return self.fail(problem.unwrap_or(Problem::NoJson), None),
@@ -168,6 +165,14 @@ impl<'a> Cursor<'a> {
             }
         }
         self.read_candidate(&last, false, target);
+    }
+
+    fn findings(&mut self, opener: Option<u8>, options: &Options, target: &mut dyn Target) -> Findings<'a> {
+        let findings = scan::scan(self, opener, options, target, &[]);
+        match self.echoes(&findings) {
+            echoes if echoes.is_empty() => findings,
+            echoes => scan::scan(self, opener, options, target, &echoes),
+        }
     }
 
     /// Where the reply repeats the format instruction word for word. Every instruction names JSON.

@@ -8,6 +8,7 @@ use crate::error::problem::{Cut, Problem};
 use crate::read::cursor::{Cursor, Reporting, Stop};
 use crate::read::lexis::{Bracket, Punct, is_blank};
 use crate::read::markup::{self, Enclosure, Markup, Reasoning};
+use crate::read::options::Options;
 use crate::read::token::Token;
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,8 @@ pub(super) struct Findings<'a> {
     pub last: Option<Candidate<'a>>,
     /// What is wrong with the reply as a whole.
     pub problem: Option<Problem>,
+    /// Reasoning and echoes of the instruction, in order.
+    pub passed_over: Vec<Range<usize>>,
 }
 
 impl<'a> Findings<'a> {
@@ -67,6 +70,7 @@ struct Scanner<'s, 'a> {
 pub(super) fn scan<'a>(
     cursor: &mut Cursor<'a>,
     opener: Option<u8>,
+    options: &Options,
     target: &mut dyn Target,
     mut echoes: &[Range<usize>],
 ) -> Findings<'a> {
@@ -81,12 +85,18 @@ pub(super) fn scan<'a>(
         open_in_prose: 0,
         suspect: None,
     };
-    let mut at = scanner.enter_region(0);
+    let mut at = match options.starts_in_reasoning {
+        true => scanner.pass_reasoning(0, markup::reasoning_close(scanner.cursor.text).map(|tag| tag.end)),
+        false => scanner.enter_region(0),
+    };
     while let Some(offset) = scanner.cursor.bytes()[at..].iter().position(|byte| MARKS[usize::from(*byte)]) {
         at += offset;
         echoes = &echoes[echoes.iter().take_while(|echo| echo.end <= at).count()..];
         at = match echoes.first() {
-            Some(echo) if echo.start <= at => scanner.enter_region(echo.end),
+            Some(echo) if echo.start <= at => {
+                scanner.alike.passed_over.push(echo.clone());
+                scanner.enter_region(echo.end)
+            }
             _ => scanner.step(at),
         };
         if scanner.cursor.is_spent() {
@@ -95,11 +105,15 @@ pub(super) fn scan<'a>(
         }
     }
     let Scanner { alike, alone, .. } = scanner;
-    if alike.last.is_some() || alike.problem.is_some() { alike } else { alone }
+    if alike.last.is_some() || alike.problem.is_some() {
+        alike
+    } else {
+        Findings { passed_over: alike.passed_over, ..alone }
+    }
 }
 
 /// The bytes that can start something other than prose. The last starts full-width brackets.
-const MARKS: [bool; 256] = {
+pub(super) const MARKS: [bool; 256] = {
     let mut table = [false; 256];
     let mut bytes = b"{}[]<`~\"\xEF".as_slice();
     while let [byte, rest @ ..] = bytes {
@@ -114,7 +128,7 @@ impl<'a> Scanner<'_, 'a> {
     fn step(&mut self, at: usize) -> usize {
         let rest = self.cursor.rest(at);
         if let Some((markup, len)) = markup::at(rest) {
-            return self.markup(markup, at + len);
+            return self.markup(markup, at, at + len);
         }
         match self.cursor.punct_at(at) {
             // No repair reads more than two, so the first of a longer run is the prose's own.
@@ -137,22 +151,26 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
-    fn markup(&mut self, markup: Markup<'a>, end: usize) -> usize {
+    /// Goes past reasoning that ends at `end`, or never.
+    fn pass_reasoning(&mut self, start: usize, end: Option<usize>) -> usize {
+        self.alike.passed_over.push(start..end.unwrap_or(self.cursor.text.len()));
+        if end.is_none() {
+            self.alike.problem = Some(Problem::Truncated(Cut::InReasoning));
+        }
+        end.map_or(self.cursor.text.len(), |end| self.enter_region(end))
+    }
+
+    fn markup(&mut self, markup: Markup<'a>, start: usize, end: usize) -> usize {
         let after = self.cursor.rest(end);
         if let Some(reasoning) = Reasoning::opened_by(markup, after) {
-            return match reasoning.end(after) {
-                Some(len) => self.enter_region(end + len),
-                None => {
-                    self.alike.problem = Some(Problem::Truncated(Cut::InReasoning));
-                    self.cursor.text.len()
-                }
-            };
+            return self.pass_reasoning(start, reasoning.end(after).map(|len| end + len));
         }
         match markup {
             Markup::Close(tag) if Reasoning::named(tag).is_some() => {
                 // All so far was reasoning, whose opening tag was a part of the prompt.
                 (self.alike, self.alone) = Default::default();
                 (self.enclosure, self.open_in_prose, self.suspect) = Default::default();
+                return self.pass_reasoning(0, Some(end));
             }
             Markup::Close(_) => {
                 self.enclosure.tag = None;

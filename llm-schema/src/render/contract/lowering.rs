@@ -1,79 +1,16 @@
-//! A schema as the JSON documents that it accepts, with wrappers, flattening and tags resolved.
-//!
-//! JSON Schema is written from this, and two schemas are compared in it, so that types which differ
-//! only in their Rust form are the same here.
+//! From a schema's graph to its contract.
 
-use super::naming::{Names, Uses};
-use super::remarks::constraints;
+use super::{Contract, Kind, Object, Property, Spec};
 use crate::error::problem::Counted;
 use crate::locale::{Choice, Remark};
-use crate::schema::graph::{Graph, MAX_WRAPPERS, NodeId, Type};
+use crate::render::naming::{Names, Uses};
+use crate::render::remarks::constraints;
+use crate::schema::graph::{Graph, NodeId, Type};
 use crate::schema::json::Json;
-use crate::schema::number::Number;
-use crate::schema::rule::{self, Length, Limit, Range, Rule};
-use crate::schema::shape::{
-    Body, Enum, Field, FloatWidth, Form, IntRange, Role, Shape, Tagging, TextKind, Variant,
-};
-use crate::schema::shared::Text;
-
-pub(crate) struct Contract {
-    pub name: String,
-    pub root: Spec,
-    /// The types that are used more than once. A recursive root is the first.
-    pub definitions: Vec<(String, Spec)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Spec {
-    pub kind: Kind,
-    pub description: String,
-    pub remarks: Vec<Remark>,
-    pub is_nullable: bool,
-}
-
-#[derive(Clone)]
-pub(crate) enum Kind {
-    Any,
-    Null,
-    Bool,
-    Integer(IntRange),
-    Float(FloatWidth),
-    Decimal,
-    /// With each alias of an allowed value, and the value that it stands for.
-    Text {
-        aliases: Vec<(Text, Text)>,
-    },
-    List(Box<Spec>),
-    Tuple(Vec<Property>),
-    Object(Object),
-    Union(Vec<Spec>),
-    Reference(usize),
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Object {
-    pub properties: Vec<Property>,
-    /// The keys and the values of all other members, if there may be any.
-    pub rest: Option<Box<(Spec, Spec)>>,
-    pub denies_unknown: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct Property {
-    pub name: Text,
-    pub aliases: Vec<Text>,
-    pub spec: Spec,
-    pub is_required: bool,
-    /// `Json::Opaque` for a default that cannot be shown.
-    pub default: Option<Json>,
-    pub examples: Vec<Json>,
-}
+use crate::schema::rule::{self, Length, Rule};
+use crate::schema::shape::{Body, Enum, Field, Form, Role, Shape, Tagging, TextKind, Variant};
 
 impl Spec {
-    pub fn of(kind: Kind) -> Self {
-        Self { kind, description: String::new(), remarks: Vec::new(), is_nullable: false }
-    }
-
     /// Puts a description before the one that is there.
     fn described(mut self, text: &str) -> Self {
         if !text.is_empty() && text != self.description {
@@ -100,49 +37,6 @@ impl Spec {
         let remarks = [Remark::OneOf(choices.collect())].into_iter().chain(other).collect();
         Self { remarks, ..Self::of(Kind::Text { aliases: aliases.collect() }) }
     }
-
-    pub fn range(&self) -> Range {
-        let stated = self.remarks.iter().find_map(|remark| match remark {
-            Remark::Range(range) => Some(*range),
-            _ => None,
-        });
-        stated.unwrap_or_default()
-    }
-
-    /// The range within the type's own. An end that only a 128-bit type sets is left open.
-    pub fn integer_range(&self, limits: IntRange) -> Range {
-        let widest = [Number::signed(i128::MIN), Number::signed(i128::MAX), Number::unsigned(u128::MAX)]
-            .map(Limit::Number);
-        let Range { lower, upper } = self.range().within_type(limits);
-        let [lower, upper] = [lower, upper].map(|end| end.filter(|(_, limit)| !widest.contains(limit)));
-        Range { lower, upper }
-    }
-
-    pub fn choices(&self) -> Option<&[Choice]> {
-        self.remarks.iter().find_map(|remark| match remark {
-            Remark::OneOf(choices) => Some(&choices[..]),
-            _ => None,
-        })
-    }
-}
-
-impl Property {
-    pub fn required(name: &Text, spec: Spec) -> Self {
-        Self {
-            name: name.clone(),
-            aliases: Vec::new(),
-            spec,
-            is_required: true,
-            default: None,
-            examples: Vec::new(),
-        }
-    }
-}
-
-impl Object {
-    pub fn with(properties: Vec<Property>) -> Self {
-        Self { properties, ..Self::default() }
-    }
 }
 
 impl Contract {
@@ -159,15 +53,6 @@ impl Contract {
             ));
         }
         Self { name: root.shape().name().to_owned(), root: spec, definitions }
-    }
-
-    /// What a reference stands for; any other spec is itself.
-    pub fn resolved<'a>(&'a self, spec: &'a Spec) -> &'a Spec {
-        let target = |spec: &&Spec| match spec.kind {
-            Kind::Reference(index) => Some(&self.definitions[index].1),
-            _ => None,
-        };
-        std::iter::successors(Some(spec), target).take(MAX_WRAPPERS).last().unwrap_or(spec)
     }
 }
 

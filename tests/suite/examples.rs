@@ -1,8 +1,10 @@
-//! Runs the examples, which `cargo test` builds beside this test.
+//! Runs the examples, which `cargo test --workspace --all-features` builds beside this test.
 
 use std::env;
 use std::io::Write;
 use std::process::{Command, Stdio};
+
+use crate::server::{Response, Server};
 
 struct Run {
     code: Option<i32>,
@@ -11,8 +13,13 @@ struct Run {
 }
 
 fn run(example: &str, arguments: &[&str], input: &[u8]) -> Run {
+    run_against("", example, arguments, input)
+}
+
+fn run_against(base_url: &str, example: &str, arguments: &[&str], input: &[u8]) -> Run {
     let path = env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples").join(example);
     let mut command = Command::new(path);
+    command.env("OPENAI_BASE_URL", base_url).env("OPENAI_API_KEY", "sk-test").env("OPENAI_MODEL", "small");
     let mut child = command
         .args(arguments)
         .stdin(Stdio::piped())
@@ -92,5 +99,59 @@ fn dynamic_schema_asks_only_for_what_the_intent_needs() {
     assert!(
         ranking.contains("筛选条件：population超过2000万")
             && ranking.contains("results[1].population：超出范围")
+    );
+}
+
+#[test]
+fn ask_without_a_base_url_says_what_to_set() {
+    let run = run("ask", &["北京"], b"");
+    assert!(run.code == Some(2) && run.stderr.contains("Set OPENAI_BASE_URL"), "{}", run.stderr);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ask_prints_the_value_or_the_errors_json() {
+    let server = Server::start(["不知道", REPLY, "不", "不", "还是不知道"].map(Response::says)).await;
+    let answered = run_against(&server.url, "ask", &["深圳"], b"");
+    assert!(answered.code == Some(0) && answered.stdout.contains("population: 1779"), "{}", answered.stderr);
+
+    let failed = run_against(&server.url, "ask", &["深圳"], b"");
+    let error: serde_json::Value = serde_json::from_str(&failed.stdout).unwrap();
+    assert_eq!(
+        (failed.code, &error["error"], &error["raw_text"]),
+        (Some(1), &"format_failed".into(), &"还是不知道".into())
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn city_qa_goes_from_a_question_to_a_workbook() {
+    let intent = r#"{"query_type": "comparison", "cities": ["北京", "上海"], "metrics": ["gdp"]}"#;
+    let good = r#"{"北京_data": {"city": "北京市", "gdp": "4.37万亿"}, "上海_data": {"city": "上海市", "gdp": 47218.7}}"#;
+    let server = Server::start([
+        Response::says(intent),
+        Response::streams(&good.replace("47218.7", "-1"), Some("stop")),
+        Response::streams(good, Some("stop")),
+    ])
+    .await;
+    let path = format!("{}/city_qa.xlsx", env!("CARGO_TARGET_TMPDIR"));
+    let Run { code, stdout, stderr } =
+        run_against(&server.url, "city_qa", &[&path, "北京和上海的GDP", "北京和上海的GDP"], b"");
+    assert_eq!((code, server.requests().len()), (Some(0), 3), "{stderr}");
+    for part in [
+        r#"{"北京_data":{"city":"北"#,
+        "(starting again)",
+        "Answer (Retry, 2 replies)",
+        "Answer (Cache, 0 replies)",
+        "| 北京市 | 43700 |",
+    ] {
+        assert!(stdout.contains(part), "{part} in {stdout}");
+    }
+    let cells = crate::tables::cells(&std::fs::read(path).unwrap());
+    assert_eq!(
+        cells,
+        [
+            ["text 城市全称", "text GDP总量（亿元）"],
+            ["text 北京市", "number 43700"],
+            ["text 上海市", "number 47218.7"]
+        ]
     );
 }

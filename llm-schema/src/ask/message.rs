@@ -1,0 +1,174 @@
+//! What goes to a model, and what comes back.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+use crate::{Finish, Language, Schema};
+
+/// Who wrote a [`Message`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// The application.
+    System,
+    /// The person who asks.
+    User,
+    /// The model.
+    Assistant,
+}
+
+impl Role {
+    /// `"system"`, `"user"` or `"assistant"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
+}
+
+/// One turn of a conversation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Who wrote it.
+    pub role: Role,
+    /// What it says.
+    pub content: String,
+}
+
+impl Message {
+    /// A message of the application.
+    pub fn system(content: impl Into<String>) -> Self {
+        Self { role: Role::System, content: content.into() }
+    }
+
+    /// A message of the person who asks.
+    pub fn user(content: impl Into<String>) -> Self {
+        Self { role: Role::User, content: content.into() }
+    }
+
+    /// An earlier reply of the model.
+    pub fn assistant(content: impl Into<String>) -> Self {
+        Self { role: Role::Assistant, content: content.into() }
+    }
+}
+
+/// What is asked: one question as text, or a list of [`Message`]s.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conversation(pub(super) Vec<Message>);
+
+macro_rules! conversations {
+    ($($ty:ty),+ => |$given:ident| $messages:expr) => {$(
+        impl From<$ty> for Conversation {
+            fn from($given: $ty) -> Self {
+                Self($messages)
+            }
+        }
+    )+};
+}
+
+conversations!(&str, &String, String => |question| vec![Message::user(question)]);
+conversations!(&[Message], Vec<Message> => |messages| messages.into());
+
+impl<const N: usize> From<[Message; N]> for Conversation {
+    fn from(messages: [Message; N]) -> Self {
+        Self(messages.into())
+    }
+}
+
+/// One call to make.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The whole prompt, with the format instruction and any feedback.
+    pub messages: Vec<Message>,
+    /// The most tokens that the reply may take, with its reasoning.
+    pub max_tokens: u32,
+    /// The answer's schema, for a server that takes one.
+    pub schema: Schema,
+    /// The language of the instruction.
+    pub language: Language,
+}
+
+/// Tokens that were paid for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// In the prompts.
+    pub input_tokens: u64,
+    /// In the replies, with their reasoning.
+    pub output_tokens: u64,
+    /// The part of the output that was reasoning.
+    pub reasoning_tokens: u64,
+}
+
+impl Usage {
+    /// The usage of a call without reasoning.
+    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
+        Self { input_tokens, output_tokens, reasoning_tokens: 0 }
+    }
+
+    /// Says how many of the output tokens were reasoning.
+    #[must_use]
+    pub fn reasoning(self, reasoning_tokens: u64) -> Self {
+        Self { reasoning_tokens, ..self }
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.reasoning_tokens = self.reasoning_tokens.saturating_add(more.reasoning_tokens);
+    }
+}
+
+/// What a call gave. `Debug` leaves the text out.
+#[derive(Clone, PartialEq, Eq)]
+#[must_use]
+pub struct Reply {
+    pub(super) text: String,
+    pub(super) finish: Finish,
+    pub(super) usage: Usage,
+    pub(super) is_refusal: bool,
+}
+
+impl Reply {
+    /// A reply of which the server has said nothing more.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), finish: Finish::Unknown, usage: Usage::default(), is_refusal: false }
+    }
+
+    /// The provider declined, or its content filter stopped the reply. This is not retried.
+    pub fn refusal(message: impl Into<String>) -> Self {
+        Self { is_refusal: true, ..Self::new(message) }
+    }
+
+    /// What the server said about the end of the reply.
+    pub fn finish(self, finish: Finish) -> Self {
+        Self { finish, ..self }
+    }
+
+    /// What the call cost.
+    pub fn usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
+    /// What the model wrote.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Debug for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut reply = f.debug_struct("Reply");
+        reply
+            .field("bytes", &self.text.len())
+            .field("finish", &self.finish)
+            .field("usage", &self.usage)
+            .finish_non_exhaustive()
+    }
+}

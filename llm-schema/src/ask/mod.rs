@@ -1,0 +1,20 @@
+//! The loop around the parser: ask, feed the errors back, ask again, and degrade in steps.
+//!
+//! With the feature `retry`, a [`Policy`] starts an [`Exchange`], which is a state machine with no
+//! I/O. The feature `ask` adds the async `Asker`, `openai` a client, and `redis` a shared cache.
+
+mod answer;
+mod budget;
+mod exchange;
+mod message;
+mod policy;
+
+pub use answer::{Answer, AskError, Failure, Source};
+pub use exchange::{Exchange, Step};
+pub use message::{Conversation, Message, Reply, Request, Role, Usage};
+pub use policy::Policy;
+
+#[cfg(feature = "ask")]
+mod service;
+#[cfg(feature = "ask")]
+pub use service::*;

@@ -1,0 +1,192 @@
+//! The handle that a service keeps, and the calls that it makes.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
+
+use super::allowance::Allowance;
+use super::builder::{AskerBuilder, Settings};
+use super::cache::Store;
+use super::flights::Flights;
+use super::lock;
+use super::model::{AnyModel, Model};
+use super::question::Question;
+use super::stats::{self, Stats};
+use super::watch::Watch;
+use crate::ask::{Answer, AskError, Conversation, Exchange, Failure, Policy, Reply, Step};
+use crate::{LlmSchema, Schema};
+
+/// Asks a model for typed answers, with retries, a cache and limits. Clones share all of those.
+///
+/// It needs a Tokio runtime with timers.
+///
+/// ```
+/// use llm_schema::LlmSchema;
+/// use llm_schema::ask::{Asker, ScriptedModel, Source};
+///
+/// #[derive(LlmSchema)]
+/// struct Rating {
+///     #[llm(ge = 1, le = 5)]
+///     stars: u8,
+/// }
+///
+/// # tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+/// let asker = Asker::new(ScriptedModel::new([r#"{"stars": 9}"#, r#"{"stars": 4}"#]));
+/// let answer = asker.ask::<Rating>("这家店几星？").await?;
+/// assert_eq!((answer.value.stars, answer.source), (4, Source::Retry));
+/// # Ok::<(), Box<dyn std::error::Error>>(()) })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Asker(pub(super) Arc<Core>);
+
+pub(super) struct Core {
+    pub model: Box<dyn AnyModel>,
+    pub identity: String,
+    pub policy: Policy,
+    pub settings: Settings,
+    pub store: Option<Store>,
+    /// Places in the queue or with the model.
+    pub admitted: Semaphore,
+    pub running: Semaphore,
+    pub format_allowance: Allowance,
+    pub transport_allowance: Allowance,
+    pub flights: Flights,
+    pub stats: Mutex<Stats>,
+}
+
+impl Asker {
+    /// An asker with the default settings.
+    pub fn new(model: impl Model) -> Self {
+        Self::builder(model).build()
+    }
+
+    /// Starts an asker with other settings.
+    pub fn builder(model: impl Model) -> AskerBuilder {
+        AskerBuilder::new(model)
+    }
+
+    /// A question whose answer is a `T`. Await it.
+    pub fn ask<T: LlmSchema + Send>(&self, question: impl Into<Conversation>) -> Question<T> {
+        Question::new(self, self.0.policy.start(question))
+    }
+
+    /// A question whose answer follows a run-time schema. Await it.
+    pub fn ask_with(&self, schema: &Schema, question: impl Into<Conversation>) -> Question<Value> {
+        Question::new(self, self.0.policy.start_with(schema, question))
+    }
+
+    /// The counters now.
+    pub fn stats(&self) -> Stats {
+        Stats { in_flight: self.0.flights.len() as u64, ..self.0.stats().clone() }
+    }
+}
+
+impl fmt::Debug for Asker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Asker").field("settings", &self.0.settings).finish_non_exhaustive()
+    }
+}
+
+/// What one question has used of its limits.
+pub(super) struct Spent {
+    pub deadline: Instant,
+    pub transport_retries: u8,
+}
+
+impl Core {
+    pub fn stats(&self) -> MutexGuard<'_, Stats> {
+        lock(&self.stats)
+    }
+
+    pub fn may_retry(&self, allowance: &Allowance) -> bool {
+        let is_allowed = allowance.spend();
+        self.stats().retries_denied += u64::from(!is_allowed);
+        is_allowed
+    }
+
+    /// Calls the model until the exchange is done, holding one place throughout.
+    pub async fn converse<T>(
+        &self,
+        exchange: &mut Exchange<T>,
+        spent: &mut Spent,
+        watch: &mut Watch<'_, T>,
+    ) -> Result<Answer<T>, AskError> {
+        let overloaded =
+            || AskError::new(Failure::Overloaded, "too many questions are waiting for the model", None);
+        let _admitted = self.admitted.try_acquire().map_err(|_| overloaded())?;
+        let _running = self.running.acquire().await.map_err(|_| overloaded())?;
+        if exchange.last.is_none() {
+            self.format_allowance.earn();
+            self.transport_allowance.earn();
+        }
+        loop {
+            let reply = self.call(exchange, spent, watch).await?;
+            let (is_retry, is_refusal) = (exchange.last.is_some(), reply.is_refusal);
+            self.stats().usage += reply.usage;
+            let step = exchange.receive(reply);
+            let error = exchange.last.as_ref().and_then(|(_, error)| error.as_ref()).filter(|_| !is_refusal);
+            self.stats().count_reply(is_retry, error.is_none() && !is_refusal);
+            if let Some(error) = error {
+                let fields = stats::fields(error, &exchange.schema);
+                let codes: Vec<_> = error.issues().iter().map(|issue| issue.code().as_str()).collect();
+                tracing::debug!(attempt = exchange.attempts, ?codes, ?fields, "invalid reply");
+                fields.into_iter().for_each(|field| self.stats().count_field(field));
+            }
+            match step {
+                Step::Done(outcome) => return outcome,
+                Step::Retry if self.may_retry(&self.format_allowance) => {}
+                Step::Retry => return exchange.give_up(),
+            }
+        }
+    }
+
+    /// One reply, after any transport retries.
+    async fn call<T>(
+        &self,
+        exchange: &Exchange<T>,
+        spent: &mut Spent,
+        watch: &mut Watch<'_, T>,
+    ) -> Result<Reply, AskError> {
+        use tracing::Instrument;
+
+        let request = exchange.request();
+        loop {
+            self.stats().calls += 1;
+            let is_watched = watch.begin(exchange);
+            let mut on_text = |text: &str| watch.push(text);
+            let span = tracing::debug_span!(
+                "call",
+                attempt = exchange.attempts + 1,
+                max_tokens = request.max_tokens
+            );
+            let error =
+                match self.model.call(&request, is_watched.then_some(&mut on_text)).instrument(span).await {
+                    Ok(reply) => return Ok(reply),
+                    Err(error) => error,
+                };
+            let wait = self.wait(spent.transport_retries, error.retry_after);
+            let has_time = Instant::now() + wait < spent.deadline;
+            let has_retries = spent.transport_retries < self.settings.transport_retries;
+            if !(error.is_transient && has_time && has_retries && self.may_retry(&self.transport_allowance)) {
+                return Err(error.into());
+            }
+            tracing::debug!(status = error.status, ?wait, "call failed, retrying");
+            spent.transport_retries += 1;
+            self.stats().transport_retries += 1;
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    /// Jitter keeps the questions that failed together from coming back together.
+    fn wait(&self, earlier_retries: u8, retry_after: Option<Duration>) -> Duration {
+        let Settings { first_backoff, longest_wait, .. } = self.settings;
+        let backoff = first_backoff.saturating_mul(1 << earlier_retries.min(30)).min(longest_wait);
+        let least = retry_after.unwrap_or(backoff / 2);
+        least.saturating_add((backoff / 2).mul_f64(fastrand::f64())).min(longest_wait)
+    }
+}

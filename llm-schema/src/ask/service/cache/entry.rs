@@ -1,0 +1,144 @@
+//! What is stored of a valid reply, and when it may be served again.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::keys::sha256;
+use crate::ask::service::asker::Core;
+use crate::ask::service::question::Job;
+use crate::ask::{Answer, Reply, Source};
+use crate::error::path::Segment;
+use crate::locale::Remark;
+use crate::read::cursor::Source as _;
+use crate::read::locate::survey::survey;
+use crate::render::contract::{Contract, Kind, Spec};
+use crate::schema::names::alike;
+use crate::{Finish, NoteKind, Schema};
+
+const VERSION: u32 = 1;
+
+/// A stored format. An entry of another version is a miss.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    version: u32,
+    /// Milliseconds since 1970.
+    expires: u128,
+    text: String,
+    /// The server said that the model had finished.
+    complete: bool,
+    /// For the secondary key: a hash of what each root field meant, or under `""` the whole value.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    meanings: BTreeMap<String, String>,
+}
+
+fn now() -> u128 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis()
+}
+
+impl Entry {
+    async fn load(core: &Core, key: &str) -> Option<Self> {
+        let entry: Self = serde_json::from_str(&core.store.as_ref()?.get(key, &core.stats).await?).ok()?;
+        (entry.version == VERSION && now() < entry.expires).then_some(entry)
+    }
+
+    fn reply(&self) -> Reply {
+        Reply::new(&self.text).finish(if self.complete { Finish::Complete } else { Finish::Unknown })
+    }
+}
+
+impl<T> Job<T> {
+    pub(in crate::ask::service) async fn cached(&mut self, core: &Core) -> Option<Answer<T>> {
+        if let Some(entry) = Entry::load(core, &self.keys.primary).await
+            && let Some(answer) = self.adopt(entry.reply(), Source::Cache)
+        {
+            return Some(answer);
+        }
+        core.settings.has_secondary_key.then_some(())?;
+        let entry = Entry::load(core, &self.keys.secondary).await?;
+        let answer = self.adopt(entry.reply(), Source::SecondaryCache)?;
+        let written = survey(&entry.text, &self.exchange.policy.options, &self.exchange.schema).members;
+        let aliases = self.exchange.schema.graph().root().core().keyed_fields();
+        let is_filled = |name: &str| {
+            let keys = || {
+                aliases.iter().filter(|(_, field)| *field.name == *name).flat_map(|(_, field)| field.keys())
+            };
+            let is_mended = |note: &crate::Note| {
+                note.kind() == NoteKind::Fallback
+                    && matches!(note.path().segments().next(), Some(Segment::Key(key)) if **key == *name)
+            };
+            // Where the members cannot be told, as under a wrapper, any field may be filled.
+            written.iter().all(|(key, _)| !entry.meanings.keys().any(|known| alike(key, known)))
+                || written.iter().any(|(key, _)| alike(key, name) || keys().any(|alias| alike(key, alias)))
+                || answer.notes.iter().any(is_mended)
+        };
+        let is_unchanged = meanings(&self.exchange.schema)
+            .iter()
+            .all(|(name, meaning)| entry.meanings.get(name) == Some(meaning) || !is_filled(name));
+        if !is_unchanged {
+            self.exchange.last = None;
+        }
+        is_unchanged.then_some(answer)
+    }
+
+    /// Keeps the last reply, if the model has just given it and it was valid as it stood.
+    pub(in crate::ask::service) async fn store(&self, source: Source) {
+        let core = &self.asker.0;
+        let (Some(store), Some((reply, None)), Source::FirstTry | Source::Retry) =
+            (&core.store, &self.exchange.last, source)
+        else {
+            return;
+        };
+        let ttl = core.settings.ttl;
+        let complete = reply.finish == Finish::Complete;
+        let mut entry = Entry {
+            version: VERSION,
+            expires: now() + ttl.as_millis(),
+            text: reply.text.clone(),
+            complete,
+            meanings: BTreeMap::new(),
+        };
+        let written = |entry: &Entry| serde_json::to_string(entry).unwrap_or_default();
+        store.set(&self.keys.primary, &written(&entry), ttl, &core.stats).await;
+        if core.settings.has_secondary_key {
+            entry.meanings = meanings(&self.exchange.schema);
+            store.set(&self.keys.secondary, &written(&entry), ttl, &core.stats).await;
+        }
+    }
+}
+
+fn meanings(schema: &Schema) -> BTreeMap<String, String> {
+    let contract = Contract::of(schema.graph());
+    let hash = |spec| sha256(&meaning(&contract, spec, &mut HashSet::new()));
+    match &contract.resolved(&contract.root).kind {
+        Kind::Object(object) if object.rest.is_none() => {
+            object.properties.iter().map(|each| (each.name.to_string(), hash(&each.spec))).collect()
+        }
+        _ => [(String::new(), hash(&contract.root))].into(),
+    }
+}
+
+/// The names, descriptions and units in a value, without its types and constraints.
+fn meaning(contract: &Contract, spec: &Spec, seen: &mut HashSet<usize>) -> Value {
+    let unit = spec
+        .remarks
+        .iter()
+        .find_map(|remark| if let Remark::Unit(unit) = remark { Some(&**unit) } else { None });
+    let described = spec.choices().into_iter().flatten().filter(|choice| !choice.description.is_empty());
+    let mut inside: Vec<_> = described.map(|choice| json!([&*choice.name, choice.description])).collect();
+    let (properties, parts) = match &spec.kind {
+        Kind::Object(object) => {
+            (&object.properties[..], object.rest.iter().flat_map(|rest| [&rest.0, &rest.1]).collect())
+        }
+        Kind::Tuple(items) => (&items[..], Vec::new()),
+        Kind::List(item) => (&[][..], vec![&**item]),
+        Kind::Union(all) => (&[][..], all.iter().collect()),
+        Kind::Reference(index) if seen.insert(*index) => (&[][..], vec![&contract.definitions[*index].1]),
+        _ => (&[][..], Vec::new()),
+    };
+    inside.extend(properties.iter().map(|each| json!([&*each.name, meaning(contract, &each.spec, seen)])));
+    inside.extend(parts.into_iter().map(|part| meaning(contract, part, seen)));
+    json!([spec.description, unit, inside])
+}

@@ -1,0 +1,53 @@
+//! Cache keys. What goes into them is a stored format: a change makes every entry a miss.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::ask::service::asker::Core;
+use crate::ask::{Exchange, Policy};
+use crate::read::cursor::Source;
+
+pub(crate) struct Keys {
+    pub primary: String,
+    /// Without the schema.
+    pub secondary: String,
+}
+
+pub(super) fn sha256(parts: &Value) -> String {
+    format!("{:x}", Sha256::digest(parts.to_string()))
+}
+
+impl Keys {
+    pub(in crate::ask::service) fn of<T>(core: &Core, exchange: &Exchange<T>, namespace: &str) -> Self {
+        let messages: Vec<_> =
+            exchange.messages.iter().map(|message| [message.role.as_str(), &message.content]).collect();
+        let question =
+            json!([core.settings.namespace, namespace, core.identity, settings(&exchange.policy), messages]);
+        // JSON Schema says all that an instruction does, in words that a release does not tune.
+        let schema = exchange.schema.json_schema_text();
+        // Types of different names never stand in for each other, so each has a key of its own.
+        let name = exchange.schema.graph().root().shape().name();
+        Self {
+            primary: format!("llm-schema:primary:{}", sha256(&json!([question, schema]))),
+            secondary: format!("llm-schema:secondary:{}", sha256(&json!([question, name]))),
+        }
+    }
+}
+
+fn settings(policy: &Policy) -> Value {
+    let Policy {
+        options,
+        language,
+        retries,
+        budgets,
+        styles,
+        ceiling,
+        thinking_allowance,
+        falls_back,
+        system_prompt: _,
+    } = policy;
+    let styles: Vec<_> = styles.iter().map(|&style| style as u8).collect();
+    let leeway = [options.leeway.repair, options.leeway.coerce, options.leeway.drop_unknown];
+    let reading = json!([leeway, options.dialect.map(|dialect| dialect as u8), options.starts_in_reasoning]);
+    json!([reading, *language as u8, retries, budgets, styles, ceiling, thinking_allowance, falls_back])
+}

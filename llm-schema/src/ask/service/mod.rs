@@ -1,0 +1,38 @@
+//! The async side: what a web service needs around the state machine.
+
+mod allowance;
+mod asker;
+mod builder;
+mod cache;
+mod flights;
+mod model;
+#[cfg(feature = "openai")]
+mod openai;
+mod pending;
+mod question;
+mod scripted;
+mod stats;
+mod watch;
+
+pub use asker::Asker;
+pub use builder::AskerBuilder;
+#[cfg(feature = "redis")]
+pub use cache::redis::RedisCache;
+pub use cache::{Cache, CacheError, MemoryCache};
+pub use model::{Model, ModelError};
+#[cfg(feature = "openai")]
+pub use openai::{Mode, OpenAi, TokenCap};
+pub use pending::Pending;
+pub use question::Question;
+pub use scripted::ScriptedModel;
+pub use stats::Stats;
+
+use std::pin::Pin;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// No state here is left half-changed by a panic, so a poisoned lock is as good as any.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

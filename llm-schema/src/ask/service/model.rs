@@ -1,0 +1,106 @@
+//! What an `Asker` needs of a model.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::BoxFuture;
+use crate::Dialect;
+use crate::ask::{AskError, Failure, Reply, Request};
+
+/// A chat model. Implement it with `async fn` for a provider that has no OpenAI-compatible API.
+pub trait Model: Send + Sync + 'static {
+    /// What tells this model and its settings from others in a cache key. It holds no secret.
+    fn identity(&self) -> String;
+
+    /// Makes one call, with no retries of its own.
+    fn complete(&self, request: &Request) -> impl Future<Output = Result<Reply, ModelError>> + Send;
+
+    /// As [`complete`](Self::complete), and hands over the reply's text as it arrives. By default
+    /// it all arrives at the end.
+    fn stream(
+        &self,
+        request: &Request,
+        on_text: &mut (dyn FnMut(&str) + Send),
+    ) -> impl Future<Output = Result<Reply, ModelError>> + Send {
+        async move { self.complete(request).await.inspect(|reply| on_text(reply.text())) }
+    }
+
+    /// The dialect that the replies follow, if the server is given a schema or asked for an object.
+    fn dialect(&self) -> Option<Dialect> {
+        None
+    }
+}
+
+pub(super) type OnText<'a> = &'a mut (dyn FnMut(&str) + Send);
+
+/// A [`Model`] behind a pointer, which keeps its type out of the `Asker`'s.
+pub(super) trait AnyModel: Send + Sync {
+    fn call<'a>(
+        &'a self,
+        request: &'a Request,
+        on_text: Option<OnText<'a>>,
+    ) -> BoxFuture<'a, Result<Reply, ModelError>>;
+}
+
+impl<M: Model> AnyModel for M {
+    fn call<'a>(
+        &'a self,
+        request: &'a Request,
+        on_text: Option<OnText<'a>>,
+    ) -> BoxFuture<'a, Result<Reply, ModelError>> {
+        match on_text {
+            Some(on_text) => Box::pin(self.stream(request, on_text)),
+            None => Box::pin(self.complete(request)),
+        }
+    }
+}
+
+/// Why a call gave no reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ModelError {
+    pub(super) is_transient: bool,
+    pub(super) status: Option<u16>,
+    pub(super) retry_after: Option<Duration>,
+    message: String,
+}
+
+impl ModelError {
+    /// A failure that may pass, such as a lost connection or a rate limit. It is retried.
+    pub fn transient(message: impl Into<String>) -> Self {
+        Self { is_transient: true, status: None, retry_after: None, message: message.into() }
+    }
+
+    /// A failure that will not pass, such as a bad key or a spent quota. It ends the question.
+    pub fn permanent(message: impl Into<String>) -> Self {
+        Self { is_transient: false, ..Self::transient(message) }
+    }
+
+    /// The HTTP status that came with it.
+    pub fn status(self, status: u16) -> Self {
+        Self { status: Some(status), ..self }
+    }
+
+    /// How long the server asked us to wait.
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self }
+    }
+}
+
+impl From<ModelError> for AskError {
+    fn from(error: ModelError) -> Self {
+        Self::new(
+            if error.is_transient { Failure::Unavailable } else { Failure::Rejected },
+            &error.message,
+            error.status,
+        )
+    }
+}
+
+impl fmt::Display for ModelError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        AskError::from(self.clone()).fmt(f)
+    }
+}
+
+impl std::error::Error for ModelError {}

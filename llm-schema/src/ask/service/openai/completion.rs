@@ -1,0 +1,98 @@
+//! A reply, put together from one response or from a stream's chunks.
+
+use serde_json::Value;
+
+use super::transport::{Fault, LONGEST_BODY};
+use crate::Finish;
+use crate::ask::{Reply, Usage};
+
+#[derive(Default)]
+pub(super) struct Completion {
+    content: String,
+    /// Of every tool call, one after the other: two that differ are an ambiguous answer.
+    arguments: String,
+    refusal: String,
+    finish_reason: Option<String>,
+    usage: Usage,
+    has_choice: bool,
+}
+
+impl Completion {
+    pub fn has_finished(&self) -> bool {
+        self.finish_reason.is_some()
+    }
+
+    /// Reasoning that comes in a field of its own is left there.
+    pub fn add(&mut self, part: &Value, on_text: &mut (dyn FnMut(&str) + Send)) -> Result<(), Fault> {
+        if !part["error"].is_null() {
+            return Err(Fault::of_body(None, part, None));
+        }
+        let choice = &part["choices"][0];
+        self.has_choice |= choice.is_object();
+        let message = choice.get("message").unwrap_or(&choice["delta"]);
+        let mut append = |to: &mut String, text: &str| {
+            to.push_str(text);
+            on_text(text);
+        };
+        match &message["content"] {
+            Value::Array(blocks) => blocks
+                .iter()
+                .filter_map(|block| block["text"].as_str())
+                .for_each(|text| append(&mut self.content, text)),
+            content => append(&mut self.content, content.as_str().unwrap_or_default()),
+        }
+        let calls = message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["function"]);
+        for arguments in calls.chain([&message["function_call"]]).map(|function| &function["arguments"]) {
+            match arguments {
+                Value::Null => {}
+                Value::String(text) => append(&mut self.arguments, text),
+                parsed => append(&mut self.arguments, &parsed.to_string()),
+            }
+        }
+        self.refusal += message["refusal"].as_str().unwrap_or_default();
+        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+            self.finish_reason = Some(reason.to_lowercase());
+        }
+        if let Some(usage) = [&part["usage"], &choice["usage"]].into_iter().find(|usage| usage.is_object()) {
+            let count = |value: &Value| value.as_u64().unwrap_or(0);
+            let reasoning = count(&usage["completion_tokens_details"]["reasoning_tokens"]);
+            self.usage = Usage::new(count(&usage["prompt_tokens"]), count(&usage["completion_tokens"]))
+                .reasoning(reasoning);
+        }
+        if self.content.len() + self.arguments.len() + self.refusal.len() > LONGEST_BODY {
+            return Err(Fault::too_long());
+        }
+        Ok(())
+    }
+
+    /// `unsaid` is what it means if no finish reason came.
+    pub fn into_reply(self, unsaid: Finish) -> Result<Reply, Fault> {
+        let finish = match self.finish_reason.as_deref() {
+            _ if !self.refusal.is_empty() => return Ok(Reply::refusal(self.refusal).usage(self.usage)),
+            _ if !self.has_choice => return Err(Fault::passing("the response has no `choices`")),
+            Some(
+                reason @ ("content_filter" | "sensitive" | "refusal" | "safety" | "recitation"
+                | "prohibited_content" | "blocklist"),
+            ) => {
+                return Ok(
+                    Reply::refusal(format!("the server stopped the reply: {reason}")).usage(self.usage)
+                );
+            }
+            Some(
+                reason @ ("insufficient_system_resource" | "network_error" | "abort" | "aborted" | "error"),
+            ) => {
+                return Err(Fault::passing(&format!("the server broke off the reply: {reason}")));
+            }
+            Some("stop" | "tool_calls" | "function_call" | "end_turn" | "stop_sequence" | "tool_use") => {
+                Finish::Complete
+            }
+            Some("length" | "max_tokens" | "model_context_window_exceeded" | "pause_turn" | "repetition") => {
+                Finish::Cut
+            }
+            Some(_) => Finish::Unknown,
+            None => unsaid,
+        };
+        let text = if self.arguments.is_empty() { self.content } else { self.arguments };
+        Ok(Reply::new(text).finish(finish).usage(self.usage))
+    }
+}

@@ -1,0 +1,194 @@
+//! A client for any server with OpenAI's Chat Completions API.
+
+mod body;
+mod completion;
+mod transport;
+
+use std::fmt;
+
+use async_openai::Client;
+use async_openai::config::OpenAIConfig;
+use futures_util::StreamExt;
+use serde_json::{Map, Value, json};
+
+use self::completion::Completion;
+use self::transport::{Fault, Transport};
+use super::model::{Model, ModelError};
+use crate::ask::{Reply, Request};
+use crate::{Dialect, Finish};
+
+/// A model behind an OpenAI-compatible server: OpenAI, DeepSeek, Qwen, GLM, Kimi, vLLM, Ollama or
+/// llama.cpp. `Debug` shows neither the key nor the URL.
+///
+/// ```
+/// use llm_schema::ask::{Asker, Mode, OpenAi};
+///
+/// let model = OpenAi::new("https://api.deepseek.com", "deepseek-chat", "the key")?
+///     .mode(Mode::JsonObject)
+///     .extra("thinking", serde_json::json!({"type": "disabled"}));
+/// let asker = Asker::new(model);
+/// # Ok::<(), llm_schema::ask::ModelError>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct OpenAi {
+    transport: Transport,
+    client: Client<OpenAIConfig>,
+    /// Without any user name or password.
+    address: String,
+    model: String,
+    mode: Mode,
+    dialect: Dialect,
+    token_cap: TokenCap,
+    extra: Map<String, Value>,
+    quota_errors_pass: bool,
+}
+
+/// How a server is asked for JSON. The format instruction is in the prompt in every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// By the prompt alone, which every server takes.
+    #[default]
+    Prompt,
+    /// With `response_format` of type `json_object`.
+    JsonObject,
+    /// With `response_format` of type `json_schema`.
+    JsonSchema,
+    /// As the arguments of a tool that the model has to call.
+    Tool,
+    /// As the arguments of a tool that the model may call, for GLM and for thinking modes, which
+    /// refuse a forced one.
+    OptionalTool,
+}
+
+/// The field of the request that caps the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenCap {
+    /// `max_tokens`.
+    #[default]
+    MaxTokens,
+    /// `max_completion_tokens`, which OpenAI's reasoning models require.
+    MaxCompletionTokens,
+    /// Neither: the server's own limit holds, and the budgets do not.
+    Omitted,
+}
+
+impl OpenAi {
+    /// A model at a base URL such as `http://127.0.0.1:8080/v1`. An empty key sends none. No
+    /// environment variable of OpenAI's is read.
+    ///
+    /// # Errors
+    ///
+    /// The URL is not HTTP or HTTPS, or the key cannot stand in a header.
+    pub fn new(base_url: &str, model: &str, api_key: &str) -> Result<Self, ModelError> {
+        let url = reqwest::Url::parse(base_url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https") && url.query().is_none());
+        let url = url.ok_or_else(|| {
+            ModelError::permanent("the base URL must start with http:// or https://, and have no query")
+        })?;
+        let transport = Transport::new(api_key.trim())?;
+        let config = OpenAIConfig::new()
+            .with_api_base(url.as_str().trim_end_matches('/'))
+            .with_api_key("")
+            .with_org_id("")
+            .with_project_id("");
+        Ok(Self {
+            client: transport.client(config),
+            transport,
+            address: format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/')),
+            model: model.to_owned(),
+            mode: Mode::default(),
+            dialect: Dialect::OpenAiShapeOnly,
+            token_cap: TokenCap::default(),
+            extra: Map::new(),
+            quota_errors_pass: url.domain().is_some_and(|domain| domain.ends_with(".aliyuncs.com")),
+        })
+    }
+
+    /// How the server is asked for JSON.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// The dialect of the schema in the schema and tool modes. The default,
+    /// [`Dialect::OpenAiShapeOnly`], sends bounds as description.
+    pub fn schema_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// The field that caps the output.
+    pub fn token_cap(self, token_cap: TokenCap) -> Self {
+        Self { token_cap, ..self }
+    }
+
+    /// Adds a field to every request, such as `temperature` or `enable_thinking`. It replaces one
+    /// of ours with the same name, and null removes that.
+    pub fn extra(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.extra.insert(name.into(), value.into());
+        self
+    }
+
+    /// Whether a 429 with `insufficient_quota` is retried. OpenAI means a spent quota by it, and
+    /// Qwen a rate limit; the default is yes only for Alibaba's own hosts.
+    pub fn retry_insufficient_quota(self, on: bool) -> Self {
+        Self { quota_errors_pass: on, ..self }
+    }
+
+    fn settled(&self, outcome: Result<Reply, Fault>) -> Result<Reply, ModelError> {
+        outcome.or_else(|fault| fault.redacted(&self.transport).judged(self.quota_errors_pass))
+    }
+}
+
+impl Model for OpenAi {
+    fn identity(&self) -> String {
+        let mut extra = Value::from(self.extra.clone());
+        extra.sort_all_objects();
+        json!([self.address, self.model, self.mode as u8, self.token_cap as u8, extra]).to_string()
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        (self.mode != Mode::Prompt).then_some(self.dialect)
+    }
+
+    async fn complete(&self, request: &Request) -> Result<Reply, ModelError> {
+        let body = self.body(request, false)?;
+        let call = async {
+            let mut completion = Completion::default();
+            completion.add(&self.client.chat().create_byot(&body).await?, &mut |_| {})?;
+            completion.into_reply(Finish::Unknown)
+        };
+        self.settled(call.await)
+    }
+
+    async fn stream(
+        &self,
+        request: &Request,
+        on_text: &mut (dyn FnMut(&str) + Send),
+    ) -> Result<Reply, ModelError> {
+        let body = self.body(request, true)?;
+        let call = async {
+            let mut completion = Completion::default();
+            let mut chunks = self.client.chat().create_stream_byot::<_, Value>(&body).await?;
+            while let Some(chunk) = chunks.next().await {
+                match chunk {
+                    Ok(chunk) => completion.add(&chunk, on_text)?,
+                    // Only the usage is lost.
+                    Err(_) if completion.has_finished() => break,
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            // A stream that simply ends may have lost its tail.
+            completion.into_reply(Finish::Cut)
+        };
+        self.settled(call.await)
+    }
+}
+
+impl fmt::Debug for OpenAi {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OpenAi").field("model", &self.model).field("mode", &self.mode).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,183 @@
+//! One question's way through the cache, the flights and the model.
+
+use std::fmt;
+
+use tokio::time::{Instant, timeout_at};
+use tracing::Instrument;
+use tracing::field::Empty;
+
+use super::BoxFuture;
+use super::asker::{Asker, Spent};
+use super::cache::keys::Keys;
+use super::pending::Pending;
+use super::watch::Watch;
+use crate::ask::{Answer, AskError, Exchange, Failure, Reply, Source};
+use crate::read::cursor::Source as _;
+use crate::{Parsed, Progress, Stream};
+
+/// A question that has not been sent. Await it for its [`Answer`].
+///
+/// Dropping the future cancels the call and frees its place.
+#[must_use = "a question does nothing until it is awaited"]
+pub struct Question<T> {
+    asker: Asker,
+    exchange: Exchange<T>,
+    namespace: String,
+}
+
+impl<T: Send + 'static> Question<T> {
+    pub(super) fn new(asker: &Asker, exchange: Exchange<T>) -> Self {
+        Self { asker: asker.clone(), exchange, namespace: String::new() }
+    }
+
+    /// Shares cached and in-flight answers only with questions of this namespace, such as a tenant.
+    pub fn namespace(self, namespace: impl Into<String>) -> Self {
+        Self { namespace: namespace.into(), ..self }
+    }
+
+    /// Asks, and calls `on_progress` whenever there is more of the answer to show. A retry starts
+    /// with [`Progress::Restarted`], and a cached answer arrives in one piece.
+    ///
+    /// # Errors
+    ///
+    /// As when the question is awaited.
+    pub async fn stream(
+        self,
+        mut on_progress: impl FnMut(Progress, &mut Stream<Parsed<T>>) + Send,
+    ) -> Result<Answer<T>, AskError> {
+        self.job().run(&mut Watch::new(Some(&mut on_progress)), true).await
+    }
+
+    /// Asks for an answer that still has to pass checks which need an outside call.
+    ///
+    /// # Errors
+    ///
+    /// As when the question is awaited.
+    pub async fn pending(self) -> Result<Pending<T>, AskError> {
+        let mut job = self.job();
+        let answer = job.run(&mut Watch::new(None), false).await?;
+        Ok(Pending { job, answer })
+    }
+
+    fn job(self) -> Job<T> {
+        let Self { asker, exchange, namespace } = self;
+        let spent = Spent { deadline: Instant::now() + asker.0.settings.deadline, transport_retries: 0 };
+        Job { keys: Keys::of(&asker.0, &exchange, &namespace), asker, exchange, spent }
+    }
+}
+
+impl<T: Send + 'static> IntoFuture for Question<T> {
+    type Output = Result<Answer<T>, AskError>;
+    type IntoFuture = BoxFuture<'static, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move { self.job().run(&mut Watch::new(None), true).await })
+    }
+}
+
+impl<T> fmt::Debug for Question<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Question").finish_non_exhaustive()
+    }
+}
+
+/// A question that has been sent.
+pub(super) struct Job<T> {
+    pub asker: Asker,
+    pub exchange: Exchange<T>,
+    pub keys: Keys,
+    pub spent: Spent,
+}
+
+pub(super) fn deadline_passed() -> AskError {
+    AskError::new(Failure::Deadline, "the question was not answered before its deadline", None)
+}
+
+impl<T> Job<T> {
+    /// `is_final` is false if an outside check is still to come, before which nothing is stored.
+    async fn run(&mut self, watch: &mut Watch<'_, T>, is_final: bool) -> Result<Answer<T>, AskError> {
+        let name = self.exchange.schema.graph().root().shape().name();
+        let span = tracing::info_span!("ask", schema = name, attempts = Empty, source = Empty, error = Empty);
+        self.asker.0.stats().questions += 1;
+        let outcome =
+            timeout_at(self.spent.deadline, self.fly(watch, is_final)).instrument(span.clone()).await;
+        let outcome =
+            outcome.unwrap_or_else(|_| Err(deadline_passed())).map_err(|error| self.exchange.costed(error));
+        span.record("attempts", self.exchange.attempts);
+        match &outcome {
+            Ok(answer) => span.record("source", tracing::field::debug(answer.source)),
+            Err(error) => span.record("error", error.kind().as_str()),
+        };
+        if is_final || outcome.is_err() {
+            self.asker.0.stats().count_outcome(outcome.as_ref().map(|answer| answer.source));
+        }
+        if let Some((reply, _)) =
+            self.exchange.last.as_ref().filter(|_| outcome.is_ok() && self.exchange.attempts == 0)
+            && watch.begin(&self.exchange)
+        {
+            watch.push(reply.text());
+        }
+        outcome
+    }
+
+    async fn fly(&mut self, watch: &mut Watch<'_, T>, is_final: bool) -> Result<Answer<T>, AskError> {
+        let (asker, key) = (self.asker.clone(), self.keys.primary.clone());
+        let seat = asker.0.flights.join(&key);
+        let mut own = None;
+        let lead = async {
+            let outcome = own
+                .insert(self.lead(watch, is_final).await)
+                .as_ref()
+                .map(|answer| answer.source)
+                .map_err(AskError::clone);
+            let reply =
+                self.exchange.last.as_ref().map_or_else(|| Reply::new(""), |(reply, _)| reply.clone());
+            outcome.map(|source| (reply, source))
+        };
+        let shared = seat.cell.get_or_init(|| lead).await.clone();
+        if let Some(own) = own {
+            return own;
+        }
+        asker.0.stats().shared += 1;
+        let (reply, source) = shared?;
+        match self.adopt(reply, source) {
+            Some(answer) => Ok(answer),
+            // The same schema, with other `check` functions.
+            None => self.lead(watch, is_final).await,
+        }
+    }
+
+    async fn lead(&mut self, watch: &mut Watch<'_, T>, is_final: bool) -> Result<Answer<T>, AskError> {
+        let asker = self.asker.clone();
+        if let Some(answer) = self.cached(&asker.0).await {
+            return Ok(answer);
+        }
+        let answer = asker.0.converse(&mut self.exchange, &mut self.spent, watch).await?;
+        if is_final {
+            self.store(answer.source).await;
+        }
+        Ok(answer)
+    }
+
+    /// Validates a reply that another question got, and makes it this one's.
+    pub fn adopt(&mut self, reply: Reply, source: Source) -> Option<Answer<T>> {
+        let exchange = &mut self.exchange;
+        let options = exchange.options_for(&reply);
+        let parsed = match source {
+            Source::FirstTry | Source::Retry | Source::Cache => {
+                (exchange.parse)(&exchange.schema, reply.text(), &options)
+            }
+            Source::Fallback => exchange.degrade(reply.text(), &options),
+            // The keys that are unknown now were fields when the reply was valid.
+            Source::SecondaryCache if exchange.policy.falls_back => {
+                exchange.degrade(reply.text(), &options.drop_unknown_keys(true))
+            }
+            Source::SecondaryCache => {
+                (exchange.parse)(&exchange.schema, reply.text(), &options.drop_unknown_keys(true))
+            }
+        };
+        let answer = exchange.answer(parsed.ok()?, source);
+        exchange.last = Some((reply, None));
+        Some(answer)
+    }
+}

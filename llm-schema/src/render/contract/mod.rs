@@ -1,0 +1,170 @@
+//! A schema as the JSON documents that it accepts, with wrappers, flattening and tags resolved.
+//!
+//! JSON Schema is written from this, and two schemas are compared in it, so that types which differ
+//! only in their Rust form are the same here.
+
+mod lowering;
+
+use std::collections::HashSet;
+
+use crate::locale::{Choice, Remark};
+use crate::schema::graph::MAX_WRAPPERS;
+use crate::schema::json::Json;
+use crate::schema::number::Number;
+use crate::schema::rule::{Limit, Range};
+use crate::schema::shape::{FloatWidth, IntRange};
+use crate::schema::shared::Text;
+
+pub(crate) struct Contract {
+    pub name: String,
+    pub root: Spec,
+    /// The types that are used more than once. A recursive root is the first.
+    pub definitions: Vec<(String, Spec)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Spec {
+    pub kind: Kind,
+    pub description: String,
+    pub remarks: Vec<Remark>,
+    pub is_nullable: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Any,
+    Null,
+    Bool,
+    Integer(IntRange),
+    Float(FloatWidth),
+    Decimal,
+    /// With each alias of an allowed value, and the value that it stands for.
+    Text {
+        aliases: Vec<(Text, Text)>,
+    },
+    List(Box<Spec>),
+    Tuple(Vec<Property>),
+    Object(Object),
+    Union(Vec<Spec>),
+    Reference(usize),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Object {
+    pub properties: Vec<Property>,
+    /// The keys and the values of all other members, if there may be any.
+    pub rest: Option<Box<(Spec, Spec)>>,
+    pub denies_unknown: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Property {
+    pub name: Text,
+    pub aliases: Vec<Text>,
+    pub spec: Spec,
+    pub is_required: bool,
+    /// `Json::Opaque` for a default that cannot be shown.
+    pub default: Option<Json>,
+    pub examples: Vec<Json>,
+}
+
+impl Spec {
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, description: String::new(), remarks: Vec::new(), is_nullable: false }
+    }
+
+    pub fn range(&self) -> Range {
+        let stated = self.remarks.iter().find_map(|remark| match remark {
+            Remark::Range(range) => Some(*range),
+            _ => None,
+        });
+        stated.unwrap_or_default()
+    }
+
+    /// The range within the type's own. An end that only a 128-bit type sets is left open.
+    pub fn integer_range(&self, limits: IntRange) -> Range {
+        let widest = [Number::signed(i128::MIN), Number::signed(i128::MAX), Number::unsigned(u128::MAX)]
+            .map(Limit::Number);
+        let Range { lower, upper } = self.range().within_type(limits);
+        let [lower, upper] = [lower, upper].map(|end| end.filter(|(_, limit)| !widest.contains(limit)));
+        Range { lower, upper }
+    }
+
+    pub fn choices(&self) -> Option<&[Choice]> {
+        self.remarks.iter().find_map(|remark| match remark {
+            Remark::OneOf(choices) => Some(&choices[..]),
+            _ => None,
+        })
+    }
+}
+
+impl Property {
+    pub fn required(name: &Text, spec: Spec) -> Self {
+        Self {
+            name: name.clone(),
+            aliases: Vec::new(),
+            spec,
+            is_required: true,
+            default: None,
+            examples: Vec::new(),
+        }
+    }
+}
+
+impl Object {
+    pub fn with(properties: Vec<Property>) -> Self {
+        Self { properties, ..Self::default() }
+    }
+}
+
+impl Contract {
+    /// What a reference stands for; any other spec is itself.
+    pub fn resolved<'a>(&'a self, spec: &'a Spec) -> &'a Spec {
+        let target = |spec: &&Spec| match spec.kind {
+            Kind::Reference(index) => Some(&self.definitions[index].1),
+            _ => None,
+        };
+        std::iter::successors(Some(spec), target).take(MAX_WRAPPERS).last().unwrap_or(spec)
+    }
+}
+
+/// A value's forms, with references followed and unions opened.
+#[derive(Default)]
+pub(crate) struct Forms<'c> {
+    pub all: Vec<&'c Spec>,
+    pub takes_null: bool,
+    /// Those of the value itself, and not of one of its forms.
+    descriptions: Vec<&'c str>,
+}
+
+impl Contract {
+    pub fn forms<'c>(&'c self, spec: &'c Spec) -> Forms<'c> {
+        let (mut forms, mut seen, mut pending) = (Forms::default(), HashSet::new(), vec![spec]);
+        while let Some(spec) = pending.pop() {
+            forms.takes_null |= spec.is_nullable || matches!(spec.kind, Kind::Null | Kind::Any);
+            match &spec.kind {
+                Kind::Union(all) => pending.extend(all.iter().rev()),
+                Kind::Reference(index) => {
+                    pending.extend(seen.insert(*index).then(|| &self.definitions[*index].1))
+                }
+                Kind::Null => {}
+                _ => {
+                    forms.all.push(spec);
+                    continue;
+                }
+            }
+            forms.descriptions.push(&spec.description);
+        }
+        forms
+    }
+}
+
+impl Forms<'_> {
+    /// With the description of an only form, which is as much the value's own.
+    pub fn description(&self) -> String {
+        let only = self.all.iter().filter(|_| self.all.len() == 1).map(|form| form.description.as_str());
+        let mut lines: Vec<_> = self.descriptions.iter().copied().chain(only).flat_map(str::lines).collect();
+        lines.dedup();
+        lines.join("\n")
+    }
+}

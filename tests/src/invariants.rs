@@ -1,0 +1,84 @@
+//! What has to hold for any input at all. The fuzz targets search for a breach, and the tests
+//! replay what they found.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use llm_schema::{Dialect, Finish, Language, LlmSchema, Options, Schema};
+use serde::Serialize;
+
+use crate::types::{Action, Any, CityData, Note, Priority};
+
+#[derive(Debug, PartialEq, Serialize, LlmSchema)]
+#[serde(untagged)]
+enum Mixed {
+    Name(Priority),
+    Pair(i8, char),
+    Tagged(Adjacent),
+    Flattened {
+        #[llm(unit = "万元")]
+        a: Option<f32>,
+        #[serde(flatten)]
+        rest: BTreeMap<String, Vec<Mixed>>,
+    },
+    Nested {
+        b: Box<Mixed>,
+    },
+    Set(BTreeSet<u64>),
+}
+
+#[derive(Debug, PartialEq, Serialize, LlmSchema)]
+#[serde(tag = "t", content = "c")]
+enum Adjacent {
+    None,
+    Some(Option<bool>),
+}
+
+#[derive(Debug, PartialEq, Serialize, LlmSchema)]
+struct Degradable {
+    #[llm(unit = "亿元", fallback = r"gdp\D*(\d+)")]
+    gdp: f64,
+    #[llm(fallback = "(.)市")]
+    city: Option<String>,
+}
+
+/// Nothing panics, the readers agree, and a value that is given is valid.
+pub fn of_reply(reply: &str) {
+    let check = match reply.len() % 7 {
+        0 => read::<CityData>,
+        1 => read::<Vec<CityData>>,
+        2 => read::<Note>,
+        3 => read::<Action>,
+        4 => read::<Any>,
+        5 => read::<Mixed>,
+        _ => read::<Degradable>,
+    };
+    for options in [Options::strict(), Options::lenient(), Options::lenient().finish(Finish::Complete)] {
+        check(reply, &options);
+    }
+}
+
+fn read<T: LlmSchema + Serialize + PartialEq + Debug>(reply: &str, options: &Options) {
+    let typed = T::parse_with(reply, options);
+    assert_eq!(typed.as_ref().err(), T::llm_schema().parse_with(reply, options).as_ref().err());
+    match T::parse_with_fallback(reply, options) {
+        Ok(parsed) => assert_eq!(parsed.value.check_constraints(), Ok(())),
+        Err(error) => assert!(!error.issues().is_empty() && !error.feedback().is_empty() && typed.is_err()),
+    }
+    let mut stream = T::stream_with(options);
+    reply.split_inclusive(|c| u32::from(c) % 3 == 0).for_each(|chunk| _ = stream.push(chunk));
+    assert_eq!(stream.finish(), typed);
+}
+
+/// Nothing panics, and whatever imports can be rendered, compared, exported and read with.
+pub fn of_json_schema(document: &str) {
+    let Ok(schema) = Schema::from_json_schema(document) else { return };
+    assert!(schema.parse_lenient(schema.format_instructions()).is_err());
+    _ = schema.diff(&schema);
+    _ = Schema::from_json_schema(schema.json_schema());
+    _ = schema.json_schema_for(Dialect::Anthropic, Language::English);
+    for reply in [document, "{}", "[[1], \"a\", null]", "{\"a\": {\"a\": 1}}"] {
+        schema.stream_with(&Options::lenient()).push(reply);
+        _ = schema.parse_lenient(reply);
+    }
+}

@@ -1,0 +1,140 @@
+//! The two-key cache.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use llm_schema::ask::{Asker, Cache, CacheError, Policy, RedisCache, ScriptedModel, Source};
+use llm_schema::{Field, LlmSchema, Options, Schema, SchemaBuilder};
+use serde_json::{Value, json};
+
+use crate::exchange::{BAD, GOOD, Rating};
+
+#[derive(Clone, Default)]
+struct Open(Arc<Mutex<BTreeMap<String, String>>>);
+
+impl Cache for Open {
+    async fn get(&self, key: &str) -> Result<Option<String>, CacheError> {
+        Ok(self.0.lock().unwrap().get(key).cloned())
+    }
+
+    async fn set(&self, key: &str, entry: &str, _: Duration) -> Result<(), CacheError> {
+        self.0.lock().unwrap().insert(key.to_owned(), entry.to_owned());
+        Ok(())
+    }
+}
+
+fn builder(cache: &Open) -> llm_schema::ask::AskerBuilder {
+    Asker::builder(ScriptedModel::new([GOOD; 9])).cache(cache.clone())
+}
+
+#[tokio::test]
+async fn everything_that_shapes_an_answer_is_in_the_key() {
+    let cache = Open::default();
+    let askers = [
+        builder(&cache),
+        builder(&cache).namespace("tenant"),
+        builder(&cache).policy(Policy::default().system_prompt("严格")),
+        builder(&cache).policy(Policy::default().options(Options::lenient())),
+        builder(&cache).policy(Policy::default().budgets(9, [])),
+    ]
+    .map(llm_schema::ask::AskerBuilder::build);
+    let other_schema = Schema::object("Rating").field(Field::new("stars", u8::llm_schema())).build().unwrap();
+    for expected in [Source::FirstTry, Source::Cache] {
+        for asker in &askers {
+            assert_eq!(asker.ask::<Rating>("q").await.unwrap().source, expected);
+        }
+        assert_eq!(askers[0].ask::<Rating>("other").await.unwrap().source, expected);
+        assert_eq!(askers[0].ask::<Rating>("q").namespace("tenant").await.unwrap().source, expected);
+        assert_eq!(askers[0].ask_with(&other_schema, "q").await.unwrap().source, expected);
+    }
+}
+
+/// The key and the entry are the stored format, which every later release has to read.
+#[tokio::test]
+async fn a_stored_entry_is_served_only_while_it_is_valid() {
+    const KEY: &str = "llm-schema:primary:b9852342383d54a2874f804530ea94f54bda246806c329a8ffeb3035b6aea232";
+    let stored =
+        json!({"version": 1, "expires": 99_999_999_999_999u64, "text": "{\"stars\": 2}", "complete": true});
+    let changes = [
+        ("version", json!(1), 2),
+        ("version", json!(2), 4),
+        ("expires", json!(1), 4),
+        ("text", json!(BAD), 4),
+        ("text", json!(7), 4),
+    ];
+    for (field, value, stars) in changes {
+        let (cache, mut entry) = (Open::default(), stored.clone());
+        entry[field] = value;
+        cache.0.lock().unwrap().insert(KEY.into(), entry.to_string());
+        let answer = builder(&cache).build().ask::<Rating>("q").await.unwrap();
+        assert_eq!(answer.value.stars, stars, "{:?}", cache.0);
+    }
+}
+
+#[tokio::test]
+async fn failures_and_fallbacks_are_not_stored() {
+    let cache = Open::default();
+    let asker = Asker::builder(ScriptedModel::new([BAD, "4星"]))
+        .policy(Policy::default().retries(0))
+        .secondary_cache(true)
+        .cache(cache.clone())
+        .build();
+    assert!(asker.ask::<Rating>("q").await.is_err());
+    assert_eq!(asker.ask::<Rating>("q").await.unwrap().source, Source::Fallback);
+    assert!(cache.0.lock().unwrap().is_empty());
+}
+
+#[tokio::test]
+async fn the_secondary_key_needs_the_same_meaning() {
+    let gdp = || Field::new("gdp", f64::llm_schema()).desc("GDP").unit("亿元");
+    let year = || Field::new("year", u16::llm_schema()).desc("年份");
+    let schema = |name: &str, fields: Vec<Field>| {
+        fields.into_iter().fold(Schema::object(name), SchemaBuilder::field).build().unwrap()
+    };
+    let reply = r#"人口2189万人 {"gdp": 5, "year": 2023}"#;
+    let later = [
+        (schema("City", vec![gdp().le(9), year()]), Some(json!({"gdp": 5.0, "year": 2023}))),
+        (schema("City", vec![gdp()]), Some(json!({"gdp": 5.0}))),
+        (
+            schema("City", vec![gdp(), Field::new("note", Option::<String>::llm_schema())]),
+            Some(json!({"gdp": 5.0, "note": null})),
+        ),
+        (schema("City", vec![gdp().le(4), year()]), None),
+        (schema("City", vec![Field::new("gdp", f64::llm_schema()).desc("GDP").unit("万亿元"), year()]), None),
+        (schema("City", vec![gdp().desc("人均GDP"), year()]), None),
+        (
+            schema(
+                "City",
+                vec![gdp(), Field::new("people", u32::llm_schema()).unit("万人").fallback(r"(\d+)万人")],
+            ),
+            None,
+        ),
+        (schema("Town", vec![gdp(), year()]), None),
+    ];
+    for (changed, expected) in later {
+        for is_on in [true, false] {
+            let asker = Asker::builder(ScriptedModel::new([reply])).secondary_cache(is_on).build();
+            asker.ask_with(&schema("City", vec![gdp(), year()]), "q").await.unwrap();
+            let served: Option<(Value, Source)> =
+                asker.ask_with(&changed, "q").await.ok().map(|answer| (answer.value, answer.source));
+            assert_eq!(
+                served,
+                expected.clone().filter(|_| is_on).map(|value| (value, Source::SecondaryCache)),
+                "{changed:?}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_redis_that_hangs_costs_hits_and_no_answers() {
+    let silent = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let cache = RedisCache::new(&format!("redis://:secret@{}", silent.local_addr().unwrap())).unwrap();
+    assert!(!format!("{cache:?}").contains("secret"));
+    let asker = Asker::builder(ScriptedModel::new([GOOD; 2])).cache(cache).build();
+    for _ in 0..2 {
+        assert_eq!(asker.ask::<Rating>("q").await.unwrap().source, Source::FirstTry);
+    }
+    assert!(asker.stats().cache_errors >= 1);
+}

@@ -1,0 +1,127 @@
+//! Patterns that fill fields from a reply's text.
+
+use llm_schema::{Field, Finish, LlmSchema, NoteKind, Options, Schema};
+
+use crate::support::summary;
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Figures {
+    #[llm(unit = "亿元", ge = 0, le = 1_000_000, fallback = r"(?i)gdp\D{0,6}([\d.]*\d)")]
+    gdp: f64,
+    #[llm(unit = "万人", le = 5000, fallback = r"(?:人口|population)\D{0,6}(\d+)")]
+    population: Option<u32>,
+}
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Mixed {
+    city: String,
+    note: Option<String>,
+    #[llm(unit = "万人", fallback = r"(\d+)万人")]
+    population: u32,
+}
+
+fn degraded<T: LlmSchema + std::fmt::Debug>(reply: &str, finish: Finish) -> Result<T, String> {
+    let options = Options::strict().finish(finish);
+    let typed = T::parse_with_fallback(reply, &options);
+    assert_eq!(typed.as_ref().err(), T::llm_schema().parse_with_fallback(reply, &options).as_ref().err());
+    typed.map(|parsed| parsed.value).map_err(|error| summary(&error))
+}
+
+fn figures(reply: &str) -> Result<(f64, Option<u32>), String> {
+    degraded::<Figures>(reply, Finish::Unknown).map(|figures| (figures.gdp, figures.population))
+}
+
+#[test]
+fn patterns_fill_fields_from_prose_outside_reasoning() {
+    assert_eq!(
+        figures("<think>GDP是1亿元，人口2万人</think>GDP为43760.7亿元，人口2189万。GDP：43760.70"),
+        Ok((43760.7, Some(2189)))
+    );
+    assert_eq!(figures("草稿：人口2万人</think>GDP为5亿元"), Ok((5.0, None)));
+    assert_eq!(figures(r#"{"gdp": 5, "population": 6,}"#), Ok((5.0, Some(6))));
+    assert_eq!(figures("<think>GDP是1亿元</think>不知道"), Err("no_json".into()));
+
+    let notes = Figures::parse_with_fallback("GDP为5亿元", &Options::strict()).unwrap().notes;
+    assert_eq!(
+        (notes[0].kind(), notes[0].path().to_string(), notes[0].original()),
+        (NoteKind::Fallback, "gdp".into(), "5")
+    );
+}
+
+#[test]
+fn a_match_that_is_not_all_of_its_number_is_refused() {
+    let tails = [
+        "4万亿",
+        "4 万亿元",
+        "43,760亿元",
+        "4e4",
+        "3-5亿元",
+        "3亿元到5亿元",
+        "4000多亿元",
+        "6000亿美元",
+        "4元",
+        "4亿5000万",
+        "-4亿元",
+        "4%",
+        "4 trillion",
+    ];
+    for tail in tails {
+        assert_eq!(figures(&format!("GDP为{tail}。")), Err("type gdp".into()), "{tail}");
+    }
+    assert_eq!(figures("GDP为5亿元，人口21890000人"), Err("type population".into()));
+}
+
+#[test]
+fn a_match_at_the_cut_is_refused() {
+    let cut = |reply| degraded::<Figures>(reply, Finish::Cut).map(|figures| figures.gdp);
+    assert_eq!(cut("人口2189万人，GDP为437"), Err("truncated gdp".into()));
+    assert_eq!(cut("人口2189万人，GDP为437.\u{fffd}"), Err("truncated gdp".into()));
+    assert_eq!(figures(r#"{"population": 6, "gdp": 437"#), Err("truncated gdp".into()));
+    assert_eq!(cut("人口2189万人，GDP为437亿元。此外"), Ok(437.0));
+    // The optional field may have been about to come.
+    assert_eq!(cut("GDP为437亿元。此外"), Err("truncated".into()));
+}
+
+#[test]
+fn matches_that_differ_are_refused() {
+    assert_eq!(figures("去年GDP为4亿元，今年GDP为5亿元"), Err("ambiguous gdp".into()));
+    assert_eq!(figures(r#"{"gdp": 1} {"gdp": 2}"#), Err("ambiguous".into()));
+}
+
+#[test]
+fn every_check_still_runs_and_a_failed_value_is_never_replaced() {
+    assert_eq!(figures("GDP为5亿元，人口9999万人"), Err("range population".into()));
+    #[derive(Debug, LlmSchema)]
+    struct Stars {
+        #[llm(le = 5, fallback = r"(\d)星")]
+        _stars: u8,
+    }
+    assert_eq!(degraded::<Stars>(r#"4星 {"_stars": 9}"#, Finish::Unknown).unwrap_err(), "range _stars");
+    assert_eq!(degraded::<Stars>(r#"4星 {"_stars": 9,}"#, Finish::Unknown).unwrap_err(), "syntax");
+    assert_eq!(degraded::<Stars>(r#"4星 {"_stars": 3,}"#, Finish::Unknown).unwrap_err(), "ambiguous _stars");
+}
+
+#[test]
+fn other_fields_stay_strict() {
+    let mixed = |reply| degraded::<Mixed>(reply, Finish::Unknown);
+    assert_eq!(
+        mixed(r#"{"city": "北京", "population": "2189万人"}"#),
+        Ok(Mixed { city: "北京".into(), note: None, population: 2189 })
+    );
+    assert_eq!(mixed(r#"{"city": 1, "population": "2189万人"}"#), Err("type city".into()));
+    assert_eq!(mixed(r#"{"city": "北京", "why": 0} 2189万人"#), Err("unknown_field why".into()));
+    assert_eq!(mixed("{'city': '北京'} 2189万人"), Err("syntax".into()));
+    assert_eq!(mixed("北京有2189万人"), Err("missing city".into()));
+}
+
+#[test]
+fn a_built_schema_has_patterns_too() {
+    let fields = [
+        Field::new("name", String::llm_schema()).fallback("叫(.+?)。"),
+        Field::new("open", bool::llm_schema()).fallback("营业：(.)"),
+    ];
+    let schema =
+        fields.into_iter().fold(Schema::object("Shop"), llm_schema::SchemaBuilder::field).build().unwrap();
+    let parsed = schema.parse_with_fallback("店叫\"好\"味道。营业：是", &Options::strict()).unwrap();
+    assert_eq!(parsed.value, serde_json::json!({"name": "\"好\"味道", "open": true}));
+}

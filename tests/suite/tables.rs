@@ -1,0 +1,112 @@
+//! CSV and xlsx.
+
+use std::io::Cursor;
+
+use calamine::{Data, Reader, Xlsx};
+use llm_schema::LlmSchema;
+use llm_schema::table::{Headers, Table};
+use llm_schema_tests::types::{Action, CityData};
+use rust_decimal::Decimal;
+use serde_json::json;
+
+#[derive(LlmSchema)]
+struct Row {
+    /// 编号。
+    code: String,
+    id: u64,
+    #[llm(desc = "金额", unit = "元")]
+    amount: Decimal,
+    /// 地点
+    place: Option<Place>,
+    tags: Vec<String>,
+    paid: bool,
+}
+
+#[derive(LlmSchema)]
+struct Place {
+    /// 城市
+    city: String,
+    #[llm(unit = "km")]
+    distance: f32,
+    parent: Option<Box<Place>>,
+}
+
+pub fn table() -> Table {
+    let rows = json!([
+        {"code": "007", "id": 110101199003074518u64, "amount": "-1.10", "place": {"city": "=1+1", "distance": 0.1}, "tags": ["a", "b"], "paid": true},
+        {"code": " @SUM(A1)", "id": 123456789012u64, "amount": "0.1234567890123456789", "tags": [], "paid": false},
+        {"code": "北京,\"市\";=2+2\n二行", "id": 0, "amount": 5, "tags": [], "paid": false},
+    ]);
+    Table::new(&Vec::<Row>::parse_value(&rows).unwrap()).unwrap()
+}
+
+fn csv(table: &Table) -> String {
+    let mut bytes = Vec::new();
+    table.write_csv(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+pub fn cells(workbook: &[u8]) -> Vec<Vec<String>> {
+    let mut workbook = Xlsx::new(Cursor::new(workbook)).unwrap();
+    let name = workbook.sheet_names().remove(0);
+    assert!(workbook.worksheet_formula(&name).unwrap().is_empty());
+    let cell = |cell: &Data| match cell {
+        Data::String(text) => format!("text {text}"),
+        Data::Float(number) => format!("number {number}"),
+        other => other.to_string(),
+    };
+    workbook.worksheet_range(&name).unwrap().rows().map(|row| row.iter().map(cell).collect()).collect()
+}
+
+#[test]
+fn csv_has_a_bom_dotted_columns_and_no_formulas() {
+    let lines = [
+        "\u{feff}\"编号\",\"id\",\"金额（元）\",\"地点.城市\",\"地点.distance（km）\",\"地点.parent\",\"tags\",\"paid\"",
+        r#"007,110101199003074518,-1.10,"'=1+1",0.1,"","[""a"", ""b""]","true""#,
+        r#""' @SUM(A1)",123456789012,0.1234567890123456789,"","","","[]","false""#,
+        "\"北京,\"\"市\"\";=2+2\n二行\",0,5,\"\",\"\",\"\",\"[]\",\"false\"",
+        "",
+    ];
+    assert_eq!(csv(&table()), lines.join("\r\n"));
+    assert!(csv(&table().headers(Headers::WireNames)).contains(r#""amount","place.city","place.distance""#));
+}
+
+#[test]
+fn a_workbook_keeps_text_as_text_and_every_digit() {
+    let mut bytes = Vec::new();
+    table().write_xlsx(&mut bytes).unwrap();
+    let cells = cells(&bytes);
+    assert_eq!(
+        cells[1],
+        [
+            "text 007",
+            "text 110101199003074518",
+            "number -1.1",
+            "text =1+1",
+            "number 0.1",
+            "",
+            "text [\"a\", \"b\"]",
+            "true"
+        ]
+    );
+    assert_eq!(cells[2][..3], ["text  @SUM(A1)", "number 123456789012", "text 0.1234567890123456789"]);
+}
+
+#[test]
+fn variants_share_their_columns() {
+    let rows =
+        [Action::Search { query: "a|b".into(), limit: None }, Action::Finish { answer: "好\n了".into() }];
+    let expected = "| type | 搜索词 | 最多返回几条 | 文件路径 | 文件内容 | 回答 |\n| --- | --- | --- | --- | --- | --- |\n| search | a\\|b |  |  |  |  |\n| finish |  |  |  |  | 好 了 |\n";
+    assert_eq!(Table::new(&rows).unwrap().to_string(), expected);
+    assert_eq!(Table::new(&[1u8]).unwrap().to_string(), "| value |\n| --- |\n| 1 |\n");
+}
+
+#[test]
+fn what_cannot_be_written_names_its_cell() {
+    let schema = CityData::llm_schema().pick(["city", "gdp"]).unwrap();
+    let error = Table::from_values(&schema, &[json!({"city": "北京", "gdp": 1}), json!({"city": "上海"})])
+        .unwrap_err();
+    assert!(error.to_string().starts_with("row 2: gdp: missing"), "{error}");
+    let long = Table::from_values(&schema, &[json!({"city": "长".repeat(32_768), "gdp": 1})]).unwrap();
+    assert!(long.write_xlsx(Vec::new()).unwrap_err().to_string().starts_with("row 1, city: "));
+}
