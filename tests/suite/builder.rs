@@ -168,7 +168,7 @@ fn a_users_words_stay_text_in_the_instruction() {
             .build()
             .unwrap();
         let instruction = schema.format_instructions();
-        prop_assert_eq!(instruction.lines().count(), 17, "{}", instruction);
+        prop_assert_eq!(instruction.lines().count(), 16, "{}", instruction);
         prop_assert!(schema.parse_lenient(instruction).is_err());
         let value = json!({&name: words, "-a": {"n": 1}, "-b": {"n": 2}});
         prop_assert_eq!(schema.parse(&value.to_string()), Ok(value));
