@@ -79,6 +79,8 @@ pub struct Field {
     pub names: Names,
     pub rules: Rules,
     pub default: Option<Preset>,
+    /// The default is ours, and not only one that serde needs for stored values.
+    pub states_default: bool,
     pub examples: Vec<Preset>,
     pub flatten: Option<Ident>,
     pub fallback: Option<(Ident, LitStr)>,

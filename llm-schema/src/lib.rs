@@ -96,10 +96,10 @@ pub mod __private {
     pub use crate::read::variants::variant;
     pub use crate::runtime::blueprint::Edge;
     pub use crate::schema::contradiction::{
-        Given, Subject, applies, constrained, has_length, has_room, holds, is_step, states,
+        Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_step, states,
     };
     pub use crate::schema::fingerprint::{fold, of_shape};
-    pub use crate::schema::literal::{Literal, is_of_type, meets};
+    pub use crate::schema::literal::{Literal, default_meets, is_of_type, meets};
     pub use crate::schema::number::Number;
     pub use crate::schema::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};

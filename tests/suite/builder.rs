@@ -191,3 +191,15 @@ fn a_dropped_schema_keeps_nothing_alive() {
     drop((part, schema));
     assert_eq!(std::sync::Arc::strong_count(&witness), 1);
 }
+
+#[test]
+fn a_field_cannot_contradict_its_newtype() {
+    #[derive(LlmSchema)]
+    struct Yi(#[llm(unit = "亿元", le = 5)] f64);
+
+    let field = |name| Field::new(name, Yi::llm_schema());
+    assert_eq!(
+        mistakes([field("unit").unit("万元"), field("range").ge(10), field("fine").unit("亿元").ge(1)]).len(),
+        2
+    );
+}

@@ -97,8 +97,8 @@ async fn the_secondary_key_needs_the_same_meaning() {
         (schema("City", vec![gdp().le(9), year()]), Some(json!({"gdp": 5.0, "year": 2023}))),
         (schema("City", vec![gdp()]), Some(json!({"gdp": 5.0}))),
         (
-            schema("City", vec![gdp(), Field::new("note", Option::<String>::llm_schema())]),
-            Some(json!({"gdp": 5.0, "note": null})),
+            schema("City", vec![gdp(), year(), Field::new("note", Option::<String>::llm_schema())]),
+            Some(json!({"gdp": 5.0, "year": 2023, "note": null})),
         ),
         (schema("City", vec![gdp().le(4), year()]), None),
         (schema("City", vec![Field::new("gdp", f64::llm_schema()).desc("GDP").unit("万亿元"), year()]), None),
@@ -110,6 +110,7 @@ async fn the_secondary_key_needs_the_same_meaning() {
             ),
             None,
         ),
+        (schema("City", vec![gdp(), Field::new("in_year", u16::llm_schema()).desc("年份").default(0)]), None),
         (schema("Town", vec![gdp(), year()]), None),
     ];
     for (changed, expected) in later {
@@ -137,4 +138,13 @@ async fn a_redis_that_hangs_costs_hits_and_no_answers() {
         assert_eq!(asker.ask::<Rating>("q").await.unwrap().source, Source::FirstTry);
     }
     assert!(asker.stats().cache_errors >= 1);
+}
+
+#[tokio::test]
+async fn the_secondary_key_knows_a_list_by_its_items_name() {
+    let list = |name| Schema::object(name).field(Field::new("n", u8::llm_schema())).build().unwrap().list();
+    let asker = Asker::builder(ScriptedModel::new([r#"[{"n": 1}]"#])).secondary_cache(true).build();
+    asker.ask_with(&list("Buyer").optional(), "q").await.unwrap();
+    assert!(asker.ask_with(&list("Seller"), "q").await.is_err());
+    assert_eq!(asker.ask_with(&list("Buyer"), "q").await.unwrap().source, Source::SecondaryCache);
 }

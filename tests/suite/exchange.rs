@@ -117,3 +117,12 @@ fn leniency_and_run_time_schemas_are_options() {
         matches!(exchange.receive(Reply::new("{stars: '4'}")), Step::Done(Ok(answer)) if answer.value == json!({"stars": 4}))
     );
 }
+
+#[test]
+fn no_pattern_mends_a_cut_reply() {
+    let cut = Reply::new("满分5星，我给：").finish(Finish::Cut);
+    assert_eq!(
+        done(Policy::default().retries(0).start("").receive(cut)).unwrap_err().issues()[0].code().as_str(),
+        "truncated"
+    );
+}

@@ -125,3 +125,57 @@ fn a_built_schema_has_patterns_too() {
     let parsed = schema.parse_with_fallback("店叫\"好\"味道。营业：是", &Options::strict()).unwrap();
     assert_eq!(parsed.value, serde_json::json!({"name": "\"好\"味道", "open": true}));
 }
+
+#[derive(Debug, LlmSchema)]
+struct Review {
+    #[llm(le = 5, fallback = r"(\d+)\W*星")]
+    stars: Option<u8>,
+    #[llm(unit = "元", fallback = r"(\d+)\W*元|金额\D{0,3}(\d+)")]
+    amount: Option<u32>,
+    #[llm(fallback = r"INV-\d{4}")]
+    number: Option<String>,
+}
+
+#[test]
+fn a_match_never_takes_the_place_of_what_the_model_wrote() {
+    for json in [
+        r#"{"stars": "2"}"#,
+        r#"{"stars": 2.5}"#,
+        r#"{"stars": "未知"}"#,
+        r#"[{"stars": 2}]"#,
+        r#"{"result": {"stars": 2}}"#,
+    ] {
+        assert!(degraded::<Review>(&format!("{json} 满分5星"), Finish::Unknown).is_err(), "{json}");
+    }
+    assert_eq!(degraded::<Review>(r#"{"stars": "2星"}"#, Finish::Unknown).unwrap().stars, Some(2));
+    assert!(figures(r#"{"gdp": 5, "population": 6, "unit": "万亿",}"#).is_err());
+}
+
+#[test]
+fn what_stands_beside_a_match_is_read_too() {
+    let partial = [
+        "两万3000元",
+        "1万零500元",
+        "1 200元",
+        "1'200元",
+        "负 50元",
+        "一百到200元",
+        "3、4元",
+        "金额**5**万元",
+        "金额5\u{3000}万元",
+        "金额100（万元）",
+        "金额100 (美元)",
+        "金额$100",
+        "100元以内",
+        "3星半",
+        "3或4星",
+        "3 to 5星",
+        "发票INV-00421已开",
+    ];
+    for reply in partial {
+        assert!(degraded::<Review>(reply, Finish::Unknown).is_err(), "{reply}");
+    }
+    let whole =
+        degraded::<Review>("给**4**星，金额：**120** 元（含税），发票INV-0042已开", Finish::Unknown).unwrap();
+    assert_eq!((whole.stars, whole.amount, whole.number.as_deref()), (Some(4), Some(120), Some("INV-0042")));
+}

@@ -25,7 +25,7 @@ fn pydantic() {
     assert_eq!(
         summary(&schema.parse(&wrong.to_string()).unwrap_err()),
         "length children, range cost, enum counts.mid, format due, format id, enum level, format link, range pet.lives, \
-         length place, type reference, format reporter, range score, range stars, pattern title"
+         length place, type reference, format reporter, range score, type stars, pattern title"
     );
 }
 
@@ -161,4 +161,10 @@ fn references_that_never_end_are_harmless() {
     });
     let chain = json!({"$ref": "#/$defs/d0", "$defs": Value::from_iter(links)});
     assert!(Schema::from_json_schema(chain).unwrap_err().to_string().contains("levels deep"));
+}
+
+#[test]
+fn consecutive_numbers_in_an_enum_are_a_range() {
+    let schema = Schema::from_json_schema(json!({"type": "integer", "enum": [3, 1, 2]})).unwrap();
+    assert!(schema.parse("4").unwrap_err().feedback().contains("1到3"));
 }

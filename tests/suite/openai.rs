@@ -302,3 +302,37 @@ async fn keys_and_replies_stay_out_of_logs_and_errors() {
     assert!(logs.contains("ask{schema=\"Rating\"}") && logs.contains("invalid reply"));
     assert!(!everything.contains(KEY) && !everything.contains("机密"));
 }
+
+#[tokio::test]
+async fn odd_streams() {
+    let with_null = Response::events([
+        json!({"choices": [{"message": null, "delta": {"content": GOOD}, "finish_reason": "stop"}]}),
+    ]);
+    let with_heartbeat =
+        Response { body: format!("event: ping\ndata: \n\n{}", with_null.body), ..with_null.clone() };
+    for response in [Response::says(GOOD), with_null, with_heartbeat] {
+        assert_eq!(fate(response, true).await, Fate::Accepted);
+    }
+}
+
+#[tokio::test]
+async fn a_finished_stream_that_stays_open_gives_its_answer() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let model = OpenAi::new(&format!("http://{}", listener.local_addr().unwrap()), "small", "").unwrap();
+    let serve = async {
+        let (mut socket, _) = listener.accept().await.unwrap();
+        socket.read_u8().await.unwrap();
+        let events = Response::streams(GOOD, Some("stop")).body.replace("data: [DONE]\n\n", "");
+        socket
+            .write_all(
+                format!("HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\n{events}").as_bytes(),
+            )
+            .await
+            .unwrap();
+        socket
+    };
+    let (answer, _open) = tokio::join!(asker(model).ask::<Rating>("q").stream(|_, _| {}), serve);
+    assert_eq!(answer.unwrap().value.stars, 4);
+}

@@ -101,3 +101,50 @@ fn notes_have_their_kind_path_and_text() {
     ];
     assert_eq!(notes, expected.map(|(kind, path, original)| (kind, path.to_owned(), original)));
 }
+
+#[test]
+fn a_quoted_bracket_does_not_end_a_strict_answer_early() {
+    let reply = r#"["use "]" to close"]"#;
+    assert_eq!(strict_errors::<Vec<String>>(reply), "syntax");
+    assert_eq!(lenient::<Vec<String>>(reply), [r#"use "]" to close"#]);
+    assert_eq!(
+        strict_errors::<llm_schema_tests::types::Action>(r#"{"type":"finish","answer":"用"}"结束"}"#),
+        "syntax"
+    );
+}
+
+#[test]
+fn comments_and_words_for_more_never_become_items() {
+    let tags = |list: &str| {
+        read::<Row>(&format!("{{count: 1, tags: {list}}}"), &Options::lenient())
+            .map(|row| row.tags.join("+"))
+            .ok()
+    };
+    assert_eq!(tags("[\n\"苏州\", #江苏\n\"成都\" #四川\n]").unwrap(), "苏州+成都");
+    assert_eq!(tags("[\"a\", // 战略\n]").unwrap(), "a");
+    for doubtful in [
+        "[ #标签\n\"a\"]",
+        "[\"a\", 其余略]",
+        "[\"a\", and so on]",
+        "[\"a\" /* and 20 more */]",
+        "[\"a\", // 还有20个\n]",
+    ] {
+        assert_eq!(tags(doubtful), None, "{doubtful}");
+    }
+}
+
+#[test]
+fn brackets_in_prose_are_told_from_lists() {
+    for aside in ["[Answer]\napple, banana", "[内容已被过滤]"] {
+        assert_eq!(lenient_errors::<Vec<String>>(aside), "no_json");
+    }
+    assert_eq!(lenient::<Vec<String>>("[\"a\"]\n[完]"), ["a"]);
+    assert_eq!(lenient::<Vec<u8>>("答案是[5]，见文献[1]。"), [5]);
+    assert_eq!(lenient_errors::<Vec<u8>>("答案是[5]，参考[1,2]"), "ambiguous");
+}
+
+#[test]
+fn what_has_two_readings_is_refused() {
+    assert_eq!(lenient_errors::<Row>("{tags: [], count: 10//2\n}"), "syntax");
+    assert_eq!(lenient_errors::<(u8, Vec<Vec<u8>>)>("[0, [1, 2]]"), "type [1][0], type [1][1]");
+}

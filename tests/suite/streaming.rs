@@ -225,3 +225,11 @@ fn limits_and_the_servers_word_hold() {
     stream.push(&"[".repeat(100_000));
     assert_eq!(summary(&stream.finish().unwrap_err()), "too_deep");
 }
+
+#[test]
+fn a_number_in_quotes_waits_too() {
+    assert_eq!(
+        shown(&mut CityData::stream_with(&Options::lenient()), r#"{"gdp": "12万亿", "#),
+        ["{}", r#"{"gdp":"12万亿"}"#]
+    );
+}

@@ -21,6 +21,8 @@ struct Presets {
     items: Vec<u8>,
     #[llm(regex = "^[0-9]+$", default = "abc")]
     digits: String,
+    #[llm(default, min_len = 1)]
+    empty: String,
     #[llm(format = "email", example = "nobody")]
     mail: String,
     #[llm(lowercase, one_of = ["Low", "high", "high"])]

@@ -91,9 +91,8 @@ fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surrou
     };
     // As in serde, a default is of no use to a value that cannot be absent.
     let default = default.filter(|_| flatten.is_none() && body.form != Form::Newtype);
-    if let (None, true) = (&default, has_own_default)
-        && field.attrs.iter().any(gives_llm_default)
-    {
+    let states_default = field.attrs.iter().any(gives_llm_default);
+    if default.is_none() && states_default {
         around.mistakes.at(&ty, "this value cannot be left out by itself; put `default` on the fields inside it, or on the field that holds it");
     }
     if let Some(key) = serde.flag("flatten") {
@@ -102,7 +101,17 @@ fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surrou
     let fallback = (body.form == Form::Object && flatten.is_none()).then(|| llm.string("fallback")).flatten();
     serde.finish_unused();
     llm.finish_because("this field has no key");
-    body.fields.push(Field { member, ty, names, rules, default, examples, flatten, fallback });
+    body.fields.push(Field {
+        member,
+        ty,
+        names,
+        rules,
+        default,
+        states_default,
+        examples,
+        flatten,
+        fallback,
+    });
 }
 
 fn gives_llm_default(attribute: &syn::Attribute) -> bool {

@@ -109,6 +109,7 @@ fn converted(input: &DeriveInput, wire: Box<Type>, mistakes: &Mistakes) -> Data 
         names: unnamed(),
         rules: Rules { conversion: Some(Conversion::TryFrom(wire)), ..Rules::default() },
         default: None,
+        states_default: false,
         examples: Vec::new(),
         flatten: None,
         fallback: None,

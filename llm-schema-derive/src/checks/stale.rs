@@ -52,10 +52,10 @@ fn number<'a>(text: &'a str, unit: &str) -> Option<(Numeral, &'a str)> {
         end += 1 + digits_at(end + 1);
     }
     let rest = text[end..].trim_start();
-    Some((
-        Numeral::new(&text[..end].replace([',', '_'], "")),
-        rest.strip_prefix(unit).unwrap_or(rest).trim_start(),
-    ))
+    // Under the unit 万人, `100万` is 100.
+    let scale = &unit[..unit.len() - unit.trim_start_matches(['万', '亿']).len()];
+    let rest = rest.strip_prefix(unit).or(rest.strip_prefix(scale)).unwrap_or(rest);
+    Some((Numeral::new(&text[..end].replace([',', '_'], "")), rest.trim_start()))
 }
 
 #[cfg(test)]
@@ -71,9 +71,13 @@ mod tests {
 
     #[test]
     fn explicit_wording_states_a_range() {
-        for description in
-            ["人口，100-5000之间", "100到5,000万人之间", "取值范围：100 ~ 5000", "Between 100 and 5000."]
-        {
+        for description in [
+            "人口，100-5000之间",
+            "100万-5000万之间",
+            "100到5,000万人之间",
+            "取值范围：100 ~ 5000",
+            "Between 100 and 5000.",
+        ] {
             assert_eq!(ranges(description), ["100 5000"], "{description}");
         }
         assert_eq!(ranges("温度，-40.5到-1之间"), ["-40.5 -1"]);

@@ -71,6 +71,14 @@ impl Writer<'_> {
                 self.literal(at(expr), literal, &field.rules, &outline);
             }
         }
+        if let Some(Preset::OfType(key)) =
+            field.default.as_ref().filter(|_| field.states_default && field.rules.conversion.is_none())
+        {
+            let all = shape::rules(&field.rules, false, self.container);
+            let message =
+                "zero or empty breaks the field's constraints; write `default = …`, or use an `Option`";
+            self.assert(at(key), quote!(__llm::default_meets(#outline, #all)), message);
+        }
         if let Some((key, _)) = &field.fallback {
             let is_scalar = quote!(__llm::applies(__llm::constrained(#outline), __llm::Subject::Scalar));
             self.assert(at(key), is_scalar, "`fallback` needs a number, a boolean, text or an enum of names");
@@ -80,6 +88,7 @@ impl Writer<'_> {
             self.definitions(rules);
             self.subjects(rules, &seen);
             self.limits(rules, &seen);
+            self.newtypes(rules, &outline);
             if is_generic(self.container, &seen) {
                 self.limits(rules, &quote!(__llm::None));
             }
@@ -196,6 +205,18 @@ impl Writer<'_> {
             let message =
                 format!("no value of the field's type meets {}; widen the lengths", all.join(" and "));
             self.assert(at(&last.expr), quote!(__llm::has_length(#seen, #min, #max)), &message);
+        }
+    }
+
+    fn newtypes(&mut self, rules: &Rules, outline: &TokenStream) {
+        let constants = [&rules.lower, &rules.upper, &rules.min_len, &rules.max_len].into_iter().flatten();
+        if let Some(key) =
+            rules.unit.iter().map(|(key, _)| key).chain(constants.map(|constant| &constant.key)).next()
+        {
+            let all = shape::rules(rules, false, self.container);
+            let message =
+                "the type has a unit or a range of its own that contradicts this field's; change one of them";
+            self.assert(at(key), quote!(__llm::agrees_inside(#outline, #all)), message);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Expr, Ident, Type};
 
 use super::at;
@@ -56,7 +57,8 @@ fn codec_of(ty: &TokenStream, rules: &Rules) -> TokenStream {
         let item = codec_of(&item_of(ty), items);
         quote_spanned!(at(ty)=> <#ty as __llm::HasItems>::codec(#item))
     } else {
-        quote!(<#ty as __LlmSchema>::__codec())
+        // With the type's own span, a missing implementation is the same error here as elsewhere.
+        quote_spanned!(ty.span()=> <#ty as __LlmSchema>::__codec())
     };
     if rules.checks.is_empty() {
         return codec;

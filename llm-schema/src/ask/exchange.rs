@@ -97,9 +97,7 @@ impl<T> Exchange<T> {
         }
         let source = if self.last.is_some() { Source::Retry } else { Source::FirstTry };
         let outcome = (self.parse)(&self.schema, &reply.text, &self.options_for(&reply));
-        let is_truncated = outcome
-            .as_ref()
-            .is_err_and(|error| error.issues().iter().any(|issue| issue.code() == Code::Truncated));
+        let is_truncated = outcome.as_ref().is_err_and(is_truncated);
         self.needs.learn(&reply, is_truncated && reply.finish != Finish::Complete, &self.policy, try_index);
         self.last = Some((reply, outcome.as_ref().err().cloned()));
         match outcome {
@@ -124,7 +122,12 @@ impl<T> Exchange<T> {
     ///
     /// The patterns make no valid value of the last reply.
     pub fn give_up(&self) -> Result<Answer<T>, AskError> {
-        let failed = self.last.as_ref().filter(|(_, error)| error.is_some() && self.policy.falls_back);
+        // What a cut reply had yet to say might have changed the answer.
+        let is_whole =
+            |reply: &Reply, error: &Error| reply.finish == Finish::Complete || !is_truncated(error);
+        let failed = self.last.as_ref().filter(|(reply, error)| {
+            self.policy.falls_back && error.as_ref().is_some_and(|error| is_whole(reply, error))
+        });
         let degraded = failed.and_then(|(reply, _)| self.degrade(&reply.text, &self.options_for(reply)).ok());
         // A reply that parses as it is was rejected by an outside check.
         let mended = degraded
@@ -166,6 +169,10 @@ impl<T> Exchange<T> {
     pub(super) fn costed(&self, error: AskError) -> AskError {
         error.costing(self.attempts, self.usage)
     }
+}
+
+fn is_truncated(error: &Error) -> bool {
+    error.issues().iter().any(|issue| issue.code() == Code::Truncated)
 }
 
 /// Some chat templates refuse two user messages in a row, so the text joins the last if it can.

@@ -6,6 +6,7 @@ use super::document::{Imported, Place, resolve};
 use super::import::{Draft, Importer, Node, record};
 use super::rules::integer_range;
 use crate::schema::json::Json;
+use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Rule, Side};
 use crate::schema::shape::{Body, Enum, Field, FloatWidth, Form, Role, Shape, Tagging, TextKind, Variant};
 use crate::schema::shared::Text;
@@ -31,6 +32,13 @@ fn enumeration(tagging: Tagging, variants: Vec<Variant>) -> Shape {
         tagging,
         variants: variants.into_iter().collect(),
     })
+}
+
+fn between(low: Number, high: Number) -> Draft {
+    let integer = integer_range(None).filter(|_| low.whole().is_some());
+    let rules =
+        [(Side::Ge, low), (Side::Le, high)].map(|(side, end)| Rule::Bound(side, Limit::Number(end))).into();
+    Draft { rules, ..Draft::of(integer.map_or(Shape::Float(FloatWidth::Double), Shape::Integer), Vec::new()) }
 }
 
 /// The strings that are all that the place allows.
@@ -97,18 +105,18 @@ impl<'d> Importer<'d> {
         let texts: Vec<_> = values.iter().filter_map(Json::as_text).map(|name| (name, "")).collect();
         let mut drafts =
             if texts.is_empty() { Vec::new() } else { vec![Self::choice(texts.into_iter(), place)?] };
+        let whole =
+            |value: &Json| if let Json::Number(Number::Int(whole)) = value { Some(*whole) } else { None };
+        let mut wholes: Vec<_> = values.iter().filter_map(whole).collect();
+        wholes.sort_unstable();
+        for run in wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1) {
+            drafts.push(between(Number::Int(run[0]), Number::Int(run[run.len() - 1])));
+        }
         for value in values {
             drafts.push(match value {
-                Json::Text(_) => continue,
+                Json::Text(_) | Json::Number(Number::Int(_)) => continue,
                 Json::Null => Draft::of(record(Form::Unit, Vec::new(), false), Vec::new()),
-                Json::Number(number) => {
-                    let shape = integer_range(None)
-                        .filter(|_| number.whole().is_some())
-                        .map_or(Shape::Float(FloatWidth::Double), Shape::Integer);
-                    let rules =
-                        [Side::Ge, Side::Le].map(|side| Rule::Bound(side, Limit::Number(*number))).into();
-                    Draft { rules, ..Draft::of(shape, Vec::new()) }
-                }
+                Json::Number(number) => between(*number, *number),
                 _ => {
                     return Err(place.error(
                         "cannot enforce an `enum` or a `const` of other than strings, numbers and null",

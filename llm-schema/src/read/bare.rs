@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, Place, Stop};
 use super::lexis::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
 use super::numeral::{is_json_number, respelled};
+use super::omission::speaks_of_more;
 use super::token::Token;
 use crate::error::note::Repair;
 use crate::error::problem::Slip;
@@ -38,8 +39,11 @@ impl<'a> Cursor<'a> {
     fn word_ends(&self, word: &str, end: usize) -> bool {
         let at = self.past_blanks(end);
         let (gap, rest) = (&self.text[end..at], self.rest(at));
-        let is_comment =
-            rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#') && !gap.is_empty();
+        // `10//2` may be a division.
+        let divides = gap.is_empty() && self.byte(at + 2).is_ascii_digit();
+        let is_comment = rest.starts_with("//") && !divides
+            || rest.starts_with("/*")
+            || rest.starts_with('#') && !gap.is_empty();
         if rest.is_empty() || gap.contains('\n') || is_comment || self.is_finished_at(at) {
             return true;
         }
@@ -125,7 +129,7 @@ fn is_text(phrase: &str, place: Place) -> bool {
         && !phrase.contains(" #")
         && !phrase.char_indices().any(|(at, _)| starts_with_ellipsis(&phrase[at..]))
         && !(place == Place::Item
-            && (phrase.contains(['、', '；']) || matches!(phrase, "等" | "等等" | "略" | "etc" | "etc.")))
+            && (phrase.contains(['、', '；']) || phrase.starts_with('#') || speaks_of_more(phrase)))
 }
 
 fn is_arithmetic(phrase: &str) -> bool {

@@ -13,6 +13,7 @@ mod bare;
 pub(crate) mod cursor;
 mod lexis;
 mod markup;
+mod omission;
 mod punctuation;
 mod quotes;
 mod string;

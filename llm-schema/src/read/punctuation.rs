@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cursor::{Cursor, Place, Stop};
 use super::lexis::{self, Bracket, Punct, Quote, comment_len, key_ahead, starts_with_ellipsis};
+use super::omission::tells_of_omission;
 use crate::error::note::Repair;
 use crate::error::problem::Slip;
 
@@ -224,7 +225,9 @@ impl<'a> Cursor<'a> {
             if self.pos > start {
                 self.note(Repair::Space, &self.since(start).escape_unicode().take(24).collect::<String>());
             }
-            let Some(len) = comment_len(self.rest(self.pos), value_may_stand) else { break };
+            let Some(len) = comment_len(self.rest(self.pos), value_may_stand && !self.is_after_item()) else {
+                break;
+            };
             let comment = &self.rest(self.pos)[..len];
             if tells_of_omission(comment, in_list) {
                 return self.stop(Stop::Syntax(Slip::Ellipsis), self.pos);
@@ -233,6 +236,16 @@ impl<'a> Cursor<'a> {
             self.pos = self.past_space(self.pos + len);
         }
         self.halt.is_none().then_some(())
+    }
+
+    /// Whether a `#` here stands after a list's item on its line, with no other item after it.
+    fn is_after_item(&self) -> bool {
+        let before = self.text[..self.pos].strip_suffix([' ', '\t']).filter(|_| self.peek() == b'#');
+        let before = before.unwrap_or_default().trim_end_matches([' ', '\t']).trim_end_matches(',');
+        before.ends_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '}' | ']')) && {
+            let line = self.rest(self.pos).split(['\n', ',', ']']).next().unwrap_or_default();
+            self.byte(self.pos + line.len()) == b'\n'
+        }
     }
 
     /// Reads a key and its colon, and moves to the value.
@@ -315,41 +328,4 @@ fn starts_json_value(byte: u8) -> bool {
         table
     };
     STARTS[usize::from(byte)]
-}
-
-/// Whether a comment stands for content that the model left out.
-fn tells_of_omission(comment: &str, in_list: bool) -> bool {
-    const SIGNS: [&str; 18] = [
-        "..",
-        "…",
-        "⋯",
-        "。。",
-        "省略",
-        "从略",
-        "其余",
-        "等等",
-        "以此类推",
-        "更多",
-        "etc",
-        "omit",
-        "so on",
-        "more ",
-        "rest of",
-        "remaining",
-        "truncated",
-        "for brevity",
-    ];
-    let words = comment.trim_matches(|c: char| matches!(c, '/' | '*' | '#') || c.is_whitespace());
-    if starts_with_ellipsis(words) {
-        return true;
-    }
-    in_list && {
-        let words = words.to_lowercase();
-        let starts_word = |at: usize| !words[..at].ends_with(|c: char| c.is_ascii_alphabetic());
-        let has = |sign: &&str| {
-            let is_word = sign.starts_with(|c: char| c.is_ascii_alphabetic());
-            words.match_indices(sign).any(|(at, _)| !is_word || starts_word(at))
-        };
-        words.ends_with('略') || SIGNS.iter().any(has)
-    }
 }

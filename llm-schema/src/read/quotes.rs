@@ -100,7 +100,7 @@ impl Cursor<'_> {
         if self.place == Place::Root || self.text[end..blank_end].contains('\n') {
             return true;
         }
-        if let Some(len) = comment_len(self.rest(blank_end), self.place == Place::Item) {
+        if let Some(len) = comment_len(self.rest(blank_end), self.place == Place::Item && blank_end == end) {
             self.spend(len);
             // `"the colour "#fff" is white"` has no comment.
             return blank_end > end || !self.rest(end)[..len].contains(['"', '\'']);

@@ -1,7 +1,7 @@
 //! An object or a list that was written as something else: encoded in a string, inside a list of
 //! one, or as a lone item.
 
-use super::cursor::{Cursor, Erased, Stop};
+use super::cursor::{Cursor, Erased, Place, Stop};
 use super::lexis::{Bracket, is_blank};
 use super::scalars::is_nothing;
 use super::token::Token;
@@ -63,6 +63,10 @@ impl Cursor<'_> {
     /// Reads the value here as a list's only item; none, with nothing consumed, if it cannot be one.
     pub(super) fn lone_item(&mut self, read: Erased<'_>) -> Option<bool> {
         if !self.leeway.coerce || self.hints.unwrappable == Some(self.pos) || self.shared.is_some() {
+            return None;
+        }
+        // `[1, 2]` for a list of lists may be one row or two.
+        if self.place == Place::Item {
             return None;
         }
         let start = self.checkpoint();

@@ -90,19 +90,21 @@ impl Cursor<'_> {
             if steps[..step].contains(&leeway) {
                 continue;
             }
-            let (mut valid, mut failing) = (Vec::new(), None);
+            let (mut valid, mut failing) = (Vec::new(), Vec::new());
             for index in alternatives(shape) {
                 match self.attempt(shape, index, leeway, Reporting::Trial, read) {
                     Outcome::Valid if leeway == exact => return Some((Verdict::Take(index, leeway), true)),
                     Outcome::Valid => valid.push(index),
-                    Outcome::FailsChecks => failing = failing.or(Some(index)),
+                    Outcome::FailsChecks => failing.push(index),
                     Outcome::Misfit => {}
                 }
                 self.rewind(start).then_some(())?;
             }
-            match (&valid[..], failing) {
-                ([], None) => {}
-                (&[], Some(index)) | (&[index], None) => return Some((Verdict::Take(index, leeway), false)),
+            match (&valid[..], &failing[..]) {
+                ([], []) => {}
+                // One variant's bounds would be a false account of what a scalar may be.
+                ([], [_, _, ..]) if self.punct_at(start.pos).is_none() => break,
+                (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leeway), false)),
                 _ => break,
             }
         }

@@ -7,10 +7,10 @@ use super::field::Field;
 use super::parts::Parts;
 use crate::check;
 use crate::error::schema::{Flaws, SchemaError};
-use crate::schema::contradiction::{Subject, applies, has_length, has_room, holds, is_step};
+use crate::schema::contradiction::{Subject, applies, has_length, has_room, holds, is_below, is_step};
 use crate::schema::graph::Type;
 use crate::schema::json::quoted;
-use crate::schema::rule::{Length, Limit, Range, Rule};
+use crate::schema::rule::{self, Length, Limit, Range, Rule};
 use crate::schema::shape::{self, Body, Form, Record, Shape};
 use crate::schema::shared::Text;
 
@@ -159,6 +159,14 @@ fn contradictions(ty: Type<'_>, rules: &[Rule], report: &mut dyn FnMut(String)) 
         };
         is_sound = false;
         report(mistake);
+    }
+    let newtypes = ty.layers().filter(|layer| layer.id != core.id).flat_map(|layer| layer.shape().bodies());
+    for own in newtypes.map(|body| &*body.fields[0].rules) {
+        let has_other_unit =
+            rule::unit(rules).zip(rule::unit(own)).is_some_and(|(ours, theirs)| ours != theirs);
+        if has_other_unit || !is_below(shape, rules, own) || !is_below(shape, own, rules) {
+            report("the type has a unit or a range of its own that contradicts this field's".into());
+        }
     }
     let (range, length) = (Range::of(rules), Length::of(rules));
     let step = rules

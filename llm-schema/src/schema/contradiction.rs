@@ -5,8 +5,8 @@
 
 use super::moment::{Moment, MomentKind};
 use super::number::{Number, Whole};
-use super::outline::Outline;
-use super::rule::{Limit, Side};
+use super::outline::{Outline, same_text};
+use super::rule::{Limit, Rule, Side};
 use super::shape::{FloatWidth, ListKind, Shape, TextKind};
 
 /// The kinds of type that a constraint can be about.
@@ -139,6 +139,44 @@ pub const fn has_length(shape: Seen<'_>, min: usize, max: usize) -> bool {
         Some(Shape::Text(TextKind::Char)) => min <= 1 && 1 <= max,
         _ => min <= max,
     }
+}
+
+/// Whether the lower ends among some rules leave room below the upper ends among others.
+pub(crate) const fn is_below(shape: Seen<'_>, mut lower: &[Rule], upper: &[Rule]) -> bool {
+    while let [low, rest @ ..] = lower {
+        let mut others = upper;
+        while let [high, after @ ..] = others {
+            let has_room = match (low, high) {
+                (Rule::Bound(a, low), Rule::Bound(b, high)) if a.is_lower() && !b.is_lower() => {
+                    has_room(shape, Some((*a, *low)), Some((*b, *high)), None)
+                }
+                (Rule::MinLen(min), Rule::MaxLen(max)) => *min <= *max,
+                _ => true,
+            };
+            if !has_room {
+                return false;
+            }
+            others = after;
+        }
+        lower = rest;
+    }
+    true
+}
+
+/// Whether a field's rules agree with those that newtypes declare inside it: on a unit, and on some value.
+pub const fn agrees_inside(outline: Outline, rules: &[Rule]) -> bool {
+    let Some(inner) = outline.unwrapped() else { return true };
+    if let Some(Shape::Record(record)) = outline.shape {
+        let (own, shape) = (record.body.fields.constant()[0].rules.constant(), constrained(inner));
+        let has_other_unit = match (rules, own) {
+            ([Rule::Unit(a), ..], [Rule::Unit(b), ..]) => !same_text(a.constant(), b.constant()),
+            _ => false,
+        };
+        if has_other_unit || !is_below(shape, rules, own) || !is_below(shape, own, rules) {
+            return false;
+        }
+    }
+    agrees_inside(inner, rules)
 }
 
 /// Whether a range in a description, which may name either end of an open bound, is the real one.

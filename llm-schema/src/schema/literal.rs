@@ -93,6 +93,17 @@ pub const fn meets(outline: Outline, mut rules: &[Rule], literal: Literal) -> bo
     }
 }
 
+/// Whether `Default::default()` meets the rules, for the types whose default is known: zero or empty.
+pub const fn default_meets(outline: Outline, rules: &[Rule]) -> bool {
+    let default = match outline.shape {
+        Some(Shape::Integer(_) | Shape::Float(_) | Shape::Decimal) => Literal::Number(Number::Int(0)),
+        Some(Shape::Text(TextKind::Plain)) => Literal::Text(""),
+        Some(Shape::List(ListKind::Sequence | ListKind::Set) | Shape::Map) => Literal::List(&[]),
+        _ => return true,
+    };
+    meets(outline, rules, default)
+}
+
 const fn normalizes(rules: &[Rule]) -> bool {
     match rules {
         [] => false,

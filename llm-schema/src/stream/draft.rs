@@ -43,11 +43,15 @@ enum Step {
     Index(Segment),
 }
 
-impl Step {
-    fn segment(&self) -> &Segment {
-        let (Self::Key(_, segment) | Self::Index(segment)) = self;
-        segment
-    }
+fn segments(way: &[Place]) -> impl DoubleEndedIterator<Item = &Segment> {
+    way.iter()
+        .filter_map(|place| place.step.as_ref())
+        .map(|(Step::Key(_, segment) | Step::Index(segment))| segment)
+}
+
+/// Finding an issue's line takes a pass over the text, so a flood of issues goes without.
+fn error(log: Log, text: &str, stepper: &mut Stepper) -> Error {
+    if stepper.can_spare(text) { log.into_error(text) } else { log.into_error("").without_places() }
 }
 
 /// The value at the end of a way, all of whose places are shown.
@@ -84,10 +88,10 @@ impl Draft {
         if self.is_wrapped { &value["value"] } else { value }
     }
 
-    pub fn refuse(&mut self, problem: Problem, at: Option<usize>, text: &str) {
+    pub fn refuse(&mut self, problem: Problem, at: Option<usize>, text: &str, stepper: &mut Stepper) {
         let mut log = Log::new(1, 0);
         log.fault(problem, at, at.and_then(|at| text.get(at..)));
-        self.violation.get_or_insert_with(|| log.into_error(text));
+        self.violation.get_or_insert_with(|| error(log, text, stepper));
     }
 
     pub fn apply(&mut self, event: Event, text: &str, options: &Options, stepper: &mut Stepper) {
@@ -95,41 +99,47 @@ impl Draft {
             Event::Discard => *self = Self::new(&self.schema, self.is_wrapped),
             Event::Key(key) => self.enter_member(key, options),
             Event::OpenObject => self.open(Map::new().into()),
-            Event::OpenList => {
-                self.open(Value::Array(Vec::new()));
-                let mut path = Path::default();
-                let steps = self
-                    .way
-                    .iter()
-                    .filter_map(|place| place.step.as_ref())
-                    .skip(usize::from(self.is_wrapped));
-                steps
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev()
-                    .for_each(|step| path.prepend(step.segment().clone()));
-                if let Some(place) = self.way.last_mut().filter(|place| !place.is_in_collection) {
-                    place.list = Some(path.to_string());
-                }
-            }
-            Event::Text(more) => match reach(&mut self.value, &self.way)
-                .filter(|_| self.way.last().is_some_and(|place| place.is_shown))
-            {
-                Some(Value::String(shown)) => shown.push_str(&more),
-                _ => self.open(more.into()),
-            },
+            Event::OpenList => self.open_list(),
+            Event::Text(more) => self.grow(more),
             Event::Scalar(value, spot) => {
                 let is_null = value.is_null();
-                match reach(&mut self.value, &self.way)
-                    .filter(|_| self.way.last().is_some_and(|place| place.is_shown))
-                {
+                match self.current() {
                     Some(shown @ Value::String(_)) => *shown = value,
                     _ => self.open(value),
                 }
                 self.close(spot, is_null, text, options, stepper);
             }
             Event::Close(spot) => self.close(spot, false, text, options, stepper),
-            Event::Broken(problem, at) => self.refuse(problem, Some(at), text),
+            Event::Broken(problem, at) => self.refuse(problem, Some(at), text, stepper),
+        }
+    }
+
+    /// The last value on the way, if it has been shown.
+    fn current(&mut self) -> Option<&mut Value> {
+        reach(&mut self.value, &self.way).filter(|_| self.way.last().is_some_and(|place| place.is_shown))
+    }
+
+    fn grow(&mut self, more: String) {
+        let count = match self.current() {
+            Some(Value::String(shown)) => return shown.push_str(&more),
+            Some(Value::Array(items)) => Some(items.len()),
+            _ => None,
+        };
+        let own = self.way.last().and_then(|place| place.slot.clone());
+        let slot = count.map_or(own.clone(), |count| own?.item(&self.schema, count));
+        // A number in quotes is no more shown half-written than any other.
+        if !slot.is_some_and(|slot| slot.is_number(&self.schema)) {
+            self.open(more.into());
+        }
+    }
+
+    fn open_list(&mut self) {
+        self.open(Value::Array(Vec::new()));
+        if self.way.last().is_some_and(|place| !place.is_in_collection) {
+            let mut path = Path::default();
+            let steps: Vec<_> = segments(&self.way).skip(usize::from(self.is_wrapped)).collect();
+            steps.into_iter().rev().for_each(|segment| path.prepend(segment.clone()));
+            self.way.last_mut().into_iter().for_each(|place| place.list = Some(path.to_string()));
         }
     }
 
@@ -192,21 +202,17 @@ impl Draft {
             slot.filter(|_| list.is_some() || self.violation.is_none() && stepper.can_afford(spot.len, text))
         {
             let outcome = Stepper::read(spot, text, options, &self.schema, &slot.codec(&self.schema));
-            let outcome = outcome.map_err(|mut log| {
-                log.nest_all(self.way.iter().filter_map(|place| place.step.as_ref()).map(Step::segment));
-                // Finding a line takes a pass over the text, which only the first issue gets.
-                let is_first = self.violation.is_none() && log.tally.faults > 0;
-                let error = (log.tally.faults > 0).then(|| {
-                    if is_first { log.into_error(text) } else { log.into_error("").without_places() }
-                });
-                if is_first {
-                    self.violation.clone_from(&error);
+            let item = match outcome {
+                Ok(json) => list.map(|_| Ok(json.into_value())),
+                Err(mut log) if log.tally.faults > 0 => {
+                    log.nest_all(segments(&self.way));
+                    let error = error(log, text, stepper);
+                    self.violation.get_or_insert_with(|| error.clone());
+                    Some(Err(error))
                 }
-                error
-            });
-            if let (Some(list), Some(item)) =
-                (list, outcome.map_or_else(|error| error.map(Err), |json| Some(Ok(json.into_value()))))
-            {
+                Err(_) => None,
+            };
+            if let (Some(list), Some(item)) = (list, item) {
                 self.items.entry(list.clone()).or_default().push(item);
             }
         }
@@ -229,7 +235,7 @@ impl Draft {
             None,
             Some(&value.to_string()),
         );
-        log.nest_all(self.way.iter().filter_map(|place| place.step.as_ref()).map(Step::segment));
+        log.nest_all(segments(&self.way));
         self.violation = Some(log.into_error(""));
         Some(())
     }

@@ -97,7 +97,7 @@ impl<T> Stream<T> {
         }
         self.text.push_str(chunk);
         if self.text.len() > limit {
-            self.draft.refuse(Problem::TooLarge { limit }, None, "");
+            self.draft.refuse(Problem::TooLarge { limit }, None, "", &mut self.stepper);
             return Progress::Advanced;
         }
         let mut progress = Progress::Unchanged;

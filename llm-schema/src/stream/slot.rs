@@ -43,6 +43,10 @@ impl Slot {
         })
     }
 
+    pub fn is_number(&self, schema: &Schema) -> bool {
+        matches!(self.ty(schema).core().shape(), Shape::Integer(_) | Shape::Float(_) | Shape::Decimal)
+    }
+
     pub fn is_map(&self, schema: &Schema) -> bool {
         matches!(self.ty(schema).core().shape(), Shape::Map | Shape::Any)
     }

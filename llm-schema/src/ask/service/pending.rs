@@ -21,6 +21,8 @@ impl<T> Pending<T> {
     /// Runs the checks. If they fail, their message is the feedback for a retry, whose answer is
     /// checked in turn. All of it counts against the question's retries and its deadline.
     ///
+    /// Write the closure as `async move`: the compiler cannot show that one which borrows is `Send`.
+    ///
     /// # Errors
     ///
     /// No answer passed, in which case the error has a `custom` issue with the last message; or a

@@ -62,8 +62,10 @@ impl Cursor<'_> {
         before.is_some_and(|before| before.trim_end_matches(is_blank).ends_with('"'))
     }
 
-    pub(super) fn follows_colon(&self, at: usize) -> bool {
-        self.text[..at].trim_end_matches(is_blank).ends_with([':', '：', '='])
+    /// Whether the words just before `at` announce a value.
+    pub(super) fn is_introduced(&self, at: usize) -> bool {
+        let before = self.text[..at].trim_end_matches(is_blank);
+        before.ends_with([':', '：', '=', '是', '为']) || before.ends_with(" is") || before.ends_with(" are")
     }
 }
 

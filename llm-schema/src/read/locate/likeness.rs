@@ -12,6 +12,8 @@ use crate::schema::shape::{Form, Shape};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Likeness {
     Unlike,
+    /// One unquoted phrase in brackets: a heading or a remark, even where it stands alone.
+    Aside,
     /// A list that is empty or starts with a bare word, as prose has them too.
     Faint,
     /// A list of one small number, such as `[1]`.
@@ -102,7 +104,7 @@ impl<'a> Cursor<'a> {
         let value = self.checkpoint();
         let is_alike = match self.token()? {
             Token::Text(text) => self.encodes_answer(&text),
-            Token::Container(_) => self.compare(root) != Likeness::Unlike,
+            Token::Container(_) => !matches!(self.compare(root), Likeness::Unlike | Likeness::Aside),
             _ => false,
         };
         (is_alike && self.is_last(value, |cursor| cursor.next_member(&mut open))).then_some(())
@@ -166,9 +168,15 @@ impl<'a> Cursor<'a> {
         if item.starts_with("{}") && items.any(|shape| matches!(shape, Shape::Map | Shape::Record(_))) {
             return Likeness::Alike;
         }
+        let is_phrase = !item.starts_with(['[', '［']);
         match self.compare(&items) {
             // A first string that is cut or broken still shows its kind.
             Likeness::Unlike if self.halt.is_some() && Quote::starting(item).is_some() => Likeness::Faint,
+            Likeness::Faint
+                if is_outermost && is_phrase && !self.next_item(&mut open) && self.halt.is_none() =>
+            {
+                Likeness::Aside
+            }
             likeness => likeness,
         }
     }

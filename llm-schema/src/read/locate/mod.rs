@@ -106,7 +106,11 @@ impl<'a> Cursor<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_bare_answer(&mut self, opener: Option<u8>, target: &mut impl Target) -> bool {
         self.pos = self.past_space(0);
+        // A word in brackets may be a remark.
+        let may_be_aside =
+            || matches!(self.byte(self.past_space(self.pos + 1)), b'A'..=b'Z' | b'a'..=b'z' | 0x80..);
         Some(self.peek()) == opener
+            && !(opener == Some(b'[') && may_be_aside())
             && matches!(self.bytes().trim_ascii_end(), [.., b'}' | b']'])
             && self.quietly(Reporting::Trial, |cursor| target.read(cursor))
             && self.past_space(self.pos) == self.text.len()
@@ -224,7 +228,8 @@ impl<'a> Cursor<'a> {
         };
         let halt = match (self.halt, candidate.state) {
             (Some(halt), _) => halt,
-            (None, State::Whole) => return is_read,
+            // Without repairs, a quote in a string may have closed the value before its real end.
+            (None, State::Whole) if self.pos >= candidate.end => return is_read,
             (None, _) => Halt { cause: Stop::Syntax(Slip::ClosedEarly), at: self.pos, from: self.pos },
         };
         if halt.cause == Stop::Misfit {

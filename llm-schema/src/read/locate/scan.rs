@@ -262,11 +262,12 @@ impl<'a> Scanner<'_, 'a> {
         let is_alone = self.stands_alone(start, end);
         let mut found = self.found(start, end, State::Whole);
         let is_alike = match self.cursor.probe(start, self.enclosure, Cursor::likeness) {
+            Likeness::Aside => return Some(end),
             Likeness::Unlike => false,
             Likeness::Alike => true,
             Likeness::Faint => is_alone || self.has_own_line(start, end),
             Likeness::Citation => {
-                is_alone || self.has_own_line(start, end) || self.cursor.follows_colon(start)
+                is_alone || self.has_own_line(start, end) || self.cursor.is_introduced(start)
             }
             Likeness::Wrapped => {
                 found.is_wrapped = true;
@@ -317,7 +318,7 @@ impl<'a> Scanner<'_, 'a> {
         let halt = self.cursor.halt?;
         let opens_like_json = self.cursor.opens_like_json(start, halt);
         let is_alike = match self.cursor.probe(start, self.enclosure, Cursor::likeness) {
-            Likeness::Unlike => false,
+            Likeness::Unlike | Likeness::Aside => false,
             Likeness::Alike | Likeness::Wrapped => true,
             Likeness::Faint | Likeness::Citation => halt.cause == Stop::Cut || start == self.region,
         };

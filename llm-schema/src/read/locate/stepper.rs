@@ -99,6 +99,11 @@ impl Stepper {
         has_credit
     }
 
+    /// Takes a pass over the text from the credit, if that leaves most of it for the steps.
+    pub fn can_spare(&mut self, text: &str) -> bool {
+        self.spent < text.len() * REREADS / 2 && self.can_afford(text.len(), text)
+    }
+
     fn cursor<'a>(text: &'a str, options: &Options, source: &'a dyn Source) -> Cursor<'a> {
         let mut cursor = Cursor::new(text, options, source);
         (cursor.finish, cursor.log.max_notes) = (Finish::Unknown, 0);

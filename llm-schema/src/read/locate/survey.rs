@@ -13,6 +13,8 @@ pub(crate) struct Survey<'a> {
     /// The keys of the last candidate and their values' text, as far as any repair can read them.
     /// The value that reading broke off in is empty.
     pub members: Vec<(String, &'a str)>,
+    /// The last candidate holds the answer in a list, a string or a wrapper, so `members` lacks it.
+    pub is_reshaped: bool,
 }
 
 struct Nothing;
@@ -28,7 +30,7 @@ impl Target for Nothing {
 }
 
 pub(crate) fn survey<'a>(reply: &'a str, options: &Options, source: &'a dyn Source) -> Survey<'a> {
-    let mut survey = Survey { text: String::new(), members: Vec::new() };
+    let mut survey = Survey { text: String::new(), members: Vec::new(), is_reshaped: false };
     if reply.len() > options.max_bytes {
         return survey;
     }
@@ -43,7 +45,8 @@ pub(crate) fn survey<'a>(reply: &'a str, options: &Options, source: &'a dyn Sour
     }
     if let Some(last) = findings.last {
         cursor.probe(last.start, last.enclosure, |cursor| {
-            let mut open = cursor.is_at(Bracket::Curly).then(|| cursor.open(Bracket::Curly))?;
+            survey.is_reshaped = last.is_wrapped || !cursor.is_at(Bracket::Curly);
+            let mut open = (!survey.is_reshaped).then(|| cursor.open(Bracket::Curly))?;
             while cursor.next_member(&mut open) {
                 let (key, start) = (cursor.key()?, cursor.pos);
                 let is_whole =

@@ -8,34 +8,68 @@ pub(super) fn reaches_the_cut(after: &str) -> bool {
     after.chars().all(|c| c.is_alphanumeric() || matches!(c, '/' | ' '))
 }
 
-const RANGE_MARKS: [char; 9] = ['-', '~', '–', '—', '到', '至', '/', '*', '×'];
+/// Whether a match neither splits a word or a code, nor holds what may be an escape.
+pub(super) fn is_whole_text(before: &str, matched: &str, after: &str) -> bool {
+    let in_word = |c: char| c.is_ascii_alphanumeric();
+    let splits = before.ends_with(in_word) && matched.starts_with(in_word)
+        || matched.ends_with(in_word) && after.starts_with(in_word);
+    !splits && !matched.contains('\\') && !after.starts_with('\\')
+}
+
+/// What makes two numbers a range, a choice or a calculation.
+const LINKS: [&str; 14] = ["-", "~", "–", "—", "到", "至", "或", "、", "/", "×", "'", "to", "or", "and"];
 const SCALES: [char; 6] = ['十', '百', '千', '万', '亿', '兆'];
-const HEDGES: [&str; 8] = ["多", "余", "几", "半", "+", "左右", "以上", "以下"];
+const ENGLISH_SCALES: [&str; 9] = ["k", "w", "m", "b", "bn", "hundred", "thousand", "million", "billion"];
+const HEDGES: [&str; 13] =
+    ["多", "余", "几", "半", "+", "起", "左右", "上下", "以上", "以下", "以内", "出头", "不到"];
+
+fn is_numeral(c: char) -> bool {
+    c.is_ascii_digit() || SCALES.contains(&c) || "零〇一二两三四五六七八九".contains(c)
+}
+
+/// A stretch beside a match, without the emphasis and odd spaces that may hide what it says.
+fn plain(text: &str) -> String {
+    let kept = narrow(text).chars().filter(|c| !matches!(c, '*' | '`' | '\u{200b}')).collect::<String>();
+    kept.replace(|c: char| c.is_whitespace() && c != '\n', " ")
+}
 
 /// Whether nothing beside the match makes it another number: more digits, a sign, a range, a
 /// hedge, a scale word, or a unit other than the declared one.
 pub(super) fn is_whole_number(before: &str, matched: &str, after: &str, unit: Option<&str>) -> bool {
-    let before = narrow(&before[before.char_indices().nth_back(8).map_or(0, |(at, _)| at)..]);
-    let after = narrow(&after[..after.char_indices().nth(24).map_or(after.len(), |(at, _)| at)]);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let joined_to = |marks: &[char]| {
-        before.trim_end().strip_suffix(marks).is_some_and(|rest| rest.trim_end().ends_with(is_digit))
-    };
-    let starts_inside = before.ends_with(|c: char| is_digit(c) || matches!(c, '-' | '.' | '负'))
-        || before.strip_suffix([',', 'e', 'E', '_']).is_some_and(|rest| rest.ends_with(is_digit))
-        || joined_to(&RANGE_MARKS)
-        || joined_to(&SCALES);
-    !starts_inside
-        && past_unit(matched, after.trim_start_matches(' '), unit).is_some_and(|rest| !goes_on(rest, &after))
+    let before = plain(&before[before.char_indices().nth_back(12).map_or(0, |(at, _)| at)..]);
+    let after = plain(&after[..after.char_indices().nth(24).map_or(after.len(), |(at, _)| at)]);
+    let rest = past_unit(matched, after.trim_start_matches([' ', '(', '[', '【']), unit);
+    !starts_inside(&before, unit) && rest.is_some_and(|rest| !goes_on(rest, &after))
+}
+
+fn starts_inside(before: &str, unit: Option<&str>) -> bool {
+    let trimmed = before.trim_end_matches(' ');
+    let is_linked = LINKS
+        .iter()
+        .filter_map(|link| trimmed.strip_suffix(link))
+        .any(|rest| rest.trim_end().ends_with(is_numeral));
+    let is_foreign_money = trimmed.ends_with(['$', '€', '£'])
+        && unit.is_some_and(|unit| unit.contains('元') && !unit.contains(['美', '欧']));
+    before.ends_with(['-', '.'])
+        || before
+            .strip_suffix([',', 'e', 'E', '_'])
+            .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
+        || trimmed.ends_with(|c: char| is_numeral(c) || c == '负')
+        || trimmed.ends_with("零下")
+        || is_linked
+        || is_foreign_money
 }
 
 /// What follows the number's unit; none if that unit would change the number.
 fn past_unit<'a>(matched: &str, after: &'a str, unit: Option<&str>) -> Option<&'a str> {
     let Some(unit) = unit.map(narrow) else {
-        let word: String = after.chars().take_while(char::is_ascii_alphabetic).collect();
-        let is_scale = ["k", "w", "m", "b", "bn", "hundred", "thousand", "million", "billion", "trillion"]
-            .contains(&&*word.to_lowercase());
-        return (!is_scale && !after.starts_with(['%', '‰'])).then_some(after);
+        let word = after.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default().to_lowercase();
+        let is_scale = ENGLISH_SCALES.contains(&word.trim_end_matches('s')) || word.starts_with("trillion");
+        // Past a measure word, as in `3星半`.
+        let is_measure = |c: char| !c.is_ascii() && c.is_alphabetic() && !goes_on(after, "");
+        let rest =
+            after.strip_prefix(is_measure).filter(|rest| !rest.starts_with(is_numeral)).unwrap_or(after);
+        return (!is_scale && !after.starts_with(['%', '‰'])).then_some(rest);
     };
     // `6.5万元` says as much as `6.5万元/平米`.
     let head = unit.split('/').next().unwrap_or_default();
@@ -54,15 +88,10 @@ fn past_unit<'a>(matched: &str, after: &'a str, unit: Option<&str>) -> Option<&'
 /// `rest` is what is left of `after` past the unit.
 fn goes_on(rest: &str, after: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
-    let leads_to_digit =
-        |text: &str, marks: &[char]| text.strip_prefix(marks).is_some_and(|text| text.starts_with(is_digit));
-    let has_exponent = after
-        .strip_prefix(['e', 'E'])
-        .is_some_and(|text| text.trim_start_matches(['+', '-']).starts_with(is_digit));
-    has_exponent
-        || leads_to_digit(after, &['.', ',', '_'])
-        || rest.starts_with(is_digit)
-        || rest.starts_with(SCALES)
+    let exponent = after.strip_prefix(['e', 'E']).map(|text| text.trim_start_matches(['+', '-']));
+    let mut linked = LINKS.iter().filter_map(|link| rest.trim_start_matches(' ').strip_prefix(link));
+    exponent.or(after.strip_prefix(['.', ',', '_'])).is_some_and(|text| text.starts_with(is_digit))
+        || rest.starts_with(is_numeral)
         || HEDGES.iter().any(|hedge| rest.starts_with(hedge))
-        || rest.strip_prefix(RANGE_MARKS).is_some_and(|text| text.trim_start().starts_with(is_digit))
+        || linked.any(|text| text.trim_start().starts_with(is_numeral))
 }

@@ -20,7 +20,7 @@ use crate::read::scalars::boolean_word;
 use crate::read::units::quantity;
 use crate::schema::graph::Type;
 use crate::schema::json::{Json, quoted};
-use crate::schema::names::{alike, is_misspelling};
+use crate::schema::names::alike;
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::{Field, Shape};
 
@@ -61,7 +61,9 @@ impl Schema {
             written: Vec::new(),
             log: Log::new(options.max_issues, options.max_notes.max(fields.len())),
         };
-        let is_mended = fields.iter().all(|&(owner, field)| mending.field(owner, field)) && mending.others();
+        let is_mended = !mending.survey.is_reshaped
+            && fields.iter().all(|&(owner, field)| mending.field(owner, field))
+            && mending.others();
         let Mending { written, log, .. } = mending;
         if log.tally.faults > 0 {
             return Err(log.into_error(""));
@@ -99,14 +101,20 @@ impl Mending<'_> {
         let own: Vec<_> = self.survey.members.extract_if(.., is_own).collect();
         let codec = Interpreter::of_child(self.schema, owner.id, field.child, &field.rules);
         let read = |text: &str| locate::exact(text, self.schema, &codec);
-        let mut given = None;
-        for (_, text) in &own {
+        let shape = owner.child(field.child).core().shape();
+        let (mut given, mut is_elsewhere) = (None, false);
+        for (key, text) in &own {
             match read(text) {
                 Ok(value) => given = Some((value, *text)),
                 Err(error) if error.issues().iter().any(|issue| issue.layer() == Layer::Business) => {
                     return false;
                 }
-                Err(_) => {}
+                Err(_) if text.starts_with(['[', '{']) => return false,
+                // A pattern may read the value that the model wrote, but not put another in its place.
+                Err(_) => {
+                    let member = format!("{}: {text}, ", quoted(key));
+                    is_elsewhere |= matches!(self.only_match(&member, shape, field, pattern), Ok(None));
+                }
             }
         }
         if let Some((_, text)) = given.as_ref().filter(|_| !self.is_broken && own.len() == 1) {
@@ -114,10 +122,11 @@ impl Mending<'_> {
             return true;
         }
         let mark = self.log.mark();
-        let found = self.only_match(owner.child(field.child).core().shape(), field, pattern);
+        let found = self.only_match(&self.survey.text, shape, field, pattern);
         let is_known = match found {
             Ok(Some((value, matched)))
-                if given.is_none_or(|(given, _)| read(&value).is_ok_and(|value| value == given)) =>
+                if !is_elsewhere
+                    && given.is_none_or(|(given, _)| read(&value).is_ok_and(|value| value == given)) =>
             {
                 self.log.note(Change::Fallback, &matched);
                 self.written.push(format!("{}: {value}", quoted(&field.name)));
@@ -141,11 +150,11 @@ impl Mending<'_> {
     /// The one value that the pattern finds, as JSON text, and the text that it matched.
     fn only_match(
         &self,
+        text: &str,
         shape: &Shape,
         field: &Field,
         pattern: &Pattern,
     ) -> Result<Option<(String, String)>, (Problem, String)> {
-        let text = &self.survey.text;
         let mut only: Option<(Json, String, String)> = None;
         for captures in pattern.regex().captures_iter(text) {
             let found =
@@ -166,8 +175,7 @@ impl Mending<'_> {
                     number.ok_or_else(|| mismatch(Wanted::Number))?.0
                 }
                 Shape::Bool => boolean_word(matched).ok_or_else(|| mismatch(Wanted::Bool))?.to_string(),
-                // It may be an escape or a part of the text.
-                _ if matched.contains('\\') || after.starts_with('\\') => return Err(mismatch(Wanted::Text)),
+                _ if !extent::is_whole_text(before, matched, after) => return Err(mismatch(Wanted::Text)),
                 _ => quoted(matched),
             };
             let identity = locate::exact(&value, self.schema, &Tree).unwrap_or(Json::Opaque);
@@ -181,12 +189,9 @@ impl Mending<'_> {
 
     /// Passes on the members that no pattern is for, to be read as usual.
     fn others(&mut self) -> bool {
-        let fields = self.schema.0.graph.root().core().keyed_fields();
-        let is_doubtful = |key: &str| fields.iter().any(|(_, field)| is_misspelling(key, &field.name));
-        if self.is_broken {
-            return !self.survey.members.iter().any(|(key, _)| is_doubtful(key));
-        }
-        self.written.extend(self.survey.members.iter().map(|(key, text)| format!("{}: {text}", quoted(key))));
-        true
+        let members = &self.survey.members;
+        self.written.extend(members.iter().map(|(key, text)| format!("{}: {text}", quoted(key))));
+        // In broken text, an unknown key may be a field misspelt, or say what unit a value has.
+        !self.is_broken || members.is_empty()
     }
 }

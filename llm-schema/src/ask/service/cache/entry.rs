@@ -74,9 +74,12 @@ impl<T> Job<T> {
                 || written.iter().any(|(key, _)| alike(key, name) || keys().any(|alias| alike(key, alias)))
                 || answer.notes.iter().any(is_mended)
         };
-        let is_unchanged = meanings(&self.exchange.schema)
-            .iter()
-            .all(|(name, meaning)| entry.meanings.get(name) == Some(meaning) || !is_filled(name));
+        let current = meanings(&self.exchange.schema);
+        // If a field has gone and another has come, the new one may be the old under another name.
+        let may_be_renamed = entry.meanings.keys().any(|name| !current.contains_key(name));
+        let is_unchanged = current.iter().all(|(name, meaning)| {
+            entry.meanings.get(name) == Some(meaning) || !is_filled(name) && !may_be_renamed
+        });
         if !is_unchanged {
             self.exchange.last = None;
         }

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use crate::ask::service::asker::Core;
 use crate::ask::{Exchange, Policy};
 use crate::read::cursor::Source;
+use crate::schema::graph::MAX_WRAPPERS;
 
 pub(crate) struct Keys {
     pub primary: String,
@@ -26,7 +27,8 @@ impl Keys {
         // JSON Schema says all that an instruction does, in words that a release does not tune.
         let schema = exchange.schema.json_schema_text();
         // Types of different names never stand in for each other, so each has a key of its own.
-        let name = exchange.schema.graph().root().shape().name();
+        let items = std::iter::successors(Some(exchange.schema.graph().root()), |ty| ty.children().next());
+        let name = items.take(MAX_WRAPPERS).map(|ty| ty.shape().name()).find(|name| !name.is_empty());
         Self {
             primary: format!("llm-schema:primary:{}", sha256(&json!([question, schema]))),
             secondary: format!("llm-schema:secondary:{}", sha256(&json!([question, name]))),

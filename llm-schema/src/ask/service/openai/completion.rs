@@ -29,7 +29,7 @@ impl Completion {
         }
         let choice = &part["choices"][0];
         self.has_choice |= choice.is_object();
-        let message = choice.get("message").unwrap_or(&choice["delta"]);
+        let message = choice.get("message").filter(|message| message.is_object()).unwrap_or(&choice["delta"]);
         let mut append = |to: &mut String, text: &str| {
             to.push_str(text);
             on_text(text);

@@ -5,9 +5,11 @@ mod completion;
 mod transport;
 
 use std::fmt;
+use std::time::Duration;
 
 use async_openai::Client;
 use async_openai::config::OpenAIConfig;
+use async_openai::error::OpenAIError;
 use futures_util::StreamExt;
 use serde_json::{Map, Value, json};
 
@@ -16,6 +18,9 @@ use self::transport::{Fault, Transport};
 use super::model::{Model, ModelError};
 use crate::ask::{Reply, Request};
 use crate::{Dialect, Finish};
+
+/// The usage follows the finish reason at once, or never.
+const WAIT_FOR_USAGE: Duration = Duration::from_secs(2);
 
 /// A model behind an OpenAI-compatible server: OpenAI, DeepSeek, Qwen, GLM, Kimi, vLLM, Ollama or
 /// llama.cpp. `Debug` shows neither the key nor the URL.
@@ -34,6 +39,7 @@ use crate::{Dialect, Finish};
 pub struct OpenAi {
     transport: Transport,
     client: Client<OpenAIConfig>,
+    streaming_client: Client<OpenAIConfig>,
     /// Without any user name or password.
     address: String,
     model: String,
@@ -96,7 +102,8 @@ impl OpenAi {
             .with_org_id("")
             .with_project_id("");
         Ok(Self {
-            client: transport.client(config),
+            client: transport.client(config.clone(), false),
+            streaming_client: transport.client(config, true),
             transport,
             address: format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/')),
             model: model.to_owned(),
@@ -171,10 +178,16 @@ impl Model for OpenAi {
         let body = self.body(request, true)?;
         let call = async {
             let mut completion = Completion::default();
-            let mut chunks = self.client.chat().create_stream_byot::<_, Value>(&body).await?;
-            while let Some(chunk) = chunks.next().await {
+            let mut chunks = self.streaming_client.chat().create_stream_byot::<_, Value>(&body).await?;
+            loop {
+                let chunk = match completion.has_finished() {
+                    true => tokio::time::timeout(WAIT_FOR_USAGE, chunks.next()).await.unwrap_or_default(),
+                    false => chunks.next().await,
+                };
+                let Some(chunk) = chunk else { break };
                 match chunk {
                     Ok(chunk) => completion.add(&chunk, on_text)?,
+                    Err(OpenAIError::JSONDeserialize(_, heartbeat)) if heartbeat.trim().is_empty() => {}
                     // Only the usage is lost.
                     Err(_) if completion.has_finished() => break,
                     Err(error) => return Err(error.into()),

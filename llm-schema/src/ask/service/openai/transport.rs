@@ -39,13 +39,13 @@ impl Transport {
         Ok(Self { http, key: key.to_owned(), authorization: (!key.is_empty()).then_some(header) })
     }
 
-    pub fn client(&self, config: OpenAIConfig) -> Client<OpenAIConfig> {
+    pub fn client(&self, config: OpenAIConfig, streams: bool) -> Client<OpenAIConfig> {
         let transport = self.clone();
         let send = move |factory: HttpRequestFactory| {
             let transport = transport.clone();
             async move {
                 transport
-                    .send(factory.build().await?)
+                    .send(factory.build().await?, streams)
                     .await
                     .map_err(|fault| OpenAIError::Boxed(Box::new(fault)))
             }
@@ -54,7 +54,7 @@ impl Transport {
     }
 
     /// Only JSON or an event stream gets through: the client crate would log any other body.
-    async fn send(&self, mut request: reqwest::Request) -> Result<Response, Fault> {
+    async fn send(&self, mut request: reqwest::Request, streams: bool) -> Result<Response, Fault> {
         request.headers_mut().remove(AUTHORIZATION);
         request.headers_mut().extend(self.authorization.clone().map(|header| (AUTHORIZATION, header)));
         let mut response = self.http.execute(request).await?;
@@ -76,7 +76,8 @@ impl Transport {
         let text = String::from_utf8_lossy(&body).into_owned();
         match serde_json::from_str::<Value>(&text) {
             Ok(json) if status.is_success() && json["error"].is_null() => {
-                Ok(http::Response::new(text).into())
+                // A server that cannot stream sends the whole reply, which is as good as one event.
+                Ok(http::Response::new(if streams { format!("data: {json}\n\n") } else { text }).into())
             }
             Err(_) if status.is_success() => {
                 Err(Fault::passing("the response is not JSON; is the base URL that of the API?"))
