@@ -46,7 +46,8 @@ fn main() {
         sizes.map(|size| format!("{{\"text\": \"{}", "他说\"好\"".repeat(size / 11))),
     );
     measure::<Note>("invalid drafts", &strict, sizes.map(|size| "{\"title\": 1}\n".repeat(size / 13)));
-    measure::<Note>("unclosed comment",
+    measure::<Note>(
+        "unclosed comment",
         &lenient,
         sizes.map(|size| format!("{{\"title\": \"\", /*{}", "a".repeat(size))),
     );

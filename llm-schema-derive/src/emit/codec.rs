@@ -24,7 +24,7 @@ pub fn wire(field: &Field) -> TokenStream {
 fn wire_of(ty: TokenStream, rules: &Rules) -> TokenStream {
     let converts = |rules: &&Rules| rules.levels().any(|rules| rules.conversion.is_some());
     if let Some(method) = rules.conversion.as_ref().map(method) {
-        quote_spanned!(at(&ty)=> <#ty as __llm::Converted<#method, _>>::Wire)
+        quote_spanned!(ty.span()=> <#ty as __llm::Converted<#method, _>>::Wire)
     } else if let Some(items) = rules.items().filter(converts) {
         let item = wire_of(item_of(&ty), items);
         quote_spanned!(at(&ty)=> <#ty as __llm::HasItems>::With<#item>)
@@ -52,7 +52,7 @@ fn codec_of(ty: &TokenStream, rules: &Rules) -> TokenStream {
             use __llm::{OneWay as _, Revertible as _};
             (&__llm::Probe(__leaf, __llm::PhantomData::<#method>)).revert()
         });
-        quote_spanned!(at(ty)=> <#ty as __llm::Converted<#method, _>>::codec(#revert))
+        quote_spanned!(ty.span()=> <#ty as __llm::Converted<#method, _>>::codec(#revert))
     } else if let Some(items) = rules.items().filter(|items| items.has_code()) {
         let item = codec_of(&item_of(ty), items);
         quote_spanned!(at(ty)=> <#ty as __llm::HasItems>::codec(#item))

@@ -70,7 +70,8 @@ macro_rules! conversations {
 }
 
 conversations!(&str, &String, String => |question| vec![Message::user(question)]);
-conversations!(&[Message], Vec<Message> => |messages| messages.into());
+conversations!(&[Message] => |messages| messages.to_vec());
+conversations!(Vec<Message> => |messages| messages);
 
 impl<const N: usize> From<[Message; N]> for Conversation {
     fn from(messages: [Message; N]) -> Self {

@@ -11,9 +11,14 @@ use crate::ask::{AskError, Reply, Source};
 /// What the first asker got, for the others to read with their own types.
 pub(super) type Outcome = Result<(Reply, Source), AskError>;
 
-/// Each flight with the number of askers on it.
 #[derive(Default)]
-pub(super) struct Flights(Mutex<HashMap<String, (Arc<OnceCell<Outcome>>, usize)>>);
+pub(super) struct Flights(Mutex<HashMap<String, Flight>>);
+
+#[derive(Default)]
+struct Flight {
+    cell: Arc<OnceCell<Outcome>>,
+    seats: usize,
+}
 
 /// A place on a flight. The cell is filled by whoever asks first; if that one is cancelled, the
 /// next takes over.
@@ -26,7 +31,7 @@ pub(super) struct Seat<'a> {
 impl Flights {
     pub fn join<'a>(&'a self, key: &'a str) -> Seat<'a> {
         let mut flights = lock(&self.0);
-        let (cell, seats) = flights.entry(key.to_owned()).or_default();
+        let Flight { cell, seats } = flights.entry(key.to_owned()).or_default();
         // An outcome is only for those who were waiting for it.
         if cell.initialized() {
             *cell = Arc::default();
@@ -43,7 +48,7 @@ impl Flights {
 impl Drop for Seat<'_> {
     fn drop(&mut self) {
         let mut flights = lock(&self.flights.0);
-        if let Some((_, seats)) = flights.get_mut(self.key) {
+        if let Some(Flight { seats, .. }) = flights.get_mut(self.key) {
             *seats -= 1;
             if *seats == 0 {
                 flights.remove(self.key);
