@@ -36,7 +36,7 @@ struct Leftovers<'a> {
     expected: Expected,
 }
 
-/// Reads an object. `read` fills a slot for each field that [`Members::next`] names, takes each
+/// Reads an object. `read` fills a slot for each field that `Members` names, takes each
 /// slot's value, and builds the result.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn object<T>(
@@ -115,7 +115,7 @@ impl<'a> Members<'a> {
         })
     }
 
-    /// As [`next`](Self::next). `take_key` tries one field's key; derived code knows each as a
+    /// As `next`. `take_key` tries one field's key; derived code knows each as a
     /// constant, which makes the comparison a few instructions.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_expecting(
