@@ -1,10 +1,12 @@
 //! A clean debug build of a crate with 50 derived structs, beside the same on serde, schemars and garde.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use llm_schema_bench::best_of;
+
+const ROUNDS: usize = 5;
 
 const OURS: &str = r#"
 /// 第NUMBER种记录。
@@ -57,8 +59,7 @@ fn cargo(folder: &Path, arguments: &[&str]) {
     assert!(command.status().unwrap().success());
 }
 
-/// Seconds for everything, and for the user's crate alone.
-fn build(name: &str, dependencies: &str, template: &str) -> [f64; 2] {
+fn write_crate(name: &str, dependencies: &str, template: &str) -> PathBuf {
     let folder = env::temp_dir().join(format!("llm-schema-build-time-{}-{name}", std::process::id()));
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(
@@ -75,31 +76,33 @@ fn build(name: &str, dependencies: &str, template: &str) -> [f64; 2] {
     )
     .unwrap();
     cargo(&folder, &["fetch"]);
-    let times = [&["clean"][..], &["clean", "--package", "user"]].map(|clean| {
-        let once = |_| {
-            cargo(&folder, clean);
-            best_of(1, || cargo(&folder, &["build"]))
-        };
-        (0..2).map(once).fold(f64::INFINITY, f64::min)
-    });
-    fs::remove_dir_all(folder).unwrap();
-    times
+    folder
+}
+
+/// The rivals take turns, so that a busy spell on the machine slows both.
+fn fastest_builds(folders: &[PathBuf; 2], clean: &[&str]) -> [f64; 2] {
+    let mut fastest = [f64::INFINITY; 2];
+    for _ in 0..ROUNDS {
+        for (folder, fastest) in folders.iter().zip(&mut fastest) {
+            cargo(folder, clean);
+            *fastest = fastest.min(best_of(1, || cargo(folder, &["build"])));
+        }
+    }
+    fastest
 }
 
 fn main() {
-    let ours = build(
-        "ours",
-        &format!("llm-schema = {{ path = {:?} }}", concat!(env!("CARGO_MANIFEST_DIR"), "/../llm-schema")),
-        OURS,
-    );
-    let theirs = build("theirs", PEERS, THEIRS);
+    let library =
+        format!("llm-schema = {{ path = {:?} }}", concat!(env!("CARGO_MANIFEST_DIR"), "/../llm-schema"));
+    let folders = [write_crate("ours", &library, OURS), write_crate("theirs", PEERS, THEIRS)];
     println!("| debug build | llm-schema, s | serde + schemars + garde | ratio |\n|---|--:|--:|--:|");
-    for (index, name) in ["clean", "the 50 structs alone"].into_iter().enumerate() {
-        println!(
-            "| {name} | {:.1} | {:.1} | {:.2} |",
-            ours[index],
-            theirs[index],
-            ours[index] / theirs[index]
-        );
+    for (name, clean) in
+        [("clean", &["clean"][..]), ("the 50 structs alone", &["clean", "--package", "user"])]
+    {
+        let [ours, theirs] = fastest_builds(&folders, clean);
+        println!("| {name} | {ours:.1} | {theirs:.1} | {:.2} |", ours / theirs);
+    }
+    for folder in folders {
+        fs::remove_dir_all(folder).unwrap();
     }
 }
