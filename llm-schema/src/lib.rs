@@ -31,6 +31,8 @@
 // Each module imports only from those above it.
 mod schema;
 
+mod compile_time;
+
 mod error;
 
 mod locale;
@@ -88,6 +90,12 @@ pub mod __private {
     pub use std::primitive::{bool, str, u64, usize};
     pub use std::str::FromStr;
 
+    pub use crate::compile_time::contradiction::{
+        Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_step, states,
+    };
+    pub use crate::compile_time::fingerprint::{fold, of_shape};
+    pub use crate::compile_time::literal::{Literal, default_meets, is_of_type, meets};
+    pub use crate::compile_time::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
     pub use crate::read::codec::{Codec, Slot, no_default};
     pub use crate::read::cursor::Cursor;
     pub use crate::read::members::object;
@@ -95,13 +103,7 @@ pub mod __private {
     pub use crate::read::untagged::Identity;
     pub use crate::read::variants::variant;
     pub use crate::runtime::blueprint::Edge;
-    pub use crate::schema::contradiction::{
-        Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_step, states,
-    };
-    pub use crate::schema::fingerprint::{fold, of_shape};
-    pub use crate::schema::literal::{Literal, default_meets, is_of_type, meets};
     pub use crate::schema::number::Number;
-    pub use crate::schema::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};
     pub use crate::schema::shape::{Body, Enum, Field, Form, Preset, Record, Role, Shape, Tagging, Variant};
     pub use crate::schema::shared::Shared::Static;

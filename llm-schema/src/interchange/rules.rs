@@ -1,8 +1,8 @@
 //! The keywords that constrain a scalar or a collection, as rules.
 
 use super::document::{Imported, Place};
+use crate::compile_time::contradiction::holds;
 use crate::render::keywords::BOUNDS;
-use crate::schema::contradiction::holds;
 use crate::schema::json::Json;
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;

@@ -3,15 +3,11 @@
 #![allow(missing_docs, reason = "public only to generated code")]
 
 pub(crate) mod assembly;
-pub(crate) mod contradiction;
-pub(crate) mod fingerprint;
 pub(crate) mod graph;
 pub(crate) mod json;
-pub(crate) mod literal;
 pub(crate) mod moment;
 pub(crate) mod names;
 pub(crate) mod number;
-pub(crate) mod outline;
 pub(crate) mod rule;
 pub(crate) mod shape;
 pub(crate) mod shared;

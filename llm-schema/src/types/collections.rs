@@ -6,13 +6,13 @@ use std::hash::{BuildHasher, Hash};
 use super::LlmSchema;
 use super::holder::{HasItems, Holder, held, holding};
 use crate::check::{self, Repeats};
+use crate::compile_time::outline::{CheckDepth, Unrolled};
 use crate::error::log::Log;
 use crate::error::path::Segment;
 use crate::error::problem::Counted;
 use crate::read::codec::Codec;
 use crate::read::cursor::Cursor;
 use crate::schema::json::Json;
-use crate::schema::outline::{CheckDepth, Unrolled};
 use crate::schema::rule::{self, Length, Rule};
 use crate::schema::shape::{ListKind, Shape};
 

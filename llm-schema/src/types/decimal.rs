@@ -6,10 +6,10 @@ use rust_decimal::Decimal;
 
 use super::LlmSchema;
 use super::scalars::check_number;
+use crate::compile_time::contradiction::Given;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
 use crate::read::cursor::Cursor;
-use crate::schema::contradiction::Given;
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Rule};

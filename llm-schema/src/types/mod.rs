@@ -5,7 +5,7 @@ macro_rules! shaped {
     ($shape:expr $(, $child:ty)*) => {
         const __SHAPE: &'static $crate::schema::shape::Shape = &$shape;
         const __EDGES: &'static [$crate::runtime::blueprint::Edge] = &[$(<$child as $crate::LlmSchema>::__EDGE),*];
-        type __Seen<D: $crate::schema::outline::Depth> = D::Child<Self>;
+        type __Seen<D: $crate::compile_time::outline::Depth> = D::Child<Self>;
     };
 }
 
@@ -13,8 +13,8 @@ macro_rules! shaped {
 macro_rules! unrolled {
     ([$($generics:tt)*] $ty:ty $(, $child:ty)*) => {
         const _: () = {
-            use $crate::schema::fingerprint::{fold, of_shape};
-            use $crate::schema::outline::{Depth, Outline, Unroll, Unrolled};
+            use $crate::compile_time::fingerprint::{fold, of_shape};
+            use $crate::compile_time::outline::{Depth, Outline, Unroll, Unrolled};
 
             impl<$($generics)*> Unroll for $ty {
                 type At<Fuel: Depth> = Self;
@@ -51,6 +51,7 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use self::walk::Walk;
+use crate::compile_time::outline::{Depth, Unroll, Unrolled};
 use crate::error::Error;
 use crate::error::log::{DEFAULT_MAX_ISSUES, Log};
 use crate::error::note::Parsed;
@@ -62,7 +63,6 @@ use crate::runtime::Schema;
 use crate::runtime::blueprint::{self, Blueprint, Edge, Verify};
 use crate::schema::graph::Graph;
 use crate::schema::json::Json;
-use crate::schema::outline::{Depth, Unroll, Unrolled};
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;
 use crate::stream::Stream;

@@ -1,8 +1,8 @@
 //! Ties a hand-written prompt or a stored contract to a type, at compile time.
 
 use super::LlmSchema;
-use crate::schema::fingerprint::Drift;
-use crate::schema::outline::{FingerprintDepth, Unrolled, same_text};
+use crate::compile_time::fingerprint::Drift;
+use crate::compile_time::outline::{FingerprintDepth, Unrolled, same_text};
 
 /// A field's wire name, as a `&'static str` that stops compiling when the field goes.
 ///

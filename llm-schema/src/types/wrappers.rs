@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::LlmSchema;
 use super::holder::{HasItems, Holder, held, holding};
+use crate::compile_time::outline::{Depth, Unroll};
 use crate::error::log::Log;
 use crate::read::codec::Codec;
 use crate::read::cursor::Cursor;
 use crate::runtime::blueprint::{Blueprint, Edge};
 use crate::schema::json::Json;
-use crate::schema::outline::{Depth, Unroll};
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;
 

@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::shape::{Form, Role, Shape, Tagging};
+use crate::schema::shape::{Form, Role, Shape, Tagging};
 
 /// A shape and its children, as deep as the fuel lasts.
 #[derive(Clone, Copy)]

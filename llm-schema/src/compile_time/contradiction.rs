@@ -3,11 +3,11 @@
 //! These are constant functions: the derive asserts them, and the builder calls them. Each one
 //! passes what another is there to refuse, so that one mistake gives one error.
 
-use super::moment::{Moment, MomentKind};
-use super::number::{Number, Whole};
 use super::outline::{Outline, same_text};
-use super::rule::{Limit, Rule, Side};
-use super::shape::{FloatWidth, ListKind, Shape, TextKind};
+use crate::schema::moment::{Moment, MomentKind};
+use crate::schema::number::{Number, Whole};
+use crate::schema::rule::{Limit, Rule, Side};
+use crate::schema::shape::{FloatWidth, ListKind, Shape, TextKind};
 
 /// The kinds of type that a constraint can be about.
 #[derive(Clone, Copy, Debug)]

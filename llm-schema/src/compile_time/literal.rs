@@ -1,12 +1,12 @@
 //! Whether a literal default or example is a valid value, decided at compile time.
 
 use super::contradiction::holds;
-use super::moment::Moment;
-use super::number::Number;
 use super::outline::{Outline, same_text};
-use super::rule::{Limit, Rule};
-use super::shape::{Body, Enum, Form, ListKind, Role, Shape, Tagging, TextKind};
-use super::shared::Text;
+use crate::schema::moment::Moment;
+use crate::schema::number::Number;
+use crate::schema::rule::{Limit, Rule};
+use crate::schema::shape::{Body, Enum, Form, ListKind, Role, Shape, Tagging, TextKind};
+use crate::schema::shared::Text;
 
 #[derive(Clone, Copy)]
 pub enum Literal {

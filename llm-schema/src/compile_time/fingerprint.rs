@@ -4,13 +4,13 @@
 //! input only for types that use it. The numbers that mark each case are written out, so that
 //! reordering an enum changes nothing.
 
-use super::moment::MomentKind;
-use super::number::Number;
-use super::rule::{Limit, Rule, Side};
-use super::shape::{
+use crate::schema::moment::MomentKind;
+use crate::schema::number::Number;
+use crate::schema::rule::{Limit, Rule, Side};
+use crate::schema::shape::{
     Body, Field, FloatWidth, Form, ListKind, Preset, Role, Shape, Tagging, TextKind, Variant,
 };
-use super::shared::Text;
+use crate::schema::shared::Text;
 
 /// FNV-1a, 64 bits.
 #[derive(Clone, Copy)]
