@@ -35,6 +35,8 @@ mod compile_time;
 
 mod error;
 
+mod options;
+
 mod locale;
 
 mod check;
@@ -49,7 +51,7 @@ mod stream;
 
 mod types;
 
-mod interchange;
+mod json_schema;
 
 #[cfg(feature = "retry")]
 pub mod ask;
@@ -62,16 +64,15 @@ pub use error::issue::{Code, Issue, Layer};
 pub use error::note::{Note, NoteKind, Parsed};
 pub use error::path::Path;
 pub use error::schema::SchemaError;
-pub use interchange::diff::{Change, Impact};
+pub use json_schema::diff::{Change, Impact};
+pub use json_schema::export::JsonSchema;
 /// Implements [`LlmSchema`](trait@LlmSchema) for a struct or an enum.
 ///
 #[doc = include_str!("../attributes.md")]
 pub use llm_schema_derive::LlmSchema;
 pub use locale::Language;
-pub use read::options::{Finish, Options};
-pub use render::dialect::Dialect;
+pub use options::{Dialect, Finish, Options};
 pub use render::instruction::Style;
-pub use render::json_schema::JsonSchema;
 pub use runtime::Schema;
 pub use runtime::builder::SchemaBuilder;
 pub use runtime::field::{Bound, Field};

@@ -1,10 +1,10 @@
 //! What a container needs to know of its children.
 
 use super::cursor::Cursor;
-use super::options::Leeway;
 use crate::error::log::Log;
 use crate::error::note::{Change, Coercion};
 use crate::error::problem::Problem;
+use crate::options::Leeway;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 use crate::schema::shape::{Field, Preset};

@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::markup::Enclosure;
-use super::options::{Finish, Leeway, Options};
 use super::table::{Claims, Table};
 use super::untagged::{Trial, Verdict};
 use crate::error::issue::Layer;
 use crate::error::log::{Log, Mark, Tally};
 use crate::error::note::Change;
 use crate::error::problem::{Problem, Slip};
+use crate::options::{Finish, Leeway, Options};
 use crate::schema::graph::{Graph, MAX_WRAPPERS};
 
 /// The schema being read. A clean reply never asks for it.

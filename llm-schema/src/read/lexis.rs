@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::markup::{self, Markup};
-use super::options::Finish;
+use crate::options::Finish;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bracket {

@@ -38,5 +38,3 @@ pub(crate) mod variants;
 
 // The reply as a whole.
 pub(crate) mod locate;
-#[deny(missing_docs)]
-pub(crate) mod options;

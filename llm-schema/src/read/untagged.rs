@@ -4,9 +4,9 @@ use std::any::TypeId;
 
 use super::cursor::{Checkpoint, Cursor, Place, Reporting};
 use super::lexis::Bracket;
-use super::options::Leeway;
 use super::variants::ReadVariant;
 use crate::error::problem::{Problem, Wanted};
+use crate::options::Leeway;
 use crate::schema::shape::{Enum, Field, Form, Role, Variant};
 
 /// Which enum is being read.

@@ -1,10 +1,7 @@
-//! From a schema to what a model is shown: an instruction, or JSON Schema.
+//! From a schema to what a model is shown: its instruction, and the contract that JSON Schema states.
 
 pub(crate) mod contract;
-pub(crate) mod dialect;
 pub(crate) mod instruction;
-pub(crate) mod json_schema;
-pub(crate) mod keywords;
 mod naming;
 mod remarks;
 mod skeleton;

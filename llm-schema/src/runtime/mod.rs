@@ -18,15 +18,12 @@ use self::interpreter::Interpreter;
 use self::parts::{Extra, Parts};
 use crate::error::Error;
 use crate::error::note::Parsed;
-use crate::error::schema::{Flaws, SchemaError};
+use crate::error::schema::Flaws;
 use crate::locale::Language;
+use crate::options::Options;
 use crate::read::cursor::Source;
 use crate::read::locate;
-use crate::read::options::Options;
-use crate::render::contract::Contract;
-use crate::render::dialect::Dialect;
 use crate::render::instruction::{self, Style};
-use crate::render::json_schema::{self, JsonSchema};
 use crate::schema::graph::{Graph, NodeId};
 use crate::schema::shape::Preset;
 
@@ -106,25 +103,14 @@ impl Schema {
         Ok(Parsed { value: value.into_value(), notes, omitted_notes })
     }
 
-    /// JSON Schema 2020-12, for OpenAPI 3.1, tool definitions and schema files.
-    pub fn json_schema(&self) -> JsonSchema {
-        json_schema::whole(&Contract::of(&self.0.graph))
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.0.graph
     }
 
-    /// The same as text, rendered once.
+    /// Where the JSON Schema's text is kept, once it has been rendered.
     #[cfg(feature = "ask")]
-    pub(crate) fn json_schema_text(&self) -> &str {
-        self.0.exported.get_or_init(|| self.json_schema().to_string())
-    }
-
-    /// JSON Schema for a provider's structured output, with the constraints that it lacks worded in
-    /// the descriptions. Read its replies with [`Options::dialect`].
-    ///
-    /// # Errors
-    ///
-    /// Each field that the dialect cannot express, such as a map.
-    pub fn json_schema_for(&self, dialect: Dialect, language: Language) -> Result<JsonSchema, SchemaError> {
-        json_schema::in_dialect(&Contract::of(&self.as_object().0.graph), dialect, language)
+    pub(crate) fn exported(&self) -> &OnceLock<String> {
+        &self.0.exported
     }
 
     /// Reports the defaults and examples of a node's fields that those fields would refuse.

@@ -9,8 +9,8 @@ use crate::error::Error;
 use crate::error::log::Log;
 use crate::error::path::{Path, Segment};
 use crate::error::problem::Problem;
+use crate::options::Options;
 use crate::read::locate::stepper::{Event, Spot, Stepper};
-use crate::read::options::Options;
 use crate::runtime::Schema;
 
 pub(super) struct Draft {

@@ -11,8 +11,8 @@ use self::draft::Draft;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::problem::Problem;
+use crate::options::{Finish, Options};
 use crate::read::locate::stepper::{Event, Stepper};
-use crate::read::options::{Finish, Options};
 use crate::runtime::Schema;
 
 /// Reads a whole reply into a stream's result.

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
-use crate::read::cursor::Source;
 use crate::runtime::Schema;
 use crate::runtime::interpreter::Interpreter;
 use crate::schema::graph::{NodeId, Type};

@@ -2,7 +2,6 @@
 
 use super::Headers;
 use crate::locale::{Remark, one_line};
-use crate::read::cursor::Source;
 use crate::render::contract::{Contract, Kind, Spec};
 use crate::runtime::Schema;
 use crate::schema::json::Json;

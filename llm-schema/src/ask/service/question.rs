@@ -12,7 +12,6 @@ use super::cache::keys::Keys;
 use super::pending::Pending;
 use super::watch::Watch;
 use crate::ask::{Answer, AskError, Exchange, Failure, Reply, Source};
-use crate::read::cursor::Source as _;
 use crate::{Parsed, Progress, Stream};
 
 /// A question that has not been sent. Await it for its [`Answer`].

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::ask::{AskError, Source, Usage};
 use crate::error::path::Segment;
-use crate::read::cursor::Source as _;
 use crate::{Error, Schema};
 
 /// An [`Asker`](super::Asker)'s counters since it was built.

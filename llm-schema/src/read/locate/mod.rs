@@ -12,11 +12,11 @@ use super::codec::Codec;
 use super::cursor::{Cursor, Halt, Hints, Place, Reporting, Source, Stop};
 use super::lexis::Bracket;
 use super::markup::Enclosure;
-use super::options::{Finish, Leeway, Options};
 use crate::error::Error;
 use crate::error::log::Log;
 use crate::error::note::{Coercion, Parsed};
 use crate::error::problem::{Cut, Problem, Slip};
+use crate::options::{Finish, Leeway, Options};
 use crate::schema::json::Json;
 use crate::schema::shape::{Shape, Tagging};
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::Target;
 use super::likeness::Likeness;
 use crate::error::problem::{Cut, Problem};
+use crate::options::Options;
 use crate::read::cursor::{Cursor, Reporting, Stop};
 use crate::read::lexis::{Bracket, Punct, is_blank};
 use crate::read::markup::{self, Enclosure, Markup, Reasoning};
-use crate::read::options::Options;
 use crate::read::token::Token;
 
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use super::scan::State;
 use super::{Target, opener};
+use crate::options::Options;
 use crate::read::cursor::{Cursor, Source};
 use crate::read::lexis::Bracket;
-use crate::read::options::Options;
 use crate::schema::json::Json;
 
 pub(crate) struct Survey<'a> {

@@ -12,7 +12,6 @@ use crate::ask::service::question::Job;
 use crate::ask::{Answer, Reply, Source};
 use crate::error::path::Segment;
 use crate::locale::Remark;
-use crate::read::cursor::Source as _;
 use crate::read::locate::survey::survey;
 use crate::render::contract::{Contract, Kind, Spec};
 use crate::schema::names::alike;

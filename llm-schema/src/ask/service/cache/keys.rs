@@ -5,7 +5,6 @@ use sha2::{Digest, Sha256};
 
 use crate::ask::service::asker::Core;
 use crate::ask::{Exchange, Policy};
-use crate::read::cursor::Source;
 use crate::schema::graph::MAX_WRAPPERS;
 
 pub(crate) struct Keys {

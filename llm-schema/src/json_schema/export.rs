@@ -7,11 +7,12 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::contract::{Contract, Kind, Object, Property, Spec};
-use super::dialect::Dialect;
 use super::keywords::{Keywords, escaped};
 use crate::error::schema::{Flaws, SchemaError};
 use crate::locale::{Language, Remark};
+use crate::options::Dialect;
+use crate::render::contract::{Contract, Kind, Object, Property, Spec};
+use crate::runtime::Schema;
 use crate::schema::json::Json;
 use crate::schema::shape::FloatWidth;
 
@@ -41,7 +42,30 @@ impl Serialize for JsonSchema {
     }
 }
 
-pub(crate) fn whole(contract: &Contract) -> JsonSchema {
+impl Schema {
+    /// JSON Schema 2020-12, for OpenAPI 3.1, tool definitions and schema files.
+    pub fn json_schema(&self) -> JsonSchema {
+        whole(&Contract::of(self.graph()))
+    }
+
+    /// The same as text, rendered once.
+    #[cfg(feature = "ask")]
+    pub(crate) fn json_schema_text(&self) -> &str {
+        self.exported().get_or_init(|| self.json_schema().to_string())
+    }
+
+    /// JSON Schema for a provider's structured output, with the constraints that it lacks worded in
+    /// the descriptions. Read its replies with [`Options::dialect`](crate::Options::dialect).
+    ///
+    /// # Errors
+    ///
+    /// Each field that the dialect cannot express, such as a map.
+    pub fn json_schema_for(&self, dialect: Dialect, language: Language) -> Result<JsonSchema, SchemaError> {
+        in_dialect(&Contract::of(self.as_object().graph()), dialect, language)
+    }
+}
+
+fn whole(contract: &Contract) -> JsonSchema {
     let mut head = Keywords::default();
     head.text("$schema", "https://json-schema.org/draft/2020-12/schema");
     if !contract.definitions.is_empty() {
@@ -55,11 +79,7 @@ pub(crate) fn whole(contract: &Contract) -> JsonSchema {
     Writer { contract, dialect: None }.document(head)
 }
 
-pub(crate) fn in_dialect(
-    contract: &Contract,
-    dialect: Dialect,
-    language: Language,
-) -> Result<JsonSchema, SchemaError> {
+fn in_dialect(contract: &Contract, dialect: Dialect, language: Language) -> Result<JsonSchema, SchemaError> {
     let mut flaws = Flaws::default();
     dialect.check(contract, &mut flaws);
     flaws.or(Writer { contract, dialect: Some((dialect, language)) }.document(Keywords::default()))

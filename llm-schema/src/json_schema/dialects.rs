@@ -1,27 +1,13 @@
 //! What each provider's structured output accepts of JSON Schema.
 
-use super::contract::{Contract, Kind, Spec};
 use crate::error::problem::Counted;
 use crate::error::schema::{Flaws, joined};
 use crate::locale::Remark;
+use crate::options::Dialect;
+use crate::render::contract::{Contract, Kind, Spec};
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::Limit;
 use crate::schema::shape::TextKind;
-
-/// A provider's subset of JSON Schema. A constraint that it lacks moves into the description.
-///
-/// Every dialect wants an object at the root, so any other value goes under the key `value`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// OpenAI's strict mode. Every field is required, and null stands for one that is absent.
-    OpenAi,
-    /// As [`OpenAi`](Self::OpenAi), with every constraint in the description. A server that
-    /// enforces a bound does so by bending a wrong value into range, where no check can find it.
-    OpenAiShapeOnly,
-    /// Anthropic's structured output and strict tools.
-    Anthropic,
-}
 
 impl Dialect {
     /// Whether the remark can be a keyword.

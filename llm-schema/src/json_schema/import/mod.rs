@@ -1,15 +1,18 @@
 //! From JSON Schema to a [`Schema`].
 
+mod document;
+mod rules;
+mod unions;
+
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use super::document::{Imported, Place, resolve};
-use super::rules::{self, integer_range};
+use self::document::{Imported, Place, resolve};
+use self::rules::integer_range;
 use crate::error::schema::{Flaws, SchemaError};
+use crate::json_schema::keywords::FORMATS;
 use crate::read::any::Tree;
-use crate::read::cursor::Source;
 use crate::read::locate;
-use crate::render::keywords::FORMATS;
 use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
 use crate::schema::graph::NodeId;

@@ -2,9 +2,9 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::contract::Kind;
 use crate::error::problem::Counted;
 use crate::locale::{Choice, Remark};
+use crate::render::contract::Kind;
 use crate::schema::json::Json;
 use crate::schema::moment::MomentKind;
 use crate::schema::number::Number;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::document::{Imported, Place, resolve};
-use super::import::{Draft, Importer, Node, record};
 use super::rules::integer_range;
+use super::{Draft, Importer, Node, record};
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Rule, Side};

@@ -7,7 +7,6 @@ use std::fmt;
 use std::mem::discriminant;
 
 use crate::error::schema::joined;
-use crate::read::cursor::Source;
 use crate::render::contract::{Contract, Kind, Object, Property, Spec};
 use crate::runtime::Schema;
 use crate::schema::json::{Json, quoted};

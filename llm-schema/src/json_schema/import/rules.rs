@@ -2,7 +2,7 @@
 
 use super::document::{Imported, Place};
 use crate::compile_time::contradiction::holds;
-use crate::render::keywords::BOUNDS;
+use crate::json_schema::keywords::BOUNDS;
 use crate::schema::json::Json;
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;

@@ -1,7 +1,6 @@
 //! How a reply is read.
 
 use crate::error::log::DEFAULT_MAX_ISSUES;
-use crate::render::dialect::Dialect;
 
 /// The mode and the limits for [`parse_with`](crate::LlmSchema::parse_with).
 ///
@@ -43,6 +42,21 @@ pub enum Finish {
     Complete,
     /// The server cut the reply. It is `truncated`, however whole it looks.
     Cut,
+}
+
+/// A provider's subset of JSON Schema. A constraint that it lacks moves into the description.
+///
+/// Every dialect wants an object at the root, so any other value goes under the key `value`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// OpenAI's strict mode. Every field is required, and null stands for one that is absent.
+    OpenAi,
+    /// As [`OpenAi`](Self::OpenAi), with every constraint in the description. A server that
+    /// enforces a bound does so by bending a wrong value into range, where no check can find it.
+    OpenAiShapeOnly,
+    /// Anthropic's structured output and strict tools.
+    Anthropic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,8 @@
+//! JSON Schema: export, providers' dialects, import, and the differences between two schemas.
+
+mod dialects;
+pub(crate) mod diff;
+pub(crate) mod export;
+mod file;
+mod import;
+mod keywords;
