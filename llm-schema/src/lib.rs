@@ -43,11 +43,15 @@ mod check;
 
 mod render;
 
-mod read;
+mod syntax;
+
+mod decode;
+
+mod locate;
 
 mod runtime;
 
-mod stream;
+mod partial;
 
 mod types;
 
@@ -72,11 +76,11 @@ pub use json_schema::export::JsonSchema;
 pub use llm_schema_derive::LlmSchema;
 pub use locale::Language;
 pub use options::{Dialect, Finish, Options};
+pub use partial::stream::{Progress, Stream};
 pub use render::instruction::Style;
 pub use runtime::Schema;
 pub use runtime::builder::SchemaBuilder;
 pub use runtime::field::{Bound, Field};
-pub use stream::{Progress, Stream};
 pub use types::LlmSchema;
 
 /// What generated code calls. It is outside semver.
@@ -97,12 +101,12 @@ pub mod __private {
     pub use crate::compile_time::fingerprint::{fold, of_shape};
     pub use crate::compile_time::literal::{Literal, default_meets, is_of_type, meets};
     pub use crate::compile_time::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
-    pub use crate::read::codec::{Codec, Slot, no_default};
-    pub use crate::read::cursor::Cursor;
-    pub use crate::read::members::object;
-    pub use crate::read::tuple::tuple;
-    pub use crate::read::untagged::Identity;
-    pub use crate::read::variants::variant;
+    pub use crate::decode::codec::{Codec, Slot, no_default};
+    pub use crate::decode::cursor::Cursor;
+    pub use crate::decode::enums::variant;
+    pub use crate::decode::objects::object;
+    pub use crate::decode::tuple::tuple;
+    pub use crate::decode::untagged::Identity;
     pub use crate::runtime::blueprint::Edge;
     pub use crate::schema::number::Number;
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};

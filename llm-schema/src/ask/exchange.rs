@@ -8,8 +8,8 @@ use super::message::{Conversation, Message, Reply, Request, Role, Usage};
 use super::policy::{Policy, of_try};
 use crate::error::log::Log;
 use crate::error::problem::Problem;
-use crate::read::locate::survey::survey;
-use crate::stream::Finisher;
+use crate::locate::survey::survey;
+use crate::partial::stream::Finisher;
 use crate::{Code, Error, Finish, Options, Parsed, Schema, check};
 
 /// One question on its way to an answer: send the [`request`](Self::request), hand the reply to

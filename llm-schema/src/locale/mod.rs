@@ -1,8 +1,8 @@
 //! Every sentence that a model or a log reader sees, one file a language.
 
-mod chinese;
-mod english;
+mod en;
 mod messages;
+mod zh;
 
 use crate::error::problem::{Counted, Problem, Wanted};
 use crate::schema::json::quoted;
@@ -27,8 +27,8 @@ impl Language {
 
     pub(crate) fn locale(self) -> &'static dyn Locale {
         match self {
-            Self::Chinese => &chinese::Chinese,
-            Self::English => &english::English,
+            Self::Chinese => &zh::Chinese,
+            Self::English => &en::English,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 
 use super::Schema;
 use super::parts::{Extra, Origin, Parts};
-use crate::read::cursor::Cursor;
+use crate::decode::cursor::Cursor;
 use crate::schema::graph::NodeId;
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;

@@ -3,7 +3,6 @@
 pub(crate) mod blueprint;
 pub(crate) mod builder;
 mod compose;
-mod fallback;
 pub(crate) mod field;
 pub(crate) mod interpreter;
 pub(crate) mod parts;
@@ -16,13 +15,13 @@ use serde_json::Value;
 
 use self::interpreter::Interpreter;
 use self::parts::{Extra, Parts};
+use crate::decode::cursor::Source;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::schema::Flaws;
 use crate::locale::Language;
+use crate::locate;
 use crate::options::Options;
-use crate::read::cursor::Source;
-use crate::read::locate;
 use crate::render::instruction::{self, Style};
 use crate::schema::graph::{Graph, NodeId};
 use crate::schema::shape::Preset;

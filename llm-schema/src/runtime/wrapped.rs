@@ -1,14 +1,14 @@
 //! A root that a dialect has put under the key `value`.
 
 use super::Schema;
+use crate::decode::codec::{Codec, Slot, no_default};
+use crate::decode::cursor::Cursor;
+use crate::decode::objects::object;
 use crate::error::Error;
 use crate::error::log::Log;
 use crate::error::note::Parsed;
+use crate::locate;
 use crate::options::Options;
-use crate::read::codec::{Codec, Slot, no_default};
-use crate::read::cursor::Cursor;
-use crate::read::locate;
-use crate::read::members::object;
 use crate::render::contract::{Contract, Kind};
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;

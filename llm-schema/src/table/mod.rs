@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use self::columns::Column;
 use crate::LlmSchema;
-use crate::read::locate;
+use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::interpreter::Interpreter;
 use crate::schema::json::Json;

@@ -8,10 +8,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::check;
+use crate::decode::codec::Codec;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
-use crate::read::codec::Codec;
-use crate::read::cursor::Cursor;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 

@@ -10,10 +10,10 @@ use super::LlmSchema;
 use super::checks::{Inside, Itself};
 use super::holder::{Holder, held};
 use crate::check;
+use crate::decode::codec::Codec;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
-use crate::read::codec::Codec;
-use crate::read::cursor::Cursor;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 

@@ -2,8 +2,8 @@
 
 use super::LlmSchema;
 use crate::check;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
-use crate::read::cursor::Cursor;
 use crate::schema::json::{Json, quoted};
 use crate::schema::moment::{Moment, MomentKind};
 use crate::schema::rule::Rule;

@@ -5,9 +5,9 @@
 use std::marker::PhantomData;
 
 use super::LlmSchema;
+use crate::decode::codec::Codec;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
-use crate::read::codec::Codec;
-use crate::read::cursor::Cursor;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 

@@ -2,7 +2,7 @@
 
 use super::LlmSchema;
 use crate::error::Error;
-use crate::stream::Stream;
+use crate::partial::stream::Stream;
 
 impl<T> Stream<T> {
     /// The items of a list that were completed since the last call, each checked and typed.

@@ -52,20 +52,20 @@ use serde_json::Value;
 
 use self::walk::Walk;
 use crate::compile_time::outline::{Depth, Unroll, Unrolled};
+use crate::decode::codec::Codec;
+use crate::decode::cursor::{Cursor, Source};
 use crate::error::Error;
 use crate::error::log::{DEFAULT_MAX_ISSUES, Log};
 use crate::error::note::Parsed;
+use crate::locate;
 use crate::options::Options;
-use crate::read::codec::Codec;
-use crate::read::cursor::{Cursor, Source};
-use crate::read::locate;
+use crate::partial::stream::Stream;
 use crate::runtime::Schema;
 use crate::runtime::blueprint::{self, Blueprint, Edge, Verify};
 use crate::schema::graph::Graph;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;
-use crate::stream::Stream;
 
 /// A type that is its own format instruction, parser and validator.
 ///

@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 
 use super::LlmSchema;
 use crate::check;
+use crate::decode::any::AnyValue;
+use crate::decode::codec::Codec;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
-use crate::read::any::AnyValue;
-use crate::read::codec::Codec;
-use crate::read::cursor::Cursor;
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::Rule;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::LlmSchema;
 use crate::check;
+use crate::decode::cursor::Cursor;
 use crate::error::log::Log;
-use crate::read::cursor::Cursor;
 use crate::schema::json::{Json, quoted};
 use crate::schema::rule::Rule;
 use crate::schema::shape::{Shape, TextKind};

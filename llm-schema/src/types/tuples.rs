@@ -2,8 +2,8 @@
 
 use super::LlmSchema;
 use super::walk::Walk;
-use crate::read::cursor::Cursor;
-use crate::read::tuple::tuple;
+use crate::decode::cursor::Cursor;
+use crate::decode::tuple::tuple;
 use crate::schema::rule::Rule;
 use crate::schema::shape::{Body, Field, Form, Record, Shape};
 use crate::schema::shared::Shared;

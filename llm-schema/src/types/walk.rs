@@ -3,9 +3,9 @@
 #![allow(missing_docs, reason = "public only to generated code")]
 
 use super::checks::Verdict;
+use crate::decode::codec::Codec;
 use crate::error::log::Log;
 use crate::error::path::Segment;
-use crate::read::codec::Codec;
 use crate::schema::assembly::assembled;
 use crate::schema::json::Json;
 use crate::schema::rule::{self, Rule};

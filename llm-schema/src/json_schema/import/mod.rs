@@ -9,10 +9,10 @@ use std::fmt::Display;
 
 use self::document::{Imported, Place, resolve};
 use self::rules::integer_range;
+use crate::decode::any::Tree;
 use crate::error::schema::{Flaws, SchemaError};
 use crate::json_schema::keywords::FORMATS;
-use crate::read::any::Tree;
-use crate::read::locate;
+use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
 use crate::schema::graph::NodeId;
@@ -49,7 +49,7 @@ impl Schema {
     }
 }
 
-pub(super) struct Importer<'d> {
+struct Importer<'d> {
     pub document: &'d Json,
     pub parts: Parts,
     /// By the address of the definition, however a reference spells the way to it.
@@ -58,13 +58,13 @@ pub(super) struct Importer<'d> {
 }
 
 /// A value's type, and what its holder says of it.
-pub(super) struct Draft {
+struct Draft {
     pub node: Node,
     pub rules: Vec<Rule>,
     pub description: Text,
 }
 
-pub(super) enum Node {
+enum Node {
     New(Shape, Vec<NodeId>),
     Known(NodeId),
 }
@@ -79,7 +79,7 @@ impl Draft {
     }
 }
 
-pub(super) fn record(form: Form, fields: Vec<Field>, denies_unknown: bool) -> Shape {
+fn record(form: Form, fields: Vec<Field>, denies_unknown: bool) -> Shape {
     let body = Body { form, fields: fields.into_iter().collect(), denies_unknown };
     Shape::Record(Record { name: "".into(), description: "".into(), body })
 }

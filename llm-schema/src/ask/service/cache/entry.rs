@@ -12,7 +12,7 @@ use crate::ask::service::question::Job;
 use crate::ask::{Answer, Reply, Source};
 use crate::error::path::Segment;
 use crate::locale::Remark;
-use crate::read::locate::survey::survey;
+use crate::locate::survey::survey;
 use crate::render::contract::{Contract, Kind, Spec};
 use crate::schema::names::alike;
 use crate::{Finish, NoteKind, Schema};

@@ -1,0 +1,123 @@
+//! Any JSON value.
+
+use serde_json::{Number, Value};
+
+use super::codec::Codec;
+use super::cursor::Cursor;
+use crate::error::log::Log;
+use crate::error::problem::{Problem, Wanted};
+use crate::locale::is_placeholder;
+use crate::schema::json::Json;
+use crate::schema::number::Number as Exact;
+use crate::schema::rule::Rule;
+use crate::schema::shape::ListKind;
+use crate::syntax::lexis::Bracket;
+use crate::syntax::numeral::Numeral;
+use crate::syntax::token::Token;
+
+pub(crate) struct AnyValue;
+
+impl Codec for AnyValue {
+    type Value = Value;
+
+    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Value> {
+        let start = cursor.pos;
+        match cursor.token()? {
+            Token::Null => Some(Value::Null),
+            Token::Bool(value) => Some(value.into()),
+            Token::Number(text) => {
+                number(&text).map(Value::Number).or_else(|| cursor.reject(start, Problem::Unrepresentable))
+            }
+            Token::Text(text) if is_placeholder(&text, Wanted::Any) => {
+                cursor.reject(start, Problem::Placeholder)
+            }
+            Token::Text(text) => Some(text.into()),
+            // Only a type can say that an unquoted word is text.
+            Token::Bare(_) => cursor.reject(start, Problem::mismatch(Wanted::Any)),
+            Token::Container(Bracket::Square) => cursor.list(ListKind::Sequence, &[], self).map(Value::Array),
+            Token::Container(Bracket::Curly) => {
+                Some(cursor.entries(&[], &AnyKey, self)?.into_iter().collect())
+            }
+        }
+    }
+
+    fn absent(&self) -> Option<Value> {
+        None
+    }
+
+    fn json(&self, value: &Value) -> Json {
+        Json::of(value)
+    }
+
+    fn check(&self, _: &Value, _: &[Rule], _: &mut Log) {}
+}
+
+/// None for an integer that `Value` would round: it may be an identifier.
+pub(crate) fn number(text: &str) -> Option<Number> {
+    if let (Ok(whole), false) = (text.parse::<i64>(), text == "-0") {
+        return Some(whole.into());
+    }
+    if let Ok(whole) = text.parse::<u64>() {
+        return Some(whole.into());
+    }
+    let float: f64 = text.parse().ok()?;
+    let number = Number::from_f64(float)?;
+    let is_rounded =
+        !text.contains(['.', 'e', 'E']) && !Numeral::of(text).equals(Numeral::of(&format!("{float:e}")));
+    (!is_rounded).then_some(number)
+}
+
+struct AnyKey;
+
+impl Codec for AnyKey {
+    type Value = String;
+
+    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<String> {
+        cursor.any_text().map(Into::into)
+    }
+
+    fn absent(&self) -> Option<String> {
+        None
+    }
+
+    fn json(&self, key: &String) -> Json {
+        Json::text(key)
+    }
+
+    fn check(&self, _: &String, _: &[Rule], _: &mut Log) {}
+}
+
+/// Any JSON value, with its keys in order and its integers exact.
+pub(crate) struct Tree;
+
+impl Codec for Tree {
+    type Value = Json;
+
+    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Json> {
+        let start = cursor.pos;
+        match cursor.token()? {
+            Token::Null => Some(Json::Null),
+            Token::Bool(value) => Some(Json::Bool(value)),
+            Token::Number(text) => {
+                let whole = text.parse().map(Exact::signed).or(text.parse().map(Exact::unsigned)).ok();
+                let number =
+                    whole.or(text.parse().map(Exact::Float).ok()).filter(|number| number.is_finite());
+                number.map(Json::Number).or_else(|| cursor.reject(start, Problem::Unrepresentable))
+            }
+            Token::Text(text) => Some(Json::Text(text.into())),
+            Token::Bare(_) => cursor.reject(start, Problem::mismatch(Wanted::Any)),
+            Token::Container(Bracket::Square) => cursor.list(ListKind::Sequence, &[], self).map(Json::List),
+            Token::Container(Bracket::Curly) => cursor.entries(&[], &AnyKey, self).map(Json::Object),
+        }
+    }
+
+    fn absent(&self) -> Option<Json> {
+        None
+    }
+
+    fn json(&self, value: &Json) -> Json {
+        value.clone()
+    }
+
+    fn check(&self, _: &Json, _: &[Rule], _: &mut Log) {}
+}

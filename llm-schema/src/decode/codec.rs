@@ -1,0 +1,114 @@
+//! What a container needs to know of its children.
+
+use super::cursor::Cursor;
+use crate::error::log::Log;
+use crate::error::note::{Change, Coercion};
+use crate::error::problem::Problem;
+use crate::options::Leeway;
+use crate::schema::json::Json;
+use crate::schema::rule::Rule;
+use crate::schema::shape::{Field, Preset};
+
+/// One type, or one field with its conversions and checks. Derived and run-time types implement
+/// this, and share every container's reader.
+pub trait Codec {
+    type Value;
+
+    /// None if anything was logged against the value.
+    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self::Value>;
+
+    /// The value of a field that is left out, if the type has one.
+    fn absent(&self) -> Option<Self::Value>;
+
+    fn json(&self, value: &Self::Value) -> Json;
+
+    fn check(&self, value: &Self::Value, rules: &[Rule], log: &mut Log);
+}
+
+/// What has been read of a field.
+pub enum Slot<T> {
+    Empty,
+    /// A null that stands for the default.
+    Null,
+    Failed,
+    Filled(T),
+}
+
+impl Cursor<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn slot<C: Codec>(&mut self, field: &Field, codec: &C) -> Slot<C::Value> {
+        if field.default.is_some() && matches!(self.peek(), b'n' | b'N' | b'u') {
+            return self.slot_or_null(field, codec);
+        }
+        codec.read(self, &field.rules).map_or(Slot::Failed, Slot::Filled)
+    }
+
+    #[cold]
+    fn slot_or_null<C: Codec>(&mut self, field: &Field, codec: &C) -> Slot<C::Value> {
+        let start = self.checkpoint();
+        match codec.read(self, &field.rules) {
+            Some(value) => Slot::Filled(value),
+            None if !self.rewind(start) => Slot::Failed,
+            None if self.take_null() => Slot::Null,
+            None => codec.read(self, &field.rules).map_or(Slot::Failed, Slot::Filled),
+        }
+    }
+
+    /// Settles a key that came twice, with its second value read from `start`.
+    #[cold]
+    pub(crate) fn repeated(&mut self, start: usize, first: Option<Json>, second: Option<Json>) -> Option<()> {
+        let identity = |value: Option<Json>| value?.identity();
+        if self.leeway.coerce && identity(second).is_some_and(|second| Some(second) == identity(first)) {
+            self.note(Coercion::RepeatedKey, self.since(start));
+            return Some(());
+        }
+        self.reject(start, Problem::DuplicateField)
+    }
+
+    /// The default of a field that has one. It passes the field's checks like any other value.
+    pub(crate) fn default<C: Codec>(
+        &mut self,
+        field: &Field,
+        codec: &C,
+        computed: Option<C::Value>,
+        replaces: &str,
+    ) -> Option<C::Value> {
+        self.note(Change::Default, replaces);
+        if let Some(value) = computed {
+            let faults = self.log.tally.faults;
+            codec.check(&value, &field.rules, &mut self.log);
+            return (self.log.tally.faults == faults).then_some(value);
+        }
+        let mut value = None;
+        self.read_preset(field.default.as_ref()?, &mut |cursor| {
+            value = codec.read(cursor, &field.rules);
+            value.is_some()
+        });
+        value
+    }
+
+    fn read_preset(&mut self, preset: &Preset, read: &mut dyn FnMut(&mut Cursor<'_>) -> bool) {
+        let computed;
+        let text = match preset {
+            Preset::Written(text) => &**text,
+            Preset::Computed { value, .. } => {
+                computed = value().to_string();
+                &computed
+            }
+        };
+        let (mark, faults) = (self.log.mark(), self.log.tally.faults);
+        let leeway = std::mem::replace(&mut self.leeway, Leeway::NONE);
+        let depth = std::mem::take(&mut self.depth);
+        let (is_read, _) = self.unnoted(|cursor| cursor.within(text, read));
+        (self.leeway, self.depth) = (leeway, depth);
+        if !is_read && self.log.tally.faults == faults {
+            self.log.fault(Problem::Missing { description: "".into(), unit: None }, None, None);
+        }
+        self.log.pin(mark, None);
+    }
+}
+
+/// What a field without a computed default passes in its place.
+pub fn no_default<T>() -> Option<T> {
+    None
+}

@@ -1,0 +1,25 @@
+//! From JSON text to a typed value.
+//!
+//! One [`cursor::Cursor`] reads straight into the typed value. Each read starts on a value's first
+//! byte and consumes exactly that value, also when it fails. Repairs live on the cold paths.
+//!
+//! Inlining is forced in optimized builds only: in others it would multiply the size of each stack
+//! frame, and readers recurse.
+
+#![allow(missing_docs, reason = "public only to generated code")]
+
+pub(crate) mod any;
+pub(crate) mod codec;
+pub(crate) mod collections;
+pub(crate) mod cursor;
+mod dates;
+pub(crate) mod enums;
+pub(crate) mod numbers;
+pub(crate) mod objects;
+mod reshape;
+pub(crate) mod scalars;
+pub(crate) mod shared;
+pub(crate) mod tuple;
+pub(crate) mod units;
+mod unknown_keys;
+pub(crate) mod untagged;

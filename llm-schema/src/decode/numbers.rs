@@ -1,0 +1,163 @@
+//! Integers, floats and decimals.
+
+use std::borrow::Cow;
+
+use super::cursor::{Cursor, Place};
+use super::units::quantity;
+use crate::check;
+use crate::error::note::Repair;
+use crate::error::problem::{Problem, Wanted};
+use crate::schema::number::{EXACT_IN_F64, Number, Whole};
+use crate::schema::rule::{self, Rule};
+use crate::schema::shape::IntRange;
+use crate::syntax::numeral::{NotWhole, Numeral, is_json_number};
+use crate::syntax::token::Token;
+
+/// A number of at most 18 digits with no exponent.
+struct Short {
+    negative: bool,
+    digits: u64,
+    places: usize,
+    end: usize,
+}
+
+const MOST_DIGITS: usize = 18;
+const POWERS: [f64; MOST_DIGITS + 1] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
+
+/// Whether a number's own spelling in quotes counts as that number in strict mode too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum InQuotes {
+    Coerced,
+    Taken,
+}
+
+impl<'a> Cursor<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn digits(&self, mut at: usize, value: &mut u64) -> usize {
+        while let digit @ 0..=9 = self.byte(at).wrapping_sub(b'0') {
+            *value = value.wrapping_mul(10).wrapping_add(digit.into());
+            at += 1;
+        }
+        at
+    }
+
+    /// The number here, if it is short and plainly ends.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn short_number(&self, with_fraction: bool) -> Option<Short> {
+        let negative = self.peek() == b'-';
+        let first = self.pos + usize::from(negative);
+        let mut digits = 0;
+        let mut end = self.digits(first, &mut digits);
+        let (whole, mut places) = (end - first, 0);
+        if with_fraction && self.byte(end) == b'.' {
+            let point = end;
+            end = self.digits(point + 1, &mut digits);
+            places = (end - point).checked_sub(2)? + 1;
+        }
+        let ends = matches!(self.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
+        let is_json = whole == 1 || whole > 1 && self.byte(first) != b'0';
+        (ends && is_json && whole + places <= MOST_DIGITS).then_some(Short { negative, digits, places, end })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn integer(&mut self, range: IntRange, rules: &[Rule]) -> Option<Whole> {
+        if let Some(short) = self.short_number(false) {
+            let whole = Whole::new(short.negative, short.digits.into());
+            let size = short.digits as i64;
+            if range.holds(whole)
+                && check::number_passes(Number::Int(if short.negative { -size } else { size }), rules)
+            {
+                self.pos = short.end;
+                return Some(whole);
+            }
+        }
+        self.integer_slowly(range, rules)
+    }
+
+    #[cold]
+    fn integer_slowly(&mut self, range: IntRange, rules: &[Rule]) -> Option<Whole> {
+        let start = self.pos;
+        match Numeral::of(&self.number_text(Wanted::Integer, InQuotes::Coerced, rules)?).whole() {
+            Ok(whole) if range.holds(whole) => self.checked(start, whole.number(), rules).map(|()| whole),
+            Ok(_) | Err(NotWhole::TooLarge) => self.reject(start, check::beyond_type(range, rules)),
+            Err(NotWhole::Fraction) => self.reject(start, mismatch(Wanted::Integer, rules)),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn double(&mut self, rules: &[Rule]) -> Option<f64> {
+        if let Some(short) = self.short_number(true).filter(|short| short.digits <= EXACT_IN_F64) {
+            // Both operands are exact, so the one division rounds correctly.
+            let size = short.digits as i64 as f64 / POWERS[short.places];
+            let value = if short.negative { -size } else { size };
+            if check::number_passes(Number::Float(value), rules) {
+                self.pos = short.end;
+                return Some(value);
+            }
+        }
+        self.float(Number::Float, rules)
+    }
+
+    pub(crate) fn single(&mut self, rules: &[Rule]) -> Option<f32> {
+        self.float(Number::Single, rules)
+    }
+
+    #[inline(never)]
+    fn float<F: Copy + std::str::FromStr>(&mut self, number: fn(F) -> Number, rules: &[Rule]) -> Option<F> {
+        let start = self.pos;
+        let Ok(value) = self.number_text(Wanted::Number, InQuotes::Coerced, rules)?.parse() else {
+            return self.reject(start, Problem::Unrepresentable);
+        };
+        self.checked(start, number(value), rules).map(|()| value)
+    }
+
+    /// Always a `Number::Decimal`.
+    pub(crate) fn decimal(&mut self, rules: &[Rule]) -> Option<Number> {
+        let start = self.pos;
+        match Numeral::of(&self.number_text(Wanted::Number, InQuotes::Taken, rules)?).decimal() {
+            Some(number) => self.checked(start, number, rules).map(|()| number),
+            None => self.reject(start, Problem::Unrepresentable),
+        }
+    }
+
+    fn checked(&mut self, start: usize, number: Number, rules: &[Rule]) -> Option<()> {
+        check::number(number, rules, &mut self.reporter(start)).then_some(())
+    }
+
+    /// The number that the value here stands for, in JSON's spelling.
+    fn number_text(&mut self, wanted: Wanted, in_quotes: InQuotes, rules: &[Rule]) -> Option<Cow<'a, str>> {
+        let start = self.pos;
+        let is_taken = in_quotes == InQuotes::Taken || self.place == Place::Key;
+        let (text, is_bare) = match self.scalar()? {
+            Token::Number(number) => return Some(number),
+            Token::Text(text) if is_taken && is_json_number(&text) => return Some(text),
+            Token::Text(text) if self.is_value && is_wide_integer(&text) => return Some(text),
+            Token::Text(text) => (text, false),
+            Token::Bare(text) => (text.into(), true),
+            _ => return self.refuse(start, mismatch(wanted, rules)),
+        };
+        // Unquoted, 010 may be octal, or the end of 1,010.
+        let is_padded = is_bare && matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
+        if self.leeway.coerce
+            && !is_padded
+            && let Some((number, coercion)) = quantity(&text, rule::unit(rules).map(|unit| &**unit))
+        {
+            if is_bare {
+                self.note(Repair::BareText, &text);
+            }
+            self.note(coercion, self.since(start));
+            return Some(number.into());
+        }
+        self.refuse_text(start, &text, mismatch(wanted, rules))
+    }
+}
+
+fn is_wide_integer(text: &str) -> bool {
+    let is_narrow = text.parse::<i64>().is_ok() || text.parse::<u64>().is_ok();
+    !is_narrow && is_json_number(text) && !text.contains(['.', 'e', 'E'])
+}
+
+fn mismatch(wanted: Wanted, rules: &[Rule]) -> Problem {
+    Problem::Type { wanted, unit: rule::unit(rules).cloned() }
+}

@@ -1,0 +1,190 @@
+//! An object whose members several readers share: a tag and its variant, or a struct and what is
+//! flattened into it. One pass lists where the members are, and each reader claims its own.
+
+use super::cursor::{Checkpoint, Cursor, Erased, Place};
+use super::unknown_keys::{Expected, Stray};
+use crate::syntax::lexis::Bracket;
+use crate::syntax::punctuation::Key;
+
+pub(crate) struct Table<'a> {
+    start: usize,
+    end: usize,
+    /// The cursor's depth at the object, and at its members.
+    outer_depth: usize,
+    inner_depth: usize,
+    pub entries: Vec<Entry<'a>>,
+    /// The claimed entries, in the order of their claims.
+    claimed: Vec<usize>,
+    pub expected: Expected,
+    /// The variant is unknown or takes anything, so the keys that are left mean nothing.
+    pub ignores_rest: bool,
+    /// An optional flattened type was found absent, so a key of the schema's may be a part of it.
+    has_absent_group: bool,
+}
+
+pub(crate) struct Entry<'a> {
+    pub key: Key<'a>,
+    value: std::ops::Range<usize>,
+    pub is_claimed: bool,
+}
+
+/// How far a table's claims had got.
+#[derive(Clone, Copy)]
+pub(crate) struct Claims {
+    claimed: usize,
+    known: usize,
+    absent: usize,
+    denies_unknown: bool,
+    ignores_rest: bool,
+}
+
+impl Table<'_> {
+    pub fn claims(&self) -> Claims {
+        Claims {
+            claimed: self.claimed.len(),
+            known: self.expected.known.len(),
+            absent: self.expected.absent.len(),
+            denies_unknown: self.expected.denies_unknown,
+            ignores_rest: self.ignores_rest,
+        }
+    }
+
+    pub fn release(&mut self, to: Claims) {
+        for index in self.claimed.drain(to.claimed..) {
+            self.entries[index].is_claimed = false;
+        }
+        self.expected.known.truncate(to.known);
+        self.expected.absent.truncate(to.absent);
+        self.expected.denies_unknown = to.denies_unknown;
+        self.ignores_rest = to.ignores_rest;
+    }
+
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// Claims an entry, and moves the cursor to its value.
+    pub fn enter(&mut self, cursor: &mut Cursor<'_>, index: usize) {
+        if !std::mem::replace(&mut self.entries[index].is_claimed, true) {
+            self.claimed.push(index);
+        }
+        cursor.seek(self.entries[index].value.start, Place::Member);
+        cursor.depth = self.inner_depth;
+    }
+
+    pub fn value_range(&self, index: usize) -> std::ops::Range<usize> {
+        self.entries[index].value.clone()
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Runs `read` with the object here, in whatever form it was written, as the shared one.
+    pub(crate) fn sharing(&mut self, read: Erased<'_>) -> bool {
+        if self.shared.is_some() {
+            return read(self);
+        }
+        self.reshaped(Bracket::Curly, &mut |cursor| {
+            let Some(table) = cursor.table() else { return false };
+            cursor.lend(table);
+            let is_read = read(cursor);
+            cursor.shared.take().and_then(|table| cursor.leave(*table)).is_some() && is_read
+        })
+    }
+
+    fn table(&mut self) -> Option<Box<Table<'a>>> {
+        // Values are skipped here and read later, and those inside them may be tables too.
+        self.memo.get_or_insert_default();
+        let (start, outer_depth) = (self.pos, self.depth);
+        let mut open = self.open(Bracket::Curly);
+        let (inner_depth, mut entries) = (self.depth, Vec::new());
+        while self.next_member(&mut open) {
+            let (key, value_at) = (self.key()?, self.pos);
+            self.skip()?;
+            entries.push(Entry { key, value: value_at..self.pos, is_claimed: false });
+        }
+        self.halt.is_none().then(|| {
+            Box::new(Table {
+                start,
+                end: self.pos,
+                outer_depth,
+                inner_depth,
+                entries,
+                claimed: Vec::new(),
+                expected: Expected::default(),
+                ignores_rest: false,
+                has_absent_group: false,
+            })
+        })
+    }
+
+    /// Puts the cursor on the table's object, for the next reader to claim from.
+    pub(crate) fn lend(&mut self, table: Box<Table<'a>>) {
+        self.seek(table.start, Place::Member);
+        self.depth = table.outer_depth;
+        self.shared = Some(table);
+    }
+
+    fn leave(&mut self, table: Table<'a>) -> Option<()> {
+        self.seek(table.end, Place::Member);
+        self.depth = table.outer_depth;
+        if table.ignores_rest || table.claimed.len() == table.entries.len() {
+            return self.halt.is_none().then_some(());
+        }
+        let unclaimed = table.entries.into_iter().filter(|entry| !entry.is_claimed);
+        let strays = unclaimed.map(|Entry { mut key, value, .. }| {
+            key.is_doubtful |= table.has_absent_group && self.source.graph().knows_key(&key.text);
+            Stray { key, value: &self.text[value] }
+        });
+        self.settle(&strays.collect::<Vec<_>>(), &table.expected, !table.claimed.is_empty())
+    }
+
+    /// Runs `read` on the value of one of the shared object's entries, and claims it.
+    pub(crate) fn in_entry<T>(
+        &mut self,
+        index: usize,
+        read: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let mut table = self.shared.take()?;
+        table.enter(self, index);
+        let value = read(self);
+        self.lend(table);
+        value
+    }
+
+    pub(crate) fn each_unclaimed(&mut self, read: &mut dyn FnMut(&mut Self, &Key<'a>)) {
+        let Some(mut table) = self.shared.take() else { return };
+        for index in 0..table.entries.len() {
+            if !table.entries[index].is_claimed {
+                table.enter(self, index);
+                read(self, &table.entries[index].key);
+            }
+        }
+        self.lend(table);
+    }
+
+    /// Whether a key of a shared object may be matched despite its spelling. It may not where
+    /// another of the object's readers could want it as it is.
+    pub(crate) fn may_respell(&self, key: &str) -> bool {
+        self.leeway.coerce && {
+            let graph = self.source.graph();
+            !graph.has_catch_all() && !graph.knows_exact_key(key)
+        }
+    }
+
+    /// Whether a flattened option failed with none of its keys written, and so is just absent.
+    pub(crate) fn forgive_absent_group(&mut self, start: Checkpoint) -> bool {
+        let (Some(table), Some(before)) = (&self.shared, start.claims) else { return false };
+        if table.claimed.len() > before.claimed {
+            return false;
+        }
+        let absent = table.expected.absent[before.absent..].to_vec();
+        if !self.rewind(start) {
+            return false;
+        }
+        self.shared.as_mut().is_some_and(|table| {
+            table.expected.absent.extend(absent);
+            table.has_absent_group = true;
+            true
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! What can be told of a reply that gave no value.
+
+use super::scan::State;
+use super::{Target, opener};
+use crate::decode::cursor::{Cursor, Source};
+use crate::options::Options;
+use crate::schema::json::Json;
+use crate::syntax::lexis::Bracket;
+
+pub(crate) struct Survey<'a> {
+    /// The reply without its reasoning and its echoes of the instruction.
+    pub text: String,
+    /// The keys of the last candidate and their values' text, as far as any repair can read them.
+    /// The value that reading broke off in is empty.
+    pub members: Vec<(String, &'a str)>,
+    /// The last candidate holds the answer in a list, a string or a wrapper, so `members` lacks it.
+    pub is_reshaped: bool,
+}
+
+struct Nothing;
+
+impl Target for Nothing {
+    fn read(&mut self, _: &mut Cursor<'_>) -> bool {
+        false
+    }
+
+    fn json(&self) -> Json {
+        Json::Opaque
+    }
+}
+
+pub(crate) fn survey<'a>(reply: &'a str, options: &Options, source: &'a dyn Source) -> Survey<'a> {
+    let mut survey = Survey { text: String::new(), members: Vec::new(), is_reshaped: false };
+    if reply.len() > options.max_bytes {
+        return survey;
+    }
+    let mut cursor = Cursor::new(reply, options, source);
+    let findings = cursor.findings(opener(source.graph().root().shape()), options, &mut Nothing);
+    let mut from = 0;
+    for passed in findings.passed_over.iter().chain([&(reply.len()..reply.len())]) {
+        // A line break keeps the texts on either side apart.
+        survey.text += if survey.text.is_empty() || from >= passed.start { "" } else { "\n" };
+        survey.text += reply.get(from..passed.start).unwrap_or_default();
+        from = from.max(passed.end);
+    }
+    if let Some(last) = findings.last {
+        cursor.probe(last.start, last.enclosure, |cursor| {
+            survey.is_reshaped = last.is_wrapped || !cursor.is_at(Bracket::Curly);
+            let mut open = (!survey.is_reshaped).then(|| cursor.open(Bracket::Curly))?;
+            while cursor.next_member(&mut open) {
+                let (key, start) = (cursor.key()?, cursor.pos);
+                let is_whole =
+                    cursor.skip().is_some() && (last.state == State::Whole || cursor.pos < reply.len());
+                survey.members.push((key.text.into_owned(), if is_whole { cursor.since(start) } else { "" }));
+            }
+            Some(())
+        });
+    }
+    survey
+}

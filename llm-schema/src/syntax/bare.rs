@@ -1,0 +1,139 @@
+//! Unquoted values that JSON refuses: other languages' literals and numbers, and plain text.
+
+use super::lexis::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
+use super::numeral::{is_json_number, respelled};
+use super::omission::speaks_of_more;
+use super::token::Token;
+use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::error::note::Repair;
+use crate::error::problem::Slip;
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn loose_word(&mut self) -> Option<Token<'a>> {
+        let rest = self.rest(self.pos);
+        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        let word = &rest[..rest.bytes().take_while(in_word).count()];
+        let (token, repair) = match word {
+            "null" => (Token::Null, None),
+            "true" | "false" => (Token::Bool(word == "true"), None),
+            "None" | "undefined" | "Null" | "NULL" => (Token::Null, Some(Repair::Literal)),
+            "True" | "TRUE" => (Token::Bool(true), Some(Repair::Literal)),
+            "False" | "FALSE" => (Token::Bool(false), Some(Repair::Literal)),
+            _ if is_json_number(word) => (Token::Number(word.into()), None),
+            _ => match respelled(word) {
+                Some(number) => (Token::Number(number.into()), Some(Repair::NumberSpelling)),
+                None => return self.phrase(),
+            },
+        };
+        if !self.word_ends(word, self.pos + word.len()) {
+            return self.phrase();
+        }
+        if let Some(repair) = repair {
+            self.note(repair, word);
+        }
+        self.pos += word.len();
+        Some(token)
+    }
+
+    /// Whether a number or a literal is the whole value, and no first word of a phrase.
+    fn word_ends(&self, word: &str, end: usize) -> bool {
+        let at = self.past_blanks(end);
+        let (gap, rest) = (&self.text[end..at], self.rest(at));
+        // `10//2` may be a division.
+        let divides = gap.is_empty() && self.byte(at + 2).is_ascii_digit();
+        let is_comment = rest.starts_with("//") && !divides
+            || rest.starts_with("/*")
+            || rest.starts_with('#') && !gap.is_empty();
+        if rest.is_empty() || gap.contains('\n') || is_comment || self.is_finished_at(at) {
+            return true;
+        }
+        match (punct(rest), self.place) {
+            (Some((Punct::Comma | Punct::Close(_), _)), _) | (_, Place::Root) => true,
+            (Some((Punct::Open(_), _)), Place::Item) => !gap.is_empty(),
+            (_, Place::Item) => {
+                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+                // `1 000` may be one number.
+                let is_group = gap.chars().count() == 1 && word.len() <= 3 && digits == 3;
+                let starts_literal = ["true", "false", "null"].iter().any(|word| rest.starts_with(word));
+                !gap.is_empty()
+                    && (digits > 0 && !is_group || starts_literal || Quote::starting(rest).is_some())
+            }
+            _ => {
+                let is_next_key = |name: &str| {
+                    !gap.is_empty() && !name.contains(' ') && !name.starts_with(char::is_numeric)
+                };
+                rest.starts_with('"')
+                    || key_ahead(rest).is_some_and(|key| key.is_quoted || is_next_key(key.name))
+            }
+        }
+    }
+
+    fn phrase(&mut self) -> Option<Token<'a>> {
+        let rest = self.rest(self.pos);
+        let len = phrase_len(rest);
+        let phrase = rest[..len].trim_end_matches(is_blank);
+        if len == rest.len() && self.place != Place::Root {
+            return self.stop(Stop::Cut, self.text.len());
+        }
+        let is_delimited = match rest[len..].chars().next() {
+            Some('"') => self.place == Place::Member && key_ahead(&rest[len..]).is_some(),
+            Some('<' | '`') => self.place == Place::Root || self.is_finished_at(self.pos + len),
+            Some('{' | '[' | '｛' | '［' | ':' | '：') => false,
+            _ => true,
+        };
+        if !is_delimited || !is_text(phrase, self.place) {
+            return self.unexpected(if is_arithmetic(phrase) { Slip::Number } else { Slip::NoValue });
+        }
+        self.pos += phrase.len();
+        self.hints.inferred_end = Some(self.pos);
+        // In `{query: ratio, scale: 2}` the phrase may go on after its comma.
+        if let Some((Punct::Comma, comma)) = punct(&rest[len..]) {
+            let next = rest[len + comma..].trim_start_matches(' ');
+            if next.starts_with(char::is_alphanumeric) {
+                self.hints.doubtful_key = Some(self.text.len() - next.len());
+            }
+        }
+        Some(Token::Bare(phrase))
+    }
+}
+
+fn phrase_len(text: &str) -> usize {
+    let mut after_blank = false;
+    for (at, c) in text.char_indices() {
+        let rest = &text[at..];
+        let ends = match c {
+            ':' => !rest.starts_with("://"),
+            '\n' | '\r' | '"' | '`' | '<' => true,
+            '/' | '#' => after_blank && rest.get(..2).is_some_and(|start| comment_len(start, true).is_some()),
+            _ => punct(rest).is_some(),
+        };
+        if ends {
+            return at;
+        }
+        after_blank = is_blank(c);
+    }
+    text.len()
+}
+
+/// Whether a phrase can only have been meant as text.
+fn is_text(phrase: &str, place: Place) -> bool {
+    let is_float_word = ["nan", "infinity", "inf"]
+        .iter()
+        .any(|word| phrase.trim_start_matches(['+', '-']).eq_ignore_ascii_case(word));
+    let is_code = |c: char| c.is_control() || matches!(c, '(' | ')' | '|' | ';' | '=' | '>' | '\\');
+    let is_url = phrase.contains("://") && !phrase.contains(char::is_whitespace);
+    let lost_open_quote = phrase.ends_with(['\'', '’']) || phrase.ends_with('”') && !phrase.contains('“');
+    phrase.contains(char::is_alphanumeric)
+        && !(is_float_word || lost_open_quote || is_arithmetic(phrase))
+        && (is_url || !phrase.contains(is_code))
+        && !phrase.contains(" #")
+        && !phrase.char_indices().any(|(at, _)| starts_with_ellipsis(&phrase[at..]))
+        && !(place == Place::Item
+            && (phrase.contains(['、', '；']) || phrase.starts_with('#') || speaks_of_more(phrase)))
+}
+
+fn is_arithmetic(phrase: &str) -> bool {
+    let has_operator = phrase.contains(['+', '*', '/', '×', '÷', '~', '^']) || phrase.contains(" -");
+    let is_signed = phrase.strip_prefix('+').is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit()));
+    has_operator && !is_signed && phrase.contains(char::is_numeric) && !phrase.contains(char::is_alphabetic)
+}

@@ -1,0 +1,11 @@
+//! JSON's grammar and its repairs. Nothing here knows a type.
+
+mod bare;
+pub(crate) mod lexis;
+pub(crate) mod markup;
+pub(crate) mod numeral;
+mod omission;
+pub(crate) mod punctuation;
+mod quotes;
+pub(crate) mod string;
+pub(crate) mod token;

@@ -1,0 +1,331 @@
+//! Brackets, commas, keys and colons, and what stands between them.
+
+use std::borrow::Cow;
+
+use super::lexis::{self, Bracket, Punct, Quote, comment_len, key_ahead, starts_with_ellipsis};
+use super::omission::tells_of_omission;
+use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::error::note::Repair;
+use crate::error::problem::Slip;
+
+/// An object or a list that the cursor is inside.
+#[derive(Clone, Copy)]
+pub(crate) struct Open {
+    bracket: Bracket,
+    is_first: bool,
+    is_doubled: bool,
+}
+
+pub(crate) struct Key<'a> {
+    pub text: Cow<'a, str>,
+    pub at: usize,
+    /// It might as well be a part of the value before it, so it is never dropped.
+    pub is_doubtful: bool,
+}
+
+/// What follows a value in a container.
+enum Next {
+    Value,
+    End,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn is_at(&self, bracket: Bracket) -> bool {
+        self.punct_here().is_some_and(|(punct, _)| punct == Punct::Open(bracket))
+    }
+
+    #[inline]
+    fn punct_here(&self) -> Option<(Punct, usize)> {
+        self.punct_at(self.pos).filter(|(_, len)| *len == 1 || self.leeway.repair)
+    }
+
+    #[inline]
+    fn take_punct(&mut self, len: usize) {
+        self.pos += len;
+        if len > 1 {
+            self.note(Repair::FullWidth, self.since(self.pos - len));
+        }
+    }
+
+    /// Steps into the container that the cursor [is at](Self::is_at).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn open(&mut self, bracket: Bracket) -> Open {
+        let is_plain =
+            self.peek().is_ascii() && (bracket == Bracket::Square || self.byte(self.pos + 1) != b'{');
+        if is_plain && self.depth < self.max_depth {
+            self.pos += 1;
+            self.depth += 1;
+            return Open { bracket, is_first: true, is_doubled: false };
+        }
+        self.open_slowly(bracket)
+    }
+
+    #[cold]
+    fn open_slowly(&mut self, bracket: Bracket) -> Open {
+        let is_doubled = self.leeway.repair && self.rest(self.pos).starts_with("{{");
+        if self.depth >= self.max_depth {
+            self.stop::<()>(Stop::TooDeep, self.pos);
+        } else if is_doubled {
+            self.note(Repair::DoubledBraces, "{{");
+            self.pos += 2;
+        } else if let Some((_, len)) = self.punct_here() {
+            self.take_punct(len);
+        }
+        self.depth += 1 + usize::from(is_doubled);
+        Open { bracket, is_first: true, is_doubled }
+    }
+
+    /// Moves to the next key, or past the end of the object.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn next_member(&mut self, open: &mut Open) -> bool {
+        self.next_in(open, b'}', |byte| byte == b'"')
+    }
+
+    /// Moves to the next item, or past the end of the list.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn next_item(&mut self, open: &mut Open) -> bool {
+        let has_item = self.next_in(open, b']', starts_json_value);
+        self.place = Place::Item;
+        has_item
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_in(&mut self, open: &mut Open, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
+        let is_first = std::mem::take(&mut open.is_first);
+        let mut at = self.pos;
+        if is_first || self.byte(at) == b',' {
+            at = self.past_space(at + usize::from(!is_first));
+            if starts_next(self.byte(at)) {
+                self.pos = at;
+                return true;
+            }
+            if self.byte(at) == closer && !open.is_doubled && (is_first || self.leeway.repair) {
+                if !is_first {
+                    self.log.note_extra_comma();
+                }
+                self.pos = at + 1;
+                self.depth -= 1;
+                return false;
+            }
+        } else {
+            at = self.past_space(at);
+            if self.byte(at) == closer && !open.is_doubled {
+                self.pos = at + 1;
+                self.depth -= 1;
+                return false;
+            }
+        }
+        matches!(self.next_slowly(Open { is_first, ..*open }), Some(Next::Value))
+    }
+
+    fn next_slowly(&mut self, open: Open) -> Option<Next> {
+        let in_list = open.bracket == Bracket::Square;
+        let value_end = self.pos;
+        let mut comma = None;
+        loop {
+            self.trivia(in_list)?;
+            match self.punct_here() {
+                Some((Punct::Comma, len)) if !open.is_first => {
+                    if comma.replace(self.pos).is_some() {
+                        self.extra_comma(self.pos)?;
+                    }
+                    self.take_punct(len);
+                }
+                Some((Punct::Close(bracket), len)) if bracket == open.bracket => {
+                    if let Some(at) = comma {
+                        self.extra_comma(at)?;
+                    }
+                    self.take_punct(len);
+                    return self.close(open);
+                }
+                _ if open.is_first || comma.is_some() => return Some(Next::Value),
+                _ => return self.without_comma(open, value_end),
+            }
+        }
+    }
+
+    fn extra_comma(&mut self, at: usize) -> Option<()> {
+        if !self.leeway.repair {
+            return self.stop(Stop::Syntax(Slip::TrailingComma), at);
+        }
+        self.log.note_extra_comma();
+        Some(())
+    }
+
+    fn close(&mut self, open: Open) -> Option<Next> {
+        if open.is_doubled {
+            if self.peek() != b'}' {
+                return self.unexpected(Slip::NoCommaOrBrace);
+            }
+            self.pos += 1;
+        }
+        self.depth -= 1 + usize::from(open.is_doubled);
+        Some(Next::End)
+    }
+
+    #[cold]
+    fn without_comma(&mut self, open: Open, value_end: usize) -> Option<Next> {
+        let was_inferred = self.hints.inferred_end == Some(value_end);
+        if self.leeway.repair && !was_inferred && self.is_finished_at(self.pos) {
+            self.note(Repair::MissingBracket, "");
+            self.depth -= 1 + usize::from(open.is_doubled);
+            self.pos = value_end;
+            return Some(Next::End);
+        }
+        let rest = self.rest(self.pos);
+        let (starts_next, slip) = match open.bracket {
+            Bracket::Curly => {
+                let key = key_ahead(rest);
+                if key.as_ref().is_some_and(|key| !key.is_quoted) {
+                    self.hints.doubtful_key = Some(self.pos);
+                }
+                (key.is_some() || self.is_cut_key(rest), Slip::NoCommaOrBrace)
+            }
+            Bracket::Square => {
+                let starts_item = match lexis::punct(rest) {
+                    // Prose that opens a bracket and never closes it does not own the JSON after it.
+                    Some((Punct::Open(_), _)) => !was_inferred,
+                    _ => {
+                        let starts = |c: char| c.is_alphanumeric() || c == '-' || Quote::of(c).is_some();
+                        self.pos > value_end && rest.starts_with(starts)
+                    }
+                };
+                (starts_item, Slip::NoCommaOrBracket)
+            }
+        };
+        if !(self.leeway.repair && starts_next) {
+            return self.unexpected(slip);
+        }
+        self.note(Repair::MissingComma, "");
+        Some(Next::Value)
+    }
+
+    /// Whether the reply ends in a quoted key or just after it.
+    fn is_cut_key(&self, rest: &str) -> bool {
+        Quote::starting(rest).is_some_and(|(quote, open)| {
+            quote.find(&rest[open..]).is_none_or(|(len, close)| open + len + close == rest.len())
+        })
+    }
+
+    /// Skips spaces and, where syntax is repaired, comments.
+    #[inline]
+    fn trivia(&mut self, in_list: bool) -> Option<()> {
+        self.pos = self.past_space(self.pos);
+        match self.peek() {
+            b'/' | b'#' | 0..0x20 | 0x80.. => self.odd_trivia(in_list, in_list),
+            _ => Some(()),
+        }
+    }
+
+    #[cold]
+    fn odd_trivia(&mut self, in_list: bool, value_may_stand: bool) -> Option<()> {
+        while self.leeway.repair {
+            let start = self.pos;
+            self.pos = self.past_blanks(start);
+            if self.pos > start {
+                self.note(Repair::Space, &self.since(start).escape_unicode().take(24).collect::<String>());
+            }
+            let Some(len) = comment_len(self.rest(self.pos), value_may_stand && !self.is_after_item()) else {
+                break;
+            };
+            let comment = &self.rest(self.pos)[..len];
+            if tells_of_omission(comment, in_list) {
+                return self.stop(Stop::Syntax(Slip::Ellipsis), self.pos);
+            }
+            self.note(Repair::Comment, comment);
+            self.pos = self.past_space(self.pos + len);
+        }
+        self.halt.is_none().then_some(())
+    }
+
+    /// Whether a `#` here stands after a list's item on its line, with no other item after it.
+    fn is_after_item(&self) -> bool {
+        let before = self.text[..self.pos].strip_suffix([' ', '\t']).filter(|_| self.peek() == b'#');
+        let before = before.unwrap_or_default().trim_end_matches([' ', '\t']).trim_end_matches(',');
+        before.ends_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '}' | ']')) && {
+            let line = self.rest(self.pos).split(['\n', ',', ']']).next().unwrap_or_default();
+            self.byte(self.pos + line.len()) == b'\n'
+        }
+    }
+
+    /// Reads a key and its colon, and moves to the value.
+    pub(crate) fn key(&mut self) -> Option<Key<'a>> {
+        let at = self.pos;
+        let text = self.key_text()?;
+        if self.byte(at) != b'"' {
+            self.note(Repair::Quotes, self.since(at));
+        }
+        self.colon()?;
+        Some(Key { text, at, is_doubtful: self.hints.doubtful_key == Some(at) })
+    }
+
+    pub(crate) fn key_text(&mut self) -> Option<Cow<'a, str>> {
+        self.place = Place::Key;
+        let rest = self.rest(self.pos);
+        if self.peek() == b'"' || self.leeway.repair && Quote::starting(rest).is_some() {
+            return self.string();
+        }
+        let name = &rest[..if self.leeway.repair { lexis::bare_key_len(rest) } else { 0 }];
+        let after = self.past_blanks(self.pos + name.len());
+        let has_colon = matches!(self.punct_at(after), Some((Punct::Colon, _)));
+        if name.is_empty() || !has_colon && after < self.text.len() {
+            return self.unexpected(Slip::NoKey);
+        }
+        self.pos += name.len();
+        Some(if name.contains('\\') { name.replace("\\_", "_").into() } else { name.into() })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn colon(&mut self) -> Option<()> {
+        self.place = Place::Member;
+        if self.peek() == b':' {
+            let at = self.pos + 1 + usize::from(self.byte(self.pos + 1) == b' ');
+            if starts_json_value(self.byte(at)) {
+                self.pos = at;
+                return Some(());
+            }
+        }
+        self.colon_slowly()
+    }
+
+    fn colon_slowly(&mut self) -> Option<()> {
+        self.trivia(false)?;
+        let Some((Punct::Colon, len)) = self.punct_here() else { return self.unexpected(Slip::NoColon) };
+        self.take_punct(len);
+        self.pos = self.past_space(self.pos);
+        self.odd_trivia(false, true)
+    }
+
+    /// Halts on what stands here, naming the likeliest slip.
+    #[cold]
+    pub(crate) fn unexpected<T>(&mut self, otherwise: Slip) -> Option<T> {
+        let rest = self.rest(self.pos);
+        let follows_digit = self.pos > 0 && self.byte(self.pos - 1).is_ascii_digit();
+        let cause = if rest.is_empty() || self.leeway.repair && rest == "/" {
+            Stop::Cut
+        } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {
+            Stop::Syntax(Slip::Comment)
+        } else if starts_with_ellipsis(rest) {
+            Stop::Syntax(Slip::Ellipsis)
+        } else if follows_digit && rest.starts_with(|c: char| c.is_alphanumeric() || "%+-*/._".contains(c)) {
+            Stop::Syntax(Slip::Number)
+        } else {
+            Stop::Syntax(otherwise)
+        };
+        self.stop(cause, self.pos)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn starts_json_value(byte: u8) -> bool {
+    const STARTS: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut bytes = b"\"{[-0123456789tfn".as_slice();
+        while let [byte, rest @ ..] = bytes {
+            table[*byte as usize] = true;
+            bytes = rest;
+        }
+        table
+    };
+    STARTS[usize::from(byte)]
+}

@@ -1,0 +1,244 @@
+//! Strings and their escapes.
+
+use std::borrow::Cow;
+
+use super::lexis::Quote;
+use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::error::note::Repair;
+use crate::error::problem::Slip;
+
+/// A word's high bit in each byte that is a quote, a backslash or a control character. Only the
+/// lowest one is exact.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn specials(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    // Flipping one bit puts the quote next to the control characters.
+    let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
+    let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
+    (low | backslash) & !word & (ONES * 0x80)
+}
+
+/// The offset of the next quote, backslash or control character, or the length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn next_special(bytes: &[u8], at: usize) -> usize {
+    let mut rest = bytes.get(at..).unwrap_or_default();
+    while let Some((word, after)) = rest.split_first_chunk() {
+        let found = specials(u64::from_le_bytes(*word));
+        if found != 0 {
+            return bytes.len() - rest.len() + found.trailing_zeros() as usize / 8;
+        }
+        rest = after;
+    }
+    bytes.len() - rest.len() + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count()
+}
+
+enum Escape {
+    /// A character, and the length of its escape.
+    Valid(char, usize),
+    Invalid,
+    LoneSurrogate,
+    Cut,
+}
+
+/// The escape that `bytes` start with.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn escape(bytes: &[u8]) -> Escape {
+    let plain = match bytes.get(1) {
+        None => return Escape::Cut,
+        Some(b'n') => '\n',
+        Some(b'"') => '"',
+        Some(b'\\') => '\\',
+        Some(b't') => '\t',
+        Some(b'r') => '\r',
+        Some(b'/') => '/',
+        Some(b'b') => '\u{8}',
+        Some(b'f') => '\u{c}',
+        Some(b'u') => return unicode_escape(bytes),
+        Some(_) => return Escape::Invalid,
+    };
+    Escape::Valid(plain, 2)
+}
+
+fn unicode_escape(bytes: &[u8]) -> Escape {
+    let first = match code_unit(bytes) {
+        Ok(unit) => unit,
+        Err(escape) => return escape,
+    };
+    if let Some(c) = char::from_u32(first) {
+        return Escape::Valid(c, 6);
+    }
+    match (first, code_unit(&bytes[6..])) {
+        (0xD800..0xDC00, Ok(second @ 0xDC00..0xE000)) => {
+            char::from_u32(0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00))
+                .map_or(Escape::LoneSurrogate, |c| Escape::Valid(c, 12))
+        }
+        (0xD800..0xDC00, Err(Escape::Cut)) => Escape::Cut,
+        _ => Escape::LoneSurrogate,
+    }
+}
+
+fn code_unit(bytes: &[u8]) -> Result<u32, Escape> {
+    let mut unit = 0;
+    for index in 0..6 {
+        let byte = *bytes.get(index).ok_or(Escape::Cut)?;
+        match (index, byte) {
+            (0, b'\\') | (1, b'u') => {}
+            (0 | 1, _) => return Err(Escape::Invalid),
+            _ => unit = unit * 16 + char::from(byte).to_digit(16).ok_or(Escape::Invalid)?,
+        }
+    }
+    Ok(unit)
+}
+
+/// Decodes a JSON string from `start`, given its first special byte. Gives its closing quote's
+/// offset too.
+fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (Stop, usize)> {
+    let mut decoded = String::with_capacity((at - start + 64).min(text.len() - start));
+    match decode_onto(&mut decoded, text, start, at) {
+        (end, None) => Ok((decoded, end)),
+        (_, Some(Stop::Cut)) => Err((Stop::Cut, text.len())),
+        (at, Some(cause)) => Err((cause, at)),
+    }
+}
+
+/// Decodes as far as it can, and says where it stopped: at the closing quote, or else why.
+#[inline]
+pub(crate) fn decode_onto(
+    decoded: &mut String,
+    text: &str,
+    mut start: usize,
+    mut at: usize,
+) -> (usize, Option<Stop>) {
+    let bytes = text.as_bytes();
+    loop {
+        decoded.push_str(&text[start..at]);
+        match bytes.get(at) {
+            Some(b'"') => return (at, None),
+            Some(b'\\') => match escape(&bytes[at..]) {
+                Escape::Valid(c, len) => {
+                    decoded.push(c);
+                    start = at + len;
+                }
+                Escape::Cut => return (at, Some(Stop::Cut)),
+                Escape::Invalid | Escape::LoneSurrogate => return (at, Some(Stop::Syntax(Slip::Escape))),
+            },
+            Some(_) => return (at, Some(Stop::Syntax(Slip::ControlCharacter))),
+            None => return (at, Some(Stop::Cut)),
+        }
+        at = next_special(bytes, start);
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Reads the string whose opening quote, of any kind, is here.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn string(&mut self) -> Option<Cow<'a, str>> {
+        if self.peek() != b'"' {
+            return self.repaired_string();
+        }
+        let start = self.pos + 1;
+        let at = next_special(self.bytes(), start);
+        if self.byte(at) == b'"' && self.plainly_ends(at) {
+            self.pos = at + 1;
+            return self.text.get(start..at).map(Cow::Borrowed);
+        }
+        self.escaped_string(start, at)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plainly_ends(&self, quote: usize) -> bool {
+        !self.leeway.repair || matches!(self.byte(quote + 1), b',' | b'\n') || self.place == Place::Key
+    }
+
+    fn escaped_string(&mut self, start: usize, at: usize) -> Option<Cow<'a, str>> {
+        let decoded = match self.byte(at) {
+            b'"' => Ok((Cow::Borrowed(&self.text[start..at]), at)),
+            _ => decode(self.text, start, at).map(|(text, end)| (Cow::Owned(text), end)),
+        };
+        match decoded {
+            Ok((text, end)) if self.plainly_ends(end) || self.first_quote_ends(end + 1) => {
+                self.pos = end + 1;
+                Some(text)
+            }
+            Err((cause, at)) if !self.leeway.repair => self.stop(cause, at),
+            _ => self.repaired_string(),
+        }
+    }
+
+    #[cold]
+    fn repaired_string(&mut self) -> Option<Cow<'a, str>> {
+        let start = self.pos;
+        let (quote, open) = Quote::starting(self.rest(start))?;
+        let extent = self.string_extent(quote, start + open)?;
+        let written = &self.text[start..extent.end];
+        let unescaped = match unescape(&self.text[start + open..extent.close], quote, self.place) {
+            Ok(unescaped) => unescaped,
+            Err((slip, at)) => return self.stop(Stop::Syntax(slip), start + open + at),
+        };
+        let repairs = [
+            // A key's quotes are noted where it is read as a key.
+            (Repair::Quotes, quote != Quote::Double && self.place != Place::Key),
+            (Repair::InnerQuotes, extent.has_inner_quotes),
+            (Repair::Escape, unescaped.has_invalid_escape),
+            (Repair::RawBreak, unescaped.has_raw_break),
+        ];
+        for (repair, _) in repairs.into_iter().filter(|(_, was_made)| *was_made) {
+            self.note(repair, written);
+        }
+        self.pos = extent.end;
+        Some(Cow::Owned(unescaped.text))
+    }
+}
+
+#[derive(Default)]
+struct Unescaped {
+    text: String,
+    has_invalid_escape: bool,
+    has_raw_break: bool,
+}
+
+/// The meaning of a string's content that JSON refuses; or the slip, and its offset.
+fn unescape(content: &str, quote: Quote, place: Place) -> Result<Unescaped, (Slip, usize)> {
+    let mut out = Unescaped::default();
+    let in_code = !quote.is_single() && Quote::Single.find(content).is_some();
+    let (mut kept_backslash, mut may_be_literal) = (None, content.starts_with("\\\\"));
+    let mut at = 0;
+    while let Some(c) = content[at..].chars().next() {
+        let (meant, len) = match c {
+            '\\' => match (escape(&content.as_bytes()[at..]), content.as_bytes().get(at + 1)) {
+                (Escape::Valid(meant, len), _) => {
+                    may_be_literal |= len == 2 && meant.is_control();
+                    (meant, len)
+                }
+                (Escape::LoneSurrogate, _) => return Err((Slip::Escape, at)),
+                (Escape::Cut, _) if content.len() - at >= 6 => return Err((Slip::Escape, at)),
+                (_, Some(b'\'')) if quote.is_single() => ('\'', 2),
+                (_, next) => {
+                    out.has_invalid_escape = true;
+                    match next {
+                        Some(b'\'') if !in_code => ('\'', 2),
+                        Some(b'_') if place == Place::Key => ('_', 2),
+                        Some(b'\'') => ('\\', 1),
+                        _ => {
+                            kept_backslash.get_or_insert(at);
+                            ('\\', 1)
+                        }
+                    }
+                }
+            },
+            '\n' | '\r' | '\t' if place != Place::Key => {
+                out.has_raw_break = true;
+                (c, 1)
+            }
+            '\0'..' ' => return Err((Slip::ControlCharacter, at)),
+            _ => (c, c.len_utf8()),
+        };
+        out.text.push(meant);
+        at += len;
+    }
+    match kept_backslash {
+        // In `D:\Work\new`, nobody can tell whether `\n` is a line break.
+        Some(at) if may_be_literal => Err((Slip::Escape, at)),
+        _ => Ok(out),
+    }
+}

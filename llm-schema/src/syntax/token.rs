@@ -1,0 +1,100 @@
+//! One value, seen without a type.
+
+use std::borrow::Cow;
+
+use super::lexis::{Bracket, Quote};
+use super::numeral::json_number_len;
+use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::error::problem::Slip;
+
+pub(crate) enum Token<'a> {
+    Null,
+    Bool(bool),
+    /// In JSON's spelling.
+    Number(Cow<'a, str>),
+    Text(Cow<'a, str>),
+    /// Unquoted text. Whoever takes it logs the repair.
+    Bare(&'a str),
+    /// The cursor stays on its bracket.
+    Container(Bracket),
+}
+
+/// Shorter containers are quicker to skip again than to look up.
+const WORTH_REMEMBERING: usize = 256;
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn token(&mut self) -> Option<Token<'a>> {
+        if self.place == Place::Key {
+            return self.unnoted(Self::key_text).map(Token::Text);
+        }
+        match self.peek() {
+            b'"' => self.string().map(Token::Text),
+            b'{' => Some(Token::Container(Bracket::Curly)),
+            b'[' => Some(Token::Container(Bracket::Square)),
+            _ if !self.leeway.repair => self.json_word(),
+            _ if Quote::starting(self.rest(self.pos)).is_some() => self.string().map(Token::Text),
+            _ if self.is_at(Bracket::Curly) => Some(Token::Container(Bracket::Curly)),
+            _ if self.is_at(Bracket::Square) => Some(Token::Container(Bracket::Square)),
+            _ => self.loose_word(),
+        }
+    }
+
+    fn json_word(&mut self) -> Option<Token<'a>> {
+        let rest = self.rest(self.pos);
+        let (word, token) = match self.peek() {
+            b't' => ("true", Token::Bool(true)),
+            b'f' => ("false", Token::Bool(false)),
+            b'n' => ("null", Token::Null),
+            b'-' | b'0'..=b'9' => match json_number_len(rest) {
+                Ok(len) => (&rest[..len], Token::Number(rest[..len].into())),
+                Err(len) if len == rest.len() => return self.stop(Stop::Cut, self.text.len()),
+                Err(_) => return self.stop(Stop::Syntax(Slip::Number), self.pos),
+            },
+            _ => return self.unexpected(Slip::NoValue),
+        };
+        if rest.starts_with(word) {
+            self.pos += word.len();
+            Some(token)
+        } else if word.starts_with(rest) {
+            self.stop(Stop::Cut, self.text.len())
+        } else {
+            self.unexpected(Slip::NoValue)
+        }
+    }
+
+    /// Passes over one value, checking its syntax and noting nothing.
+    pub(crate) fn skip(&mut self) -> Option<()> {
+        self.unnoted(Self::skip_value)
+    }
+
+    fn skip_value(&mut self) -> Option<()> {
+        let start = self.pos;
+        let Token::Container(bracket) = self.token()? else { return Some(()) };
+        if let Some(&end) = self.memo.as_ref().and_then(|memo| memo.ends.get(&start)) {
+            self.pos = end;
+            return Some(());
+        }
+        let mut open = self.open(bracket);
+        match bracket {
+            Bracket::Square => {
+                while self.next_item(&mut open) {
+                    self.skip_value()?;
+                }
+            }
+            Bracket::Curly => {
+                while self.next_member(&mut open) {
+                    self.key_text()?;
+                    self.colon()?;
+                    self.skip_value()?;
+                }
+            }
+        }
+        if self.halt.is_some() {
+            return None;
+        }
+        if let Some(memo) = self.memo.as_mut().filter(|_| self.pos - start >= WORTH_REMEMBERING) {
+            memo.ends.insert(start, self.pos);
+        }
+        Some(())
+    }
+}
