@@ -101,7 +101,7 @@ pub mod __private {
     pub use crate::compile_time::fingerprint::{fold, of_shape};
     pub use crate::compile_time::literal::{Literal, default_meets, is_of_type, meets};
     pub use crate::compile_time::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
-    pub use crate::decode::codec::{Codec, Slot, no_default};
+    pub use crate::decode::codec::{Codec, FieldState, no_default};
     pub use crate::decode::cursor::Cursor;
     pub use crate::decode::enums::variant;
     pub use crate::decode::objects::object;

@@ -21,7 +21,7 @@ use crate::error::log::DEFAULT_MAX_ISSUES;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Options {
-    pub(crate) leeway: Leeway,
+    pub(crate) leniency: Leniency,
     pub(crate) finish: Finish,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) starts_in_reasoning: bool,
@@ -60,13 +60,13 @@ pub enum Dialect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Leeway {
+pub(crate) struct Leniency {
     pub repair: bool,
     pub coerce: bool,
     pub drop_unknown: bool,
 }
 
-impl Leeway {
+impl Leniency {
     pub const NONE: Self = Self { repair: false, coerce: false, drop_unknown: false };
     pub const ALL: Self = Self { repair: true, coerce: true, drop_unknown: true };
 }
@@ -78,7 +78,7 @@ impl Options {
     /// RFC 8259 JSON with the type's own keys and types, as in [`parse`](crate::LlmSchema::parse).
     pub const fn strict() -> Self {
         Self {
-            leeway: Leeway::NONE,
+            leniency: Leniency::NONE,
             finish: Finish::Unknown,
             dialect: None,
             starts_in_reasoning: false,
@@ -92,24 +92,24 @@ impl Options {
     /// Syntax repair, coercion and the dropping of unknown keys, as in
     /// [`parse_lenient`](crate::LlmSchema::parse_lenient).
     pub const fn lenient() -> Self {
-        Self { leeway: Leeway::ALL, ..Self::strict() }
+        Self { leniency: Leniency::ALL, ..Self::strict() }
     }
 
     /// Whether to repair slips such as trailing commas, comments and single quotes.
     pub const fn repair_syntax(mut self, on: bool) -> Self {
-        self.leeway.repair = on;
+        self.leniency.repair = on;
         self
     }
 
     /// Whether to take a value or a name in another form: `"30"` for 30, `GDP` for `gdp`.
     pub const fn coerce(mut self, on: bool) -> Self {
-        self.leeway.coerce = on;
+        self.leniency.coerce = on;
         self
     }
 
     /// Whether to drop a key that the type lacks, unless it looks like a misspelt field.
     pub const fn drop_unknown_keys(mut self, on: bool) -> Self {
-        self.leeway.drop_unknown = on;
+        self.leniency.drop_unknown = on;
         self
     }
 

@@ -103,7 +103,7 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
                 flattened.push(quote!(let #value = __members.flattened(#which);))
             }
             Form::Object => {
-                slots.push(quote!(let mut #slot = __llm::Slot::Empty;));
+                slots.push(quote!(let mut #slot = __llm::FieldState::Empty;));
                 fills.push(quote!(#place => __members.fill(#which, &mut #slot),));
                 takes.push(quote!(let #value = __members.take(#which, #slot, #default);));
             }

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use crate::error::log::Log;
 use crate::error::note::{Change, Coercion};
 use crate::error::problem::Problem;
-use crate::options::Leeway;
+use crate::options::Leniency;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
 use crate::schema::shape::{Field, Preset};
@@ -26,7 +26,7 @@ pub trait Codec {
 }
 
 /// What has been read of a field.
-pub enum Slot<T> {
+pub enum FieldState<T> {
     Empty,
     /// A null that stands for the default.
     Null,
@@ -36,21 +36,21 @@ pub enum Slot<T> {
 
 impl Cursor<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn slot<C: Codec>(&mut self, field: &Field, codec: &C) -> Slot<C::Value> {
+    pub(crate) fn slot<C: Codec>(&mut self, field: &Field, codec: &C) -> FieldState<C::Value> {
         if field.default.is_some() && matches!(self.peek(), b'n' | b'N' | b'u') {
             return self.slot_or_null(field, codec);
         }
-        codec.read(self, &field.rules).map_or(Slot::Failed, Slot::Filled)
+        codec.read(self, &field.rules).map_or(FieldState::Failed, FieldState::Filled)
     }
 
     #[cold]
-    fn slot_or_null<C: Codec>(&mut self, field: &Field, codec: &C) -> Slot<C::Value> {
+    fn slot_or_null<C: Codec>(&mut self, field: &Field, codec: &C) -> FieldState<C::Value> {
         let start = self.checkpoint();
         match codec.read(self, &field.rules) {
-            Some(value) => Slot::Filled(value),
-            None if !self.rewind(start) => Slot::Failed,
-            None if self.take_null() => Slot::Null,
-            None => codec.read(self, &field.rules).map_or(Slot::Failed, Slot::Filled),
+            Some(value) => FieldState::Filled(value),
+            None if !self.rewind(start) => FieldState::Failed,
+            None if self.take_null() => FieldState::Null,
+            None => codec.read(self, &field.rules).map_or(FieldState::Failed, FieldState::Filled),
         }
     }
 
@@ -58,7 +58,7 @@ impl Cursor<'_> {
     #[cold]
     pub(crate) fn repeated(&mut self, start: usize, first: Option<Json>, second: Option<Json>) -> Option<()> {
         let identity = |value: Option<Json>| value?.identity();
-        if self.leeway.coerce && identity(second).is_some_and(|second| Some(second) == identity(first)) {
+        if self.leniency.coerce && identity(second).is_some_and(|second| Some(second) == identity(first)) {
             self.note(Coercion::RepeatedKey, self.since(start));
             return Some(());
         }
@@ -97,10 +97,10 @@ impl Cursor<'_> {
             }
         };
         let (mark, faults) = (self.log.mark(), self.log.tally.faults);
-        let leeway = std::mem::replace(&mut self.leeway, Leeway::NONE);
+        let leniency = std::mem::replace(&mut self.leniency, Leniency::NONE);
         let depth = std::mem::take(&mut self.depth);
         let (is_read, _) = self.unnoted(|cursor| cursor.within(text, read));
-        (self.leeway, self.depth) = (leeway, depth);
+        (self.leniency, self.depth) = (leniency, depth);
         if !is_read && self.log.tally.faults == faults {
             self.log.fault(Problem::Missing { description: "".into(), unit: None }, None, None);
         }

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::any::AnyValue;
 use super::codec::Codec;
-use super::cursor::{Cursor, Place, erased};
+use super::cursor::{Cursor, Position, erased};
 use crate::check::{self, Repeats};
 use crate::error::path::Segment;
 use crate::error::problem::{Counted, Problem};
@@ -117,9 +117,9 @@ impl<'a> Cursor<'a> {
         let mut seen: HashMap<String, Option<usize>> = HashMap::new();
         self.each_member(&mut |cursor, written| {
             let (mark, value_at) = (cursor.log.mark(), cursor.pos);
-            cursor.seek(written.at, Place::Key);
+            cursor.seek(written.at, Position::Key);
             let key = keys.read(cursor, &[]);
-            cursor.seek(value_at, Place::Member);
+            cursor.seek(value_at, Position::Member);
             let value = values.read(cursor, rule::for_items(rules));
             let name = key.as_ref().map(|key| keys.json(key)).filter(|name| *name != Json::Opaque);
             match seen.entry(name.map_or_else(|| written.text.to_string(), Json::into_key)) {

@@ -3,18 +3,18 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::shared::{Claims, Table};
+use super::shared::{Claims, SharedObject};
 use super::untagged::{Trial, Verdict};
 use crate::error::issue::Layer;
 use crate::error::log::{Log, Mark, Tally};
 use crate::error::note::Change;
-use crate::error::problem::{Problem, Slip};
-use crate::options::{Finish, Leeway, Options};
+use crate::error::problem::{Problem, SyntaxError};
+use crate::options::{Finish, Leniency, Options};
 use crate::schema::graph::{Graph, MAX_WRAPPERS};
 use crate::syntax::markup::Enclosure;
 
 /// The schema being read. A clean reply never asks for it.
-pub(crate) trait Source {
+pub(crate) trait SchemaRef {
     fn graph(&self) -> &Graph;
     /// The format instruction in every style and language.
     fn all_instructions(&self) -> Vec<&str>;
@@ -25,18 +25,18 @@ pub struct Cursor<'a> {
     pub(crate) pos: usize,
     pub(crate) depth: usize,
     pub(crate) max_depth: usize,
-    pub(crate) place: Place,
-    pub(crate) leeway: Leeway,
+    pub(crate) position: Position,
+    pub(crate) leniency: Leniency,
     pub(crate) finish: Finish,
     pub(crate) enclosure: Enclosure<'a>,
-    pub(crate) source: &'a dyn Source,
+    pub(crate) schema: &'a dyn SchemaRef,
     pub(crate) halt: Option<Halt>,
     pub(crate) log: Log,
     pub(crate) reporting: Reporting,
     /// How many more bytes may be looked at again. This keeps the total work linear.
     budget: Cell<usize>,
     /// The object here, where several readers share its members.
-    pub(crate) shared: Option<Box<Table<'a>>>,
+    pub(crate) shared: Option<Box<SharedObject<'a>>>,
     pub(crate) memo: Option<Box<Memo>>,
     pub(crate) hints: Hints,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
@@ -45,7 +45,7 @@ pub struct Cursor<'a> {
 
 /// What the value under the cursor is a part of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Position {
     Root,
     Key,
     Member,
@@ -64,19 +64,19 @@ pub(crate) enum Reporting {
 /// Why reading cannot go on. A halted cursor stands at the end of the text, so every loop ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Halt {
-    pub cause: Stop,
+    pub cause: HaltCause,
     pub at: usize,
     /// The start of the token that failed; all before it was read.
     pub from: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Syntax(Slip),
+pub(crate) enum HaltCause {
+    Syntax(SyntaxError),
     Cut,
     TooDeep,
     TooMuchWork,
-    Misfit,
+    Mismatch,
 }
 
 /// Results that would otherwise be worked out again at each level of nesting.
@@ -106,7 +106,7 @@ pub(crate) struct Hints {
 pub(crate) struct Checkpoint {
     pub pos: usize,
     depth: usize,
-    place: Place,
+    position: Position,
     pub mark: Mark,
     pub tally: Tally,
     pub claims: Option<Claims>,
@@ -118,17 +118,17 @@ const SPARE_WORK: usize = 4 << 20;
 
 impl<'a> Cursor<'a> {
     #[inline]
-    pub(crate) fn new(text: &'a str, options: &Options, source: &'a dyn Source) -> Self {
+    pub(crate) fn new(text: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Self {
         Self {
             text,
             pos: 0,
             depth: 0,
             max_depth: options.max_depth,
-            place: Place::Root,
-            leeway: options.leeway,
+            position: Position::Root,
+            leniency: options.leniency,
             finish: options.finish,
             enclosure: Enclosure::default(),
-            source,
+            schema,
             halt: None,
             log: Log::new(options.max_issues, options.max_notes),
             reporting: Reporting::Full,
@@ -170,15 +170,15 @@ impl<'a> Cursor<'a> {
         self.text.get(start..self.pos).unwrap_or_default()
     }
 
-    pub(crate) fn seek(&mut self, pos: usize, place: Place) {
+    pub(crate) fn seek(&mut self, pos: usize, position: Position) {
         if self.halt.is_none() {
-            (self.pos, self.place) = (pos, place);
+            (self.pos, self.position) = (pos, position);
         }
     }
 
     #[cold]
-    pub(crate) fn stop<T>(&mut self, cause: Stop, at: usize) -> Option<T> {
-        let cause = if self.is_spent() { Stop::TooMuchWork } else { cause };
+    pub(crate) fn halt<T>(&mut self, cause: HaltCause, at: usize) -> Option<T> {
+        let cause = if self.is_spent() { HaltCause::TooMuchWork } else { cause };
         self.halt.get_or_insert(Halt { cause, at, from: self.pos });
         self.pos = self.text.len();
         None
@@ -203,10 +203,10 @@ impl<'a> Cursor<'a> {
         if self.halt.is_some() {
             return None;
         }
-        let is_misfit = problem.code().layer() != Layer::Business;
+        let is_mismatch = problem.code().layer() != Layer::Business;
         self.log.fault(problem, Some(at), found);
-        if is_misfit && self.reporting == Reporting::Trial {
-            return self.stop(Stop::Misfit, self.pos);
+        if is_mismatch && self.reporting == Reporting::Trial {
+            return self.halt(HaltCause::Mismatch, self.pos);
         }
         None
     }
@@ -246,10 +246,10 @@ impl<'a> Cursor<'a> {
         Checkpoint {
             pos: self.pos,
             depth: self.depth,
-            place: self.place,
+            position: self.position,
             mark: self.log.mark(),
             tally: self.log.tally,
-            claims: self.shared.as_ref().map(|table| table.claims()),
+            claims: self.shared.as_ref().map(|object| object.claims()),
         }
     }
 
@@ -257,19 +257,19 @@ impl<'a> Cursor<'a> {
     pub(crate) fn rewind(&mut self, to: Checkpoint) -> bool {
         let reached = match self.halt {
             None => self.pos,
-            Some(Halt { cause: Stop::Misfit, at, .. }) => at,
+            Some(Halt { cause: HaltCause::Mismatch, at, .. }) => at,
             Some(_) => return false,
         };
         self.halt = None;
         self.spend(reached.saturating_sub(to.pos));
         if self.is_spent() {
-            self.stop::<()>(Stop::TooMuchWork, to.pos);
+            self.halt::<()>(HaltCause::TooMuchWork, to.pos);
             return false;
         }
-        (self.pos, self.depth, self.place) = (to.pos, to.depth, to.place);
+        (self.pos, self.depth, self.position) = (to.pos, to.depth, to.position);
         self.log.roll_back(to.mark, to.tally);
-        if let (Some(table), Some(claims)) = (&mut self.shared, to.claims) {
-            table.release(claims);
+        if let (Some(object), Some(claims)) = (&mut self.shared, to.claims) {
+            object.release(claims);
         }
         true
     }
@@ -291,7 +291,7 @@ impl<'a> Cursor<'a> {
         let outer = self.hints.wrappers;
         let open = if outer.0 == self.pos { outer.1 + 1 } else { 1 };
         if open > MAX_WRAPPERS {
-            return self.stop(Stop::TooDeep, self.pos);
+            return self.halt(HaltCause::TooDeep, self.pos);
         }
         self.hints.wrappers = (self.pos, open);
         let value = read(self);
@@ -305,22 +305,22 @@ impl<'a> Cursor<'a> {
         &mut self,
         text: &str,
         read: &mut dyn FnMut(&mut Cursor<'_>) -> bool,
-    ) -> (bool, Option<Stop>) {
-        let mut inner = Cursor::new(text, &Options::strict(), self.source);
-        (inner.leeway, inner.reporting) = (self.leeway, self.reporting);
+    ) -> (bool, Option<HaltCause>) {
+        let mut inner = Cursor::new(text, &Options::strict(), self.schema);
+        (inner.leniency, inner.reporting) = (self.leniency, self.reporting);
         inner.max_depth = self.max_depth.saturating_sub(self.depth);
         inner.budget.set(self.budget.get().saturating_sub(text.len()));
         inner.log = std::mem::take(&mut self.log);
         inner.pos = text.len() - text.trim_start().len();
         let is_read = read(&mut inner);
         if !inner.rest(inner.pos).trim().is_empty() {
-            inner.stop::<()>(Stop::Syntax(Slip::ClosedEarly), inner.pos);
+            inner.halt::<()>(HaltCause::Syntax(SyntaxError::ClosedEarly), inner.pos);
         }
         self.budget.set(inner.budget.get());
         self.log = inner.log;
         let halt = inner.halt.map(|halt| halt.cause);
-        if let Some(cause @ (Stop::TooDeep | Stop::TooMuchWork)) = halt {
-            self.stop::<()>(cause, self.pos);
+        if let Some(cause @ (HaltCause::TooDeep | HaltCause::TooMuchWork)) = halt {
+            self.halt::<()>(cause, self.pos);
         }
         (is_read && halt.is_none(), halt)
     }

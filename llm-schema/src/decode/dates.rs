@@ -40,7 +40,7 @@ impl Cursor<'_> {
             None if is_placeholder(&written, Wanted::Text) => {
                 return self.reject(start, Problem::Placeholder);
             }
-            None => match in_iso(text).filter(|_| self.leeway.coerce).and_then(|iso| parse(&iso)) {
+            None => match in_iso(text).filter(|_| self.leniency.coerce).and_then(|iso| parse(&iso)) {
                 Some(moment) => {
                     self.note(Coercion::Date, self.since(start));
                     moment

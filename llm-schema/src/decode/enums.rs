@@ -1,6 +1,6 @@
 //! Enums whose variant is named in the reply.
 
-use super::cursor::{Cursor, Place};
+use super::cursor::{Cursor, Position};
 use super::untagged::Identity;
 use crate::error::note::{Coercion, Repair};
 use crate::error::path::Segment;
@@ -65,7 +65,7 @@ impl Cursor<'_> {
                 text.into()
             }
             Token::Number(_) | Token::Bool(_)
-                if self.leeway.coerce
+                if self.leniency.coerce
                     && variants.iter().any(|v| v.names().any(|name| **name == *self.since(start))) =>
             {
                 self.note(Coercion::Text, self.since(start));
@@ -79,7 +79,7 @@ impl Cursor<'_> {
         if is_placeholder(&text, Wanted::Text) {
             return self.reject(start, Problem::Placeholder);
         }
-        let respelt = only_alike(&text, variants.iter().map(Variant::names)).filter(|_| self.leeway.coerce);
+        let respelt = only_alike(&text, variants.iter().map(Variant::names)).filter(|_| self.leniency.coerce);
         if respelt.is_some() {
             self.note(Coercion::Name, self.since(start));
             return respelt;
@@ -108,9 +108,9 @@ impl Cursor<'_> {
         let mut open = self.open(Bracket::Curly);
         if self.next_member(&mut open) {
             let (key, value_at) = (self.key()?, self.pos);
-            self.seek(key.at, Place::Key);
+            self.seek(key.at, Position::Key);
             let index = self.name(variants);
-            self.seek(value_at, Place::Member);
+            self.seek(value_at, Position::Member);
             let is_read = match index {
                 Some(index) => self.body(&variants[index].name, variants, index, read),
                 None => self.skip().and(None),
@@ -136,13 +136,14 @@ impl Cursor<'_> {
     }
 
     fn flattened_external(&mut self, variants: &[Variant], read: ReadVariant<'_>) -> Option<()> {
-        let table = self.shared.as_mut()?;
-        table.expected.known.extend(names(variants));
-        let mut written = table.entries.iter().enumerate().filter(|(_, entry)| !entry.is_claimed).filter_map(
-            |(at, entry)| {
-                Some((at, variants.iter().position(|v| v.names().any(|name| **name == *entry.key.text))?))
-            },
-        );
+        let object = self.shared.as_mut()?;
+        object.expected.known.extend(names(variants));
+        let mut written =
+            object.entries.iter().enumerate().filter(|(_, entry)| !entry.is_claimed).filter_map(
+                |(at, entry)| {
+                    Some((at, variants.iter().position(|v| v.names().any(|name| **name == *entry.key.text))?))
+                },
+            );
         match (written.next(), written.next()) {
             (Some((entry, index)), None) => {
                 self.in_entry(entry, |cursor| cursor.body(&variants[index].name, variants, index, read))
@@ -150,7 +151,7 @@ impl Cursor<'_> {
             (_, Some((second, _))) => self
                 .in_entry(second, |cursor| cursor.refuse(cursor.pos, Problem::mismatch(Wanted::Alternative))),
             (None, None) => {
-                table.expected.absent.extend(names(variants));
+                object.expected.absent.extend(names(variants));
                 self.fault(missing_name(variants), self.pos, None)
             }
         }
@@ -195,15 +196,15 @@ impl Cursor<'_> {
 
     /// The shared object's entry with this key, after settling any repeats of it.
     fn entry_for(&mut self, key: &Text) -> Result<Option<usize>, Conflict> {
-        let Some(table) = &self.shared else { return Ok(None) };
+        let Some(object) = &self.shared else { return Ok(None) };
         let fits = |written: &str| *written == **key || alike(written, key) && self.may_respell(written);
-        let found: Vec<_> = (0..table.entries.len())
-            .filter(|&index| !table.entries[index].is_claimed && fits(&table.entries[index].key.text))
-            .map(|index| (index, table.entries[index].key.text.clone(), table.value_range(index)))
+        let found: Vec<_> = (0..object.entries.len())
+            .filter(|&index| !object.entries[index].is_claimed && fits(&object.entries[index].key.text))
+            .map(|index| (index, object.entries[index].key.text.clone(), object.value_range(index)))
             .collect();
-        if let Some(table) = &mut self.shared {
-            table.expected.known.push(key.clone());
-            table.expected.absent.extend(found.is_empty().then(|| key.clone()));
+        if let Some(object) = &mut self.shared {
+            object.expected.known.push(key.clone());
+            object.expected.absent.extend(found.is_empty().then(|| key.clone()));
         }
         let Some(((first, written, first_value), repeats)) = found.split_first() else { return Ok(None) };
         if **written != **key {

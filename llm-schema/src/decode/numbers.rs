@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cursor::{Cursor, Place};
+use super::cursor::{Cursor, Position};
 use super::units::quantity;
 use crate::check;
 use crate::error::note::Repair;
@@ -128,7 +128,7 @@ impl<'a> Cursor<'a> {
     /// The number that the value here stands for, in JSON's spelling.
     fn number_text(&mut self, wanted: Wanted, in_quotes: InQuotes, rules: &[Rule]) -> Option<Cow<'a, str>> {
         let start = self.pos;
-        let is_taken = in_quotes == InQuotes::Taken || self.place == Place::Key;
+        let is_taken = in_quotes == InQuotes::Taken || self.position == Position::Key;
         let (text, is_bare) = match self.scalar()? {
             Token::Number(number) => return Some(number),
             Token::Text(text) if is_taken && is_json_number(&text) => return Some(text),
@@ -139,7 +139,7 @@ impl<'a> Cursor<'a> {
         };
         // Unquoted, 010 may be octal, or the end of 1,010.
         let is_padded = is_bare && matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
-        if self.leeway.coerce
+        if self.leniency.coerce
             && !is_padded
             && let Some((number, coercion)) = quantity(&text, rule::unit(rules).map(|unit| &**unit))
         {

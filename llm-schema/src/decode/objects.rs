@@ -1,9 +1,9 @@
 //! Objects with named fields.
 
-use super::codec::{Codec, Slot};
+use super::codec::{Codec, FieldState};
 use super::cursor::{Cursor, erased};
-use super::shared::Table;
-use super::unknown_keys::{Expected, Stray};
+use super::shared::SharedObject;
+use super::unknown_keys::{Expected, UnknownMember};
 use crate::error::note::Coercion;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
@@ -12,7 +12,7 @@ use crate::schema::names::only_alike;
 use crate::schema::rule;
 use crate::schema::shape::{Body, Field, Form};
 use crate::syntax::lexis::Bracket;
-use crate::syntax::punctuation::{Key, Open};
+use crate::syntax::punctuation::{Container, Key};
 use crate::syntax::string::next_special;
 
 /// The members of one object, matched to fields.
@@ -20,19 +20,19 @@ pub struct Members<'a> {
     start: usize,
     /// The field whose key is tried first; in a shared object, the entry to look at next.
     next: usize,
-    source: Source<'a>,
+    input: Input<'a>,
 }
 
-enum Source<'a> {
+enum Input<'a> {
     /// Read in one pass. Most objects never have leftovers.
-    Text { open: Open, leftovers: Option<Box<Leftovers<'a>>> },
+    Text { open: Container, leftovers: Option<Box<Leftovers<'a>>> },
     /// None while a flattened field has it.
-    Shared(Option<Box<Table<'a>>>),
+    Shared(Option<Box<SharedObject<'a>>>),
 }
 
 #[derive(Default)]
 struct Leftovers<'a> {
-    strays: Vec<Stray<'a>>,
+    unknown: Vec<UnknownMember<'a>>,
     expected: Expected,
 }
 
@@ -59,10 +59,10 @@ fn in_one_pass<'a, T>(
     read: impl FnOnce(&mut Cursor<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
     let start = cursor.pos;
-    let source = Source::Text { open: cursor.open(Bracket::Curly), leftovers: None };
-    let mut members = Members { start, next: 0, source };
+    let input = Input::Text { open: cursor.open(Bracket::Curly), leftovers: None };
+    let mut members = Members { start, next: 0, input };
     let value = read(cursor, &mut members);
-    if let Source::Text { leftovers: Some(leftovers), .. } = &mut members.source {
+    if let Input::Text { leftovers: Some(leftovers), .. } = &mut members.input {
         settle(cursor, body, leftovers, members.next > 0)?;
     }
     if cursor.halt.is_some() {
@@ -79,7 +79,7 @@ fn settle(
     has_known: bool,
 ) -> Option<()> {
     expect(&mut leftovers.expected, body);
-    cursor.settle(&leftovers.strays, &leftovers.expected, has_known)
+    cursor.settle(&leftovers.unknown, &leftovers.expected, has_known)
 }
 
 fn expect(expected: &mut Expected, body: &Body) {
@@ -95,15 +95,15 @@ fn object_slowly<T>(cursor: &mut Cursor<'_>, body: &Body, read: Read<'_, T>) -> 
             |read| cursor.reshaped(Bracket::Curly, read),
         );
     }
-    let from_table = |cursor: &mut Cursor<'_>| {
-        let mut table = cursor.shared.take()?;
-        expect(&mut table.expected, body);
-        let mut members = Members { start: table.start(), next: 0, source: Source::Shared(Some(table)) };
+    let from_shared = |cursor: &mut Cursor<'_>| {
+        let mut object = cursor.shared.take()?;
+        expect(&mut object.expected, body);
+        let mut members = Members { start: object.start(), next: 0, input: Input::Shared(Some(object)) };
         let value = read(cursor, &mut members);
         members.lend(cursor);
         value
     };
-    erased(from_table, |read| cursor.sharing(read))
+    erased(from_shared, |read| cursor.sharing(read))
 }
 
 impl<'a> Members<'a> {
@@ -124,7 +124,7 @@ impl<'a> Members<'a> {
         fields: &[Field],
         take_key: impl Fn(&mut Cursor<'a>, usize) -> bool,
     ) -> Option<usize> {
-        let Source::Text { open, leftovers } = &mut self.source else {
+        let Input::Text { open, leftovers } = &mut self.input else {
             return self.next_shared(cursor, fields);
         };
         while cursor.next_member(open) {
@@ -143,13 +143,13 @@ impl<'a> Members<'a> {
 
     #[inline(never)]
     fn next_shared(&mut self, cursor: &mut Cursor<'a>, fields: &[Field]) -> Option<usize> {
-        let Source::Shared(Some(table)) = &mut self.source else { return None };
-        while let Some(entry) = table.entries.get(self.next).filter(|_| cursor.halt.is_none()) {
+        let Input::Shared(Some(object)) = &mut self.input else { return None };
+        while let Some(entry) = object.entries.get(self.next).filter(|_| cursor.halt.is_none()) {
             self.next += 1;
             if !entry.is_claimed
                 && let Some(index) = field_for(cursor, fields, &entry.key, Cursor::may_respell)
             {
-                table.enter(cursor, self.next - 1);
+                object.enter(cursor, self.next - 1);
                 return Some(index);
             }
         }
@@ -162,11 +162,11 @@ impl<'a> Members<'a> {
         cursor: &mut Cursor<'a>,
         field: &Field,
         codec: &C,
-        slot: &mut Slot<C::Value>,
+        slot: &mut FieldState<C::Value>,
     ) {
         let mark = cursor.log.mark();
         match slot {
-            Slot::Empty => *slot = cursor.slot(field, codec),
+            FieldState::Empty => *slot = cursor.slot(field, codec),
             _ => refill(cursor, field, codec, slot),
         }
         cursor.log.nest(mark, || Segment::Key(field.name.clone()));
@@ -179,14 +179,14 @@ impl<'a> Members<'a> {
         cursor: &mut Cursor<'a>,
         field: &Field,
         codec: &C,
-        slot: Slot<C::Value>,
+        slot: FieldState<C::Value>,
         default: impl FnOnce() -> Option<C::Value>,
     ) -> Option<C::Value> {
         let is_null = match slot {
-            Slot::Filled(value) => return Some(value),
-            Slot::Failed => return None,
-            Slot::Null => true,
-            Slot::Empty => false,
+            FieldState::Filled(value) => return Some(value),
+            FieldState::Failed => return None,
+            FieldState::Null => true,
+            FieldState::Empty => false,
         };
         if !is_null && let Some(expected) = self.expected() {
             expected.absent.extend(field.keys().cloned());
@@ -196,9 +196,9 @@ impl<'a> Members<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected(&mut self) -> Option<&mut Expected> {
-        match &mut self.source {
-            Source::Text { leftovers, .. } => Some(&mut leftovers.as_mut()?.expected),
-            Source::Shared(table) => Some(&mut table.as_mut()?.expected),
+        match &mut self.input {
+            Input::Text { leftovers, .. } => Some(&mut leftovers.as_mut()?.expected),
+            Input::Shared(object) => Some(&mut object.as_mut()?.expected),
         }
     }
 
@@ -211,15 +211,15 @@ impl<'a> Members<'a> {
     ) -> Option<C::Value> {
         self.lend(cursor);
         let value = codec.read(cursor, &field.rules);
-        self.source = Source::Shared(cursor.shared.take());
+        self.input = Input::Shared(cursor.shared.take());
         value
     }
 
     fn lend(&mut self, cursor: &mut Cursor<'a>) {
-        if let Source::Shared(table) = &mut self.source
-            && let Some(table) = table.take()
+        if let Input::Shared(object) = &mut self.input
+            && let Some(object) = object.take()
         {
-            cursor.lend(table);
+            cursor.lend(object);
         }
     }
 }
@@ -247,11 +247,11 @@ fn other_key<'a>(
     leftovers: &mut Option<Box<Leftovers<'a>>>,
 ) -> Option<usize> {
     let key = cursor.key()?;
-    let index = field_for(cursor, fields, &key, |cursor, _| cursor.leeway.coerce);
+    let index = field_for(cursor, fields, &key, |cursor, _| cursor.leniency.coerce);
     if index.is_none() {
         let value_at = cursor.pos;
         cursor.skip();
-        leftovers.get_or_insert_default().strays.push(Stray { key, value: cursor.since(value_at) });
+        leftovers.get_or_insert_default().unknown.push(UnknownMember { key, value: cursor.since(value_at) });
     }
     index
 }
@@ -274,16 +274,16 @@ fn field_for<'a>(
 }
 
 #[cold]
-fn refill<C: Codec>(cursor: &mut Cursor<'_>, field: &Field, codec: &C, slot: &mut Slot<C::Value>) {
-    let json = |slot: &Slot<C::Value>| match slot {
-        Slot::Filled(value) => Some(codec.json(value)),
-        Slot::Null => Some(Json::Null),
-        Slot::Empty | Slot::Failed => None,
+fn refill<C: Codec>(cursor: &mut Cursor<'_>, field: &Field, codec: &C, slot: &mut FieldState<C::Value>) {
+    let json = |slot: &FieldState<C::Value>| match slot {
+        FieldState::Filled(value) => Some(codec.json(value)),
+        FieldState::Null => Some(Json::Null),
+        FieldState::Empty | FieldState::Failed => None,
     };
     let start = cursor.pos;
     let second = cursor.slot(field, codec);
     if cursor.repeated(start, json(slot), json(&second)).is_none() {
-        *slot = Slot::Failed;
+        *slot = FieldState::Failed;
     }
 }
 

@@ -1,7 +1,7 @@
 //! An object or a list that was written as something else: encoded in a string, inside a list of
 //! one, or as a lone item.
 
-use super::cursor::{Cursor, Erased, Place, Stop};
+use super::cursor::{Cursor, Erased, HaltCause, Position};
 use super::scalars::is_nothing;
 use crate::error::note::{Coercion, Repair};
 use crate::error::path::Segment;
@@ -17,8 +17,8 @@ impl Cursor<'_> {
         }
         let start = self.checkpoint();
         let outcome = match self.token() {
-            Some(Token::Text(text)) if self.leeway.repair => self.decoded(start.pos, &text, bracket, read),
-            Some(Token::Container(Bracket::Square)) if self.leeway.coerce => self.only_object(read),
+            Some(Token::Text(text)) if self.leniency.repair => self.decoded(start.pos, &text, bracket, read),
+            Some(Token::Container(Bracket::Square)) if self.leniency.coerce => self.only_object(read),
             _ => None,
         };
         outcome.unwrap_or_else(|| {
@@ -42,7 +42,7 @@ impl Cursor<'_> {
             has_bracket && read(inner)
         });
         self.log.pin(mark, Some(start));
-        (has_bracket && matches!(halt, None | Some(Stop::Misfit))).then_some(is_read)
+        (has_bracket && matches!(halt, None | Some(HaltCause::Mismatch))).then_some(is_read)
     }
 
     /// None unless the list holds exactly one object.
@@ -62,11 +62,11 @@ impl Cursor<'_> {
 
     /// Reads the value here as a list's only item; none, with nothing consumed, if it cannot be one.
     pub(crate) fn lone_item(&mut self, read: Erased<'_>) -> Option<bool> {
-        if !self.leeway.coerce || self.hints.unwrappable == Some(self.pos) || self.shared.is_some() {
+        if !self.leniency.coerce || self.hints.unwrappable == Some(self.pos) || self.shared.is_some() {
             return None;
         }
         // `[1, 2]` for a list of lists may be one row or two.
-        if self.place == Place::Item {
+        if self.position == Position::Item {
             return None;
         }
         let start = self.checkpoint();
@@ -85,7 +85,7 @@ impl Cursor<'_> {
         let outer = self.hints.unwrappable.replace(start.pos);
         let is_read = read(self);
         self.hints.unwrappable = outer;
-        if !is_object && self.log.tally.misfits > start.tally.misfits {
+        if !is_object && self.log.tally.mismatches > start.tally.mismatches {
             self.hints.nothing = None;
             self.rewind(start);
             return None;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cursor::{Checkpoint, Cursor, Place};
+use super::cursor::{Checkpoint, Cursor, Position};
 use crate::check;
 use crate::error::note::{Coercion, Repair};
 use crate::error::problem::{Problem, Wanted};
@@ -51,7 +51,7 @@ impl<'a> Cursor<'a> {
     /// The token here; with coercion, the only item of a list of one.
     pub(crate) fn scalar(&mut self) -> Option<Token<'a>> {
         let token = self.token()?;
-        if !(self.leeway.coerce && matches!(token, Token::Container(Bracket::Square))) {
+        if !(self.leniency.coerce && matches!(token, Token::Container(Bracket::Square))) {
             return Some(token);
         }
         let start = self.checkpoint();
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
 
     /// Refuses text that stands for a number or a boolean.
     pub(crate) fn refuse_text<T>(&mut self, start: usize, text: &str, mismatch: Problem) -> Option<T> {
-        if self.leeway.coerce && is_nothing(text) {
+        if self.leniency.coerce && is_nothing(text) {
             self.hints.nothing = Some(start);
         }
         match mismatch {
@@ -90,7 +90,7 @@ impl<'a> Cursor<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn text(&mut self, rules: &[Rule]) -> Option<Cow<'a, str>> {
         let start = self.pos;
-        if self.peek() == b'"' && self.place != Place::Key {
+        if self.peek() == b'"' && self.position != Position::Key {
             let text = self.string()?;
             if !text.starts_with('<') && check::text_plainly_passes(&text, rules) {
                 return Some(text);
@@ -114,7 +114,7 @@ impl<'a> Cursor<'a> {
                 self.note(Repair::BareText, text);
                 Some(text.into())
             }
-            Token::Number(_) | Token::Bool(_) if self.leeway.coerce && self.is_word(start) => {
+            Token::Number(_) | Token::Bool(_) if self.leniency.coerce && self.is_word(start) => {
                 self.note(Coercion::Text, self.since(start));
                 Some(self.since(start).into())
             }
@@ -128,7 +128,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn checked_text(&mut self, start: usize, text: Cow<'a, str>, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let wanted = if self.place == Place::Key { Wanted::Key } else { Wanted::Text };
+        let wanted = if self.position == Position::Key { Wanted::Key } else { Wanted::Text };
         if is_placeholder(&text, wanted) {
             return self.reject(start, Problem::Placeholder);
         }
@@ -151,7 +151,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn boolean(&mut self) -> Option<bool> {
         let start = self.pos;
-        let is_key = self.place == Place::Key;
+        let is_key = self.position == Position::Key;
         let text = match self.scalar()? {
             Token::Bool(value) => return Some(value),
             Token::Text(text) if is_key && matches!(&*text, "true" | "false") => return Some(text == "true"),
@@ -164,7 +164,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn boolean_in_words(&mut self, start: usize, text: &str) -> Option<bool> {
-        if let Some(value) = boolean_word(text).filter(|_| self.leeway.coerce) {
+        if let Some(value) = boolean_word(text).filter(|_| self.leniency.coerce) {
             self.note(Coercion::Bool, self.since(start));
             return Some(value);
         }
@@ -182,7 +182,7 @@ impl<'a> Cursor<'a> {
     /// Consumes a null, if one is here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_null(&mut self) -> bool {
-        if !matches!(self.peek(), b'n' | b'N' | b'u') || self.place == Place::Key {
+        if !matches!(self.peek(), b'n' | b'N' | b'u') || self.position == Position::Key {
             return false;
         }
         if let [b'n', b'u', b'l', b'l', b',' | b'}' | b']' | b'\n', ..] = self.bytes()[self.pos..] {
@@ -206,7 +206,7 @@ impl<'a> Cursor<'a> {
         if self.take_null() || self.text.is_empty() {
             return Some(None);
         }
-        if !self.leeway.coerce && self.shared.is_none() {
+        if !self.leniency.coerce && self.shared.is_none() {
             return read(self).map(Some);
         }
         self.optional_slowly(&read)

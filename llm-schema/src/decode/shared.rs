@@ -1,12 +1,12 @@
 //! An object whose members several readers share: a tag and its variant, or a struct and what is
 //! flattened into it. One pass lists where the members are, and each reader claims its own.
 
-use super::cursor::{Checkpoint, Cursor, Erased, Place};
-use super::unknown_keys::{Expected, Stray};
+use super::cursor::{Checkpoint, Cursor, Erased, Position};
+use super::unknown_keys::{Expected, UnknownMember};
 use crate::syntax::lexis::Bracket;
 use crate::syntax::punctuation::Key;
 
-pub(crate) struct Table<'a> {
+pub(crate) struct SharedObject<'a> {
     start: usize,
     end: usize,
     /// The cursor's depth at the object, and at its members.
@@ -28,7 +28,7 @@ pub(crate) struct Entry<'a> {
     pub is_claimed: bool,
 }
 
-/// How far a table's claims had got.
+/// How far a shared object's claims had got.
 #[derive(Clone, Copy)]
 pub(crate) struct Claims {
     claimed: usize,
@@ -38,7 +38,7 @@ pub(crate) struct Claims {
     ignores_rest: bool,
 }
 
-impl Table<'_> {
+impl SharedObject<'_> {
     pub fn claims(&self) -> Claims {
         Claims {
             claimed: self.claimed.len(),
@@ -68,7 +68,7 @@ impl Table<'_> {
         if !std::mem::replace(&mut self.entries[index].is_claimed, true) {
             self.claimed.push(index);
         }
-        cursor.seek(self.entries[index].value.start, Place::Member);
+        cursor.seek(self.entries[index].value.start, Position::Member);
         cursor.depth = self.inner_depth;
     }
 
@@ -84,14 +84,14 @@ impl<'a> Cursor<'a> {
             return read(self);
         }
         self.reshaped(Bracket::Curly, &mut |cursor| {
-            let Some(table) = cursor.table() else { return false };
-            cursor.lend(table);
+            let Some(object) = cursor.object() else { return false };
+            cursor.lend(object);
             let is_read = read(cursor);
-            cursor.shared.take().and_then(|table| cursor.leave(*table)).is_some() && is_read
+            cursor.shared.take().and_then(|object| cursor.leave(*object)).is_some() && is_read
         })
     }
 
-    fn table(&mut self) -> Option<Box<Table<'a>>> {
+    fn object(&mut self) -> Option<Box<SharedObject<'a>>> {
         // Values are skipped here and read later, and those inside them may be tables too.
         self.memo.get_or_insert_default();
         let (start, outer_depth) = (self.pos, self.depth);
@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
             entries.push(Entry { key, value: value_at..self.pos, is_claimed: false });
         }
         self.halt.is_none().then(|| {
-            Box::new(Table {
+            Box::new(SharedObject {
                 start,
                 end: self.pos,
                 outer_depth,
@@ -117,25 +117,25 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Puts the cursor on the table's object, for the next reader to claim from.
-    pub(crate) fn lend(&mut self, table: Box<Table<'a>>) {
-        self.seek(table.start, Place::Member);
-        self.depth = table.outer_depth;
-        self.shared = Some(table);
+    /// Puts the cursor on the shared object, for the next reader to claim from.
+    pub(crate) fn lend(&mut self, object: Box<SharedObject<'a>>) {
+        self.seek(object.start, Position::Member);
+        self.depth = object.outer_depth;
+        self.shared = Some(object);
     }
 
-    fn leave(&mut self, table: Table<'a>) -> Option<()> {
-        self.seek(table.end, Place::Member);
-        self.depth = table.outer_depth;
-        if table.ignores_rest || table.claimed.len() == table.entries.len() {
+    fn leave(&mut self, object: SharedObject<'a>) -> Option<()> {
+        self.seek(object.end, Position::Member);
+        self.depth = object.outer_depth;
+        if object.ignores_rest || object.claimed.len() == object.entries.len() {
             return self.halt.is_none().then_some(());
         }
-        let unclaimed = table.entries.into_iter().filter(|entry| !entry.is_claimed);
-        let strays = unclaimed.map(|Entry { mut key, value, .. }| {
-            key.is_doubtful |= table.has_absent_group && self.source.graph().knows_key(&key.text);
-            Stray { key, value: &self.text[value] }
+        let unclaimed = object.entries.into_iter().filter(|entry| !entry.is_claimed);
+        let unknown = unclaimed.map(|Entry { mut key, value, .. }| {
+            key.is_doubtful |= object.has_absent_group && self.schema.graph().knows_key(&key.text);
+            UnknownMember { key, value: &self.text[value] }
         });
-        self.settle(&strays.collect::<Vec<_>>(), &table.expected, !table.claimed.is_empty())
+        self.settle(&unknown.collect::<Vec<_>>(), &object.expected, !object.claimed.is_empty())
     }
 
     /// Runs `read` on the value of one of the shared object's entries, and claims it.
@@ -144,46 +144,46 @@ impl<'a> Cursor<'a> {
         index: usize,
         read: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        let mut table = self.shared.take()?;
-        table.enter(self, index);
+        let mut object = self.shared.take()?;
+        object.enter(self, index);
         let value = read(self);
-        self.lend(table);
+        self.lend(object);
         value
     }
 
     pub(crate) fn each_unclaimed(&mut self, read: &mut dyn FnMut(&mut Self, &Key<'a>)) {
-        let Some(mut table) = self.shared.take() else { return };
-        for index in 0..table.entries.len() {
-            if !table.entries[index].is_claimed {
-                table.enter(self, index);
-                read(self, &table.entries[index].key);
+        let Some(mut object) = self.shared.take() else { return };
+        for index in 0..object.entries.len() {
+            if !object.entries[index].is_claimed {
+                object.enter(self, index);
+                read(self, &object.entries[index].key);
             }
         }
-        self.lend(table);
+        self.lend(object);
     }
 
     /// Whether a key of a shared object may be matched despite its spelling. It may not where
     /// another of the object's readers could want it as it is.
     pub(crate) fn may_respell(&self, key: &str) -> bool {
-        self.leeway.coerce && {
-            let graph = self.source.graph();
+        self.leniency.coerce && {
+            let graph = self.schema.graph();
             !graph.has_catch_all() && !graph.knows_exact_key(key)
         }
     }
 
     /// Whether a flattened option failed with none of its keys written, and so is just absent.
     pub(crate) fn forgive_absent_group(&mut self, start: Checkpoint) -> bool {
-        let (Some(table), Some(before)) = (&self.shared, start.claims) else { return false };
-        if table.claimed.len() > before.claimed {
+        let (Some(object), Some(before)) = (&self.shared, start.claims) else { return false };
+        if object.claimed.len() > before.claimed {
             return false;
         }
-        let absent = table.expected.absent[before.absent..].to_vec();
+        let absent = object.expected.absent[before.absent..].to_vec();
         if !self.rewind(start) {
             return false;
         }
-        self.shared.as_mut().is_some_and(|table| {
-            table.expected.absent.extend(absent);
-            table.has_absent_group = true;
+        self.shared.as_mut().is_some_and(|object| {
+            object.expected.absent.extend(absent);
+            object.has_absent_group = true;
             true
         })
     }

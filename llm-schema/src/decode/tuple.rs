@@ -1,6 +1,6 @@
 //! Lists whose items each have a type of their own.
 
-use super::codec::{Codec, Slot};
+use super::codec::{Codec, FieldState};
 use super::cursor::{Cursor, erased};
 use crate::check;
 use crate::error::path::Segment;
@@ -8,11 +8,11 @@ use crate::error::problem::Counted;
 use crate::schema::rule::Length;
 use crate::schema::shape::{Body, Field};
 use crate::syntax::lexis::Bracket;
-use crate::syntax::punctuation::Open;
+use crate::syntax::punctuation::Container;
 
 pub struct Items {
     /// None once the list has ended.
-    open: Option<Open>,
+    open: Option<Container>,
     written: usize,
     asked: usize,
 }
@@ -49,11 +49,11 @@ impl Items {
     ) -> Option<C::Value> {
         let is_written = self.advance(cursor);
         let mark = cursor.log.mark();
-        let value = match if is_written { cursor.slot(field, codec) } else { Slot::Empty } {
-            Slot::Filled(value) => Some(value),
-            Slot::Null => cursor.default(field, codec, default(), "null"),
-            Slot::Empty if field.default.is_some() => cursor.default(field, codec, default(), ""),
-            Slot::Empty | Slot::Failed => None,
+        let value = match if is_written { cursor.slot(field, codec) } else { FieldState::Empty } {
+            FieldState::Filled(value) => Some(value),
+            FieldState::Null => cursor.default(field, codec, default(), "null"),
+            FieldState::Empty if field.default.is_some() => cursor.default(field, codec, default(), ""),
+            FieldState::Empty | FieldState::Failed => None,
         };
         cursor.log.nest(mark, || Segment::Index(self.asked));
         self.asked += 1;
@@ -67,7 +67,7 @@ impl Items {
         let wanted = Length { min: body.shortest(), max: Some(body.fields.len()) };
         let fits = check::length(self.written, wanted, Counted::Items, &mut cursor.reporter(start));
         // A list of another length is another shape, not this one with a failed check.
-        cursor.log.tally.misfits += usize::from(!fits);
+        cursor.log.tally.mismatches += usize::from(!fits);
         (fits && cursor.halt.is_none()).then_some(())
     }
 }

@@ -9,7 +9,7 @@ use crate::schema::shared::Text;
 use crate::syntax::punctuation::Key;
 
 /// An unknown key, and the text of its value.
-pub(crate) struct Stray<'a> {
+pub(crate) struct UnknownMember<'a> {
     pub key: Key<'a>,
     pub value: &'a str,
 }
@@ -24,17 +24,17 @@ pub(crate) struct Expected {
 }
 
 impl Cursor<'_> {
-    /// Drops or refuses each stray. `has_known` says whether any key of the object was taken.
+    /// Drops or refuses each unknown member. `has_known` says whether any key of the object was taken.
     #[cold]
     pub(crate) fn settle(
         &mut self,
-        strays: &[Stray<'_>],
+        unknown: &[UnknownMember<'_>],
         expected: &Expected,
         has_known: bool,
     ) -> Option<()> {
-        let may_drop = self.leeway.drop_unknown && has_known && !expected.denies_unknown;
+        let may_drop = self.leniency.drop_unknown && has_known && !expected.denies_unknown;
         let mut all_dropped = true;
-        for Stray { key, value } in strays {
+        for UnknownMember { key, value } in unknown {
             let mark = self.log.mark();
             let stands_for_field = || {
                 expected.absent.iter().any(|name| is_misspelling(&key.text, name))

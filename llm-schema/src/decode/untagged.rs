@@ -2,10 +2,10 @@
 
 use std::any::TypeId;
 
-use super::cursor::{Checkpoint, Cursor, Place, Reporting};
+use super::cursor::{Checkpoint, Cursor, Position, Reporting};
 use super::enums::ReadVariant;
 use crate::error::problem::{Problem, Wanted};
-use crate::options::Leeway;
+use crate::options::Leniency;
 use crate::schema::shape::{Enum, Field, Form, Role, Variant};
 use crate::syntax::lexis::Bracket;
 
@@ -22,14 +22,14 @@ pub enum Identity {
 pub(crate) struct Trial {
     at: usize,
     identity: Identity,
-    leeway: Leeway,
+    leniency: Leniency,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Verdict {
-    /// This variant is read with this leeway, whether it passes its checks or not.
-    Take(usize, Leeway),
-    /// None fits, or several do only with leeway.
+    /// This variant is read with this leniency, whether it passes its checks or not.
+    Take(usize, Leniency),
+    /// None fits, or several do only with leniency.
     Refuse,
 }
 
@@ -42,7 +42,7 @@ fn alternatives(shape: &Enum) -> impl Iterator<Item = usize> {
 enum Outcome {
     Valid,
     FailsChecks,
-    Misfit,
+    Mismatch,
 }
 
 impl Cursor<'_> {
@@ -51,7 +51,7 @@ impl Cursor<'_> {
             return false;
         }
         let start = self.checkpoint();
-        let trial = Trial { at: self.pos, identity, leeway: self.leeway };
+        let trial = Trial { at: self.pos, identity, leniency: self.leniency };
         // A scalar is quick to try again, and a shared object's verdict depends on its claims.
         let is_remembered =
             self.reporting != Reporting::Full && self.punct_at(self.pos).is_some() && self.shared.is_none();
@@ -71,9 +71,9 @@ impl Cursor<'_> {
             }
         };
         match verdict {
-            Verdict::Take(index, leeway) => self.alternative(shape, index, leeway, read),
+            Verdict::Take(index, leniency) => self.alternative(shape, index, leniency, read),
             Verdict::Refuse => match self.closest(shape, start, read) {
-                Some(index) => self.alternative(shape, index, self.leeway, read),
+                Some(index) => self.alternative(shape, index, self.leniency, read),
                 None => self.refuse::<()>(start.pos, Problem::mismatch(Wanted::Alternative)).is_some(),
             },
         }
@@ -81,22 +81,24 @@ impl Cursor<'_> {
 
     /// The verdict, and whether its variant has been read already. None if the cursor halted.
     ///
-    /// The first variant that fits as written wins, as in serde. One that needs leeway wins only
+    /// The first variant that fits as written wins, as in serde. One that needs leniency wins only
     /// if no other fits with the same, and never over one that merely fails its checks.
     fn judge(&mut self, shape: &Enum, start: Checkpoint, read: ReadVariant<'_>) -> Option<(Verdict, bool)> {
-        let exact = Leeway { coerce: false, drop_unknown: false, ..self.leeway };
-        let steps = [exact, Leeway { drop_unknown: false, ..self.leeway }, self.leeway];
-        for (step, leeway) in steps.into_iter().enumerate() {
-            if steps[..step].contains(&leeway) {
+        let exact = Leniency { coerce: false, drop_unknown: false, ..self.leniency };
+        let steps = [exact, Leniency { drop_unknown: false, ..self.leniency }, self.leniency];
+        for (step, leniency) in steps.into_iter().enumerate() {
+            if steps[..step].contains(&leniency) {
                 continue;
             }
             let (mut valid, mut failing) = (Vec::new(), Vec::new());
             for index in alternatives(shape) {
-                match self.attempt(shape, index, leeway, Reporting::Trial, read) {
-                    Outcome::Valid if leeway == exact => return Some((Verdict::Take(index, leeway), true)),
+                match self.attempt(shape, index, leniency, Reporting::Trial, read) {
+                    Outcome::Valid if leniency == exact => {
+                        return Some((Verdict::Take(index, leniency), true));
+                    }
                     Outcome::Valid => valid.push(index),
                     Outcome::FailsChecks => failing.push(index),
-                    Outcome::Misfit => {}
+                    Outcome::Mismatch => {}
                 }
                 self.rewind(start).then_some(())?;
             }
@@ -104,7 +106,7 @@ impl Cursor<'_> {
                 ([], []) => {}
                 // One variant's bounds would be a false account of what a scalar may be.
                 ([], [_, _, ..]) if self.punct_at(start.pos).is_none() => break,
-                (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leeway), false)),
+                (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leniency), false)),
                 _ => break,
             }
         }
@@ -118,12 +120,12 @@ impl Cursor<'_> {
         }
         let mut scored = Vec::new();
         for index in alternatives(shape) {
-            self.quietly(Reporting::Trial, |cursor| cursor.alternative(shape, index, cursor.leeway, read));
+            self.quietly(Reporting::Trial, |cursor| cursor.alternative(shape, index, cursor.leniency, read));
             let got_inside =
                 self.halt.is_some_and(|halt| halt.at > start.pos) && self.punct_at(start.pos).is_some();
             self.rewind(start).then_some(())?;
             if got_inside || self.shared.is_some() {
-                self.attempt(shape, index, self.leeway, Reporting::Counting, read);
+                self.attempt(shape, index, self.leniency, Reporting::Counting, read);
                 scored.push((self.log.tally.faults, index));
                 self.rewind(start).then_some(())?;
             }
@@ -141,28 +143,28 @@ impl Cursor<'_> {
         &mut self,
         shape: &Enum,
         index: usize,
-        leeway: Leeway,
+        leniency: Leniency,
         how: Reporting,
         read: ReadVariant<'_>,
     ) -> Outcome {
-        let misfits = self.log.tally.misfits;
-        if how == Reporting::Trial && self.cannot_be(&shape.variants[index], leeway) {
-            return Outcome::Misfit;
+        let mismatches = self.log.tally.mismatches;
+        if how == Reporting::Trial && self.cannot_be(&shape.variants[index], leniency) {
+            return Outcome::Mismatch;
         }
-        if self.quietly(how, |cursor| cursor.alternative(shape, index, leeway, read)) {
+        if self.quietly(how, |cursor| cursor.alternative(shape, index, leniency, read)) {
             Outcome::Valid
-        } else if self.log.tally.misfits == misfits && self.halt.is_none() {
+        } else if self.log.tally.mismatches == mismatches && self.halt.is_none() {
             Outcome::FailsChecks
         } else {
-            Outcome::Misfit
+            Outcome::Mismatch
         }
     }
 
     /// Whether an object's keys alone rule out a variant. A wrong key after a long value would
     /// otherwise have that value read once more at every level of nesting.
-    fn cannot_be(&mut self, variant: &Variant, leeway: Leeway) -> bool {
+    fn cannot_be(&mut self, variant: &Variant, leniency: Leniency) -> bool {
         let is_struct = variant.role == Role::Untagged && variant.body.form == Form::Object;
-        if !is_struct || leeway.coerce || leeway.drop_unknown || self.shared.is_some() {
+        if !is_struct || leniency.coerce || leniency.drop_unknown || self.shared.is_some() {
             return false;
         }
         if self.peek() != b'{' {
@@ -172,18 +174,18 @@ impl Cursor<'_> {
         self.memo.get_or_insert_default();
         let is_known =
             |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
-        let (mut open, mut has_stranger) = (self.open(Bracket::Curly), false);
-        while !has_stranger && self.next_member(&mut open) {
-            has_stranger = self.key().is_some_and(|key| !is_known(&key.text));
+        let (mut open, mut has_unknown_key) = (self.open(Bracket::Curly), false);
+        while !has_unknown_key && self.next_member(&mut open) {
+            has_unknown_key = self.key().is_some_and(|key| !is_known(&key.text));
             self.skip();
         }
         // The ends of long values are remembered, so this look is not charged.
-        self.seek(start.pos, Place::Member);
-        self.rewind(start) && has_stranger
+        self.seek(start.pos, Position::Member);
+        self.rewind(start) && has_unknown_key
     }
 
-    fn alternative(&mut self, shape: &Enum, index: usize, leeway: Leeway, read: ReadVariant<'_>) -> bool {
-        let outer = std::mem::replace(&mut self.leeway, leeway);
+    fn alternative(&mut self, shape: &Enum, index: usize, leniency: Leniency, read: ReadVariant<'_>) -> bool {
+        let outer = std::mem::replace(&mut self.leniency, leniency);
         let is_read = self.through(|cursor| {
             let is_read = match shape.variants[index].body.form {
                 _ if index < shape.tagged().len() => cursor.tagged(shape, read),
@@ -192,7 +194,7 @@ impl Cursor<'_> {
             };
             is_read.then_some(())
         });
-        self.leeway = outer;
+        self.leniency = outer;
         is_read.is_some()
     }
 }

@@ -27,7 +27,7 @@ pub struct Log {
 pub(crate) struct Tally {
     pub faults: usize,
     /// The faults that are more than a failed check.
-    pub misfits: usize,
+    pub mismatches: usize,
     pub omitted_notes: usize,
 }
 
@@ -73,7 +73,7 @@ impl Log {
     #[cold]
     pub(crate) fn fault(&mut self, problem: Problem, offset: Option<usize>, found: Option<&str>) {
         self.tally.faults += 1;
-        self.tally.misfits += usize::from(problem.code().layer() != Layer::Business);
+        self.tally.mismatches += usize::from(problem.code().layer() != Layer::Business);
         if self.keeps_issues() {
             self.issues.push(Issue::new(problem, offset, found.map(clipped)));
         }

@@ -10,7 +10,7 @@ use crate::schema::shared::Text;
 pub enum Problem {
     NoJson,
     Truncated(Cut),
-    Syntax(Slip),
+    Syntax(SyntaxError),
     Ambiguous,
     TooLarge {
         limit: usize,
@@ -67,7 +67,7 @@ pub enum Cut {
 
 /// A departure from JSON's grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum SyntaxError {
     NoValue,
     NoKey,
     NoColon,

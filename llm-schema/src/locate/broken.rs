@@ -1,13 +1,13 @@
 //! How far a value reaches when no repair can read it. What is inside it is never the answer.
 
-use crate::decode::cursor::{Cursor, Halt, Stop};
+use crate::decode::cursor::{Cursor, Halt, HaltCause};
 use crate::syntax::lexis::{Bracket, Punct, Quote, is_blank, key_ahead, punct, starts_with_ellipsis};
 use crate::syntax::markup;
 
 impl Cursor<'_> {
     /// Whether the bracket at `start`, where reading halted, opens JSON and not an aside.
     pub(super) fn opens_like_json(&self, start: usize, halt: Halt) -> bool {
-        if halt.cause == Stop::TooDeep {
+        if halt.cause == HaltCause::TooDeep {
             return true;
         }
         let (mut at, mut innermost) = (start, Bracket::Square);
@@ -18,7 +18,7 @@ impl Cursor<'_> {
         }
         let rest = self.rest(at);
         let has_key = innermost == Bracket::Curly
-            && (key_ahead(rest).is_some() || halt.cause == Stop::Cut && Quote::starting(rest).is_some());
+            && (key_ahead(rest).is_some() || halt.cause == HaltCause::Cut && Quote::starting(rest).is_some());
         let holds_object = self.text.get(at..halt.from).is_some_and(|read| read.contains('{'));
         rest.is_empty()
             || rest.starts_with('"')

@@ -15,7 +15,7 @@ pub(super) enum Likeness {
     /// One unquoted phrase in brackets: a heading or a remark, even where it stands alone.
     Aside,
     /// A list that is empty or starts with a bare word, as prose has them too.
-    Faint,
+    Weak,
     /// A list of one small number, such as `[1]`.
     Citation,
     Alike,
@@ -71,7 +71,7 @@ const NO_WRAPPERS: [&str; 8] = ["error", "errors", "example", "examples", "错�
 
 impl<'a> Cursor<'a> {
     fn root(&self) -> Readings<'a> {
-        Readings::of([self.source.graph().root()])
+        Readings::of([self.schema.graph().root()])
     }
 
     /// How the object or list here compares with the target.
@@ -140,7 +140,7 @@ impl<'a> Cursor<'a> {
             }
             Some(Token::Bare(word)) if readings.has_name(word) => true,
             Some(Token::Bare(_)) if readings.0.iter().any(|ty| matches!(ty.shape(), Shape::Text(_))) => {
-                return Likeness::Faint;
+                return Likeness::Weak;
             }
             Some(Token::Bare(_)) => false,
         };
@@ -154,7 +154,7 @@ impl<'a> Cursor<'a> {
         }
         let (is_outermost, mut open) = (self.depth == 0, self.open(Bracket::Square));
         if !self.next_item(&mut open) {
-            return if is_outermost { Likeness::Faint } else { Likeness::Alike };
+            return if is_outermost { Likeness::Weak } else { Likeness::Alike };
         }
         let item = self.rest(self.pos);
         let digits = item.bytes().take_while(u8::is_ascii_digit).count();
@@ -171,8 +171,8 @@ impl<'a> Cursor<'a> {
         let is_phrase = !item.starts_with(['[', '［']);
         match self.compare(&items) {
             // A first string that is cut or broken still shows its kind.
-            Likeness::Unlike if self.halt.is_some() && Quote::starting(item).is_some() => Likeness::Faint,
-            Likeness::Faint
+            Likeness::Unlike if self.halt.is_some() && Quote::starting(item).is_some() => Likeness::Weak,
+            Likeness::Weak
                 if is_outermost && is_phrase && !self.next_item(&mut open) && self.halt.is_none() =>
             {
                 Likeness::Aside

@@ -9,12 +9,12 @@ pub(crate) mod survey;
 use scan::{Candidate, Findings, State};
 
 use crate::decode::codec::Codec;
-use crate::decode::cursor::{Cursor, Halt, Hints, Place, Reporting, Source, Stop};
+use crate::decode::cursor::{Cursor, Halt, HaltCause, Hints, Position, Reporting, SchemaRef};
 use crate::error::Error;
 use crate::error::log::Log;
 use crate::error::note::{Coercion, Parsed};
-use crate::error::problem::{Cut, Problem, Slip};
-use crate::options::{Finish, Leeway, Options};
+use crate::error::problem::{Cut, Problem, SyntaxError};
+use crate::options::{Finish, Leniency, Options};
 use crate::schema::json::Json;
 use crate::schema::shape::{Shape, Tagging};
 use crate::syntax::lexis::Bracket;
@@ -25,12 +25,12 @@ use crate::syntax::markup::Enclosure;
 pub(crate) fn answer<C: Codec>(
     reply: &str,
     options: &Options,
-    source: &dyn Source,
+    schema: &dyn SchemaRef,
     root: &Shape,
     codec: &C,
 ) -> Result<Parsed<C::Value>, Error> {
-    let mut cursor = Cursor::new(reply, options, source);
-    let mut target = Slot { codec, value: None };
+    let mut cursor = Cursor::new(reply, options, schema);
+    let mut target = Typed { codec, value: None };
     let opener = opener(root);
     if reply.len() > options.max_bytes {
         cursor.fail(Problem::TooLarge { limit: options.max_bytes }, None);
@@ -48,9 +48,9 @@ pub(crate) fn answer<C: Codec>(
 }
 
 /// Reads a text that is one JSON value and nothing else, strictly.
-pub(crate) fn exact<C: Codec>(text: &str, source: &dyn Source, codec: &C) -> Result<C::Value, Error> {
+pub(crate) fn exact<C: Codec>(text: &str, schema: &dyn SchemaRef, codec: &C) -> Result<C::Value, Error> {
     let options = Options::strict().max_notes(0).max_depth(usize::MAX);
-    let mut cursor = Cursor::new(text, &options, source);
+    let mut cursor = Cursor::new(text, &options, schema);
     (cursor.pos, cursor.is_value) = (cursor.past_blanks(0), true);
     if text.len() > options.max_bytes {
         cursor.fail(Problem::TooLarge { limit: options.max_bytes }, None);
@@ -58,7 +58,7 @@ pub(crate) fn exact<C: Codec>(text: &str, source: &dyn Source, codec: &C) -> Res
     }
     let value = codec.read(&mut cursor, &[]);
     if cursor.past_blanks(cursor.pos) < text.len() {
-        cursor.stop::<()>(Stop::Syntax(Slip::ClosedEarly), cursor.pos);
+        cursor.halt::<()>(HaltCause::Syntax(SyntaxError::ClosedEarly), cursor.pos);
     }
     if let Some(halt) = cursor.halt {
         cursor.fail(cursor.problem(halt.cause), Some(halt.at));
@@ -84,12 +84,12 @@ trait Target {
     fn json(&self) -> Json;
 }
 
-struct Slot<'c, C: Codec> {
+struct Typed<'c, C: Codec> {
     codec: &'c C,
     value: Option<C::Value>,
 }
 
-impl<C: Codec> Target for Slot<'_, C> {
+impl<C: Codec> Target for Typed<'_, C> {
     #[inline]
     fn read(&mut self, cursor: &mut Cursor<'_>) -> bool {
         self.value = self.codec.read(cursor, &[]);
@@ -118,7 +118,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves to a top-level value. The log is left as it is.
     fn restart(&mut self, at: usize, enclosure: Enclosure<'a>) {
-        (self.pos, self.depth, self.place, self.enclosure) = (at, 0, Place::Root, enclosure);
+        (self.pos, self.depth, self.position, self.enclosure) = (at, 0, Position::Root, enclosure);
         (self.halt, self.hints) = (None, Hints::default());
         (self.shared, self.memo) = (None, None);
     }
@@ -130,9 +130,9 @@ impl<'a> Cursor<'a> {
     /// Looks at the value at `at` with every repair, whatever the mode, and logs nothing.
     fn probe<T>(&mut self, at: usize, enclosure: Enclosure<'a>, look: impl FnOnce(&mut Self) -> T) -> T {
         self.restart(at, enclosure);
-        let leeway = std::mem::replace(&mut self.leeway, Leeway::ALL);
+        let leniency = std::mem::replace(&mut self.leniency, Leniency::ALL);
         let result = self.unnoted(look);
-        self.leeway = leeway;
+        self.leniency = leniency;
         self.spend(self.halt.map_or(self.pos, |halt| halt.at).saturating_sub(at));
         result
     }
@@ -160,7 +160,7 @@ impl<'a> Cursor<'a> {
                 self.quietly(Reporting::Trial, |cursor| cursor.read_candidate(candidate, false, target));
             let differs = match is_valid {
                 true => self.identity(&target.json(), candidate.start, candidate.end) != identity,
-                false => self.log.tally.misfits == 0,
+                false => self.log.tally.mismatches == 0,
             };
             if self.is_spent() {
                 return self.fail(Problem::TooMuchWork, None);
@@ -187,7 +187,7 @@ impl<'a> Cursor<'a> {
             return Vec::new();
         }
         let mut echoes = Vec::new();
-        for instruction in self.source.all_instructions() {
+        for instruction in self.schema.all_instructions() {
             echoes.extend(
                 memchr::memmem::find_iter(self.bytes(), instruction).map(|at| at..at + instruction.len()),
             );
@@ -220,7 +220,7 @@ impl<'a> Cursor<'a> {
         // One of several objects is no list of one: the others may be the list's other items.
         self.hints.unwrappable = (!is_only).then_some(candidate.start);
         let is_read = match candidate.state {
-            State::Whole | State::ClosedEarly if candidate.is_wrapped && self.leeway.coerce => {
+            State::Whole | State::ClosedEarly if candidate.is_wrapped && self.leniency.coerce => {
                 self.unwrap(target)
             }
             State::Whole | State::ClosedEarly => target.read(self),
@@ -230,27 +230,32 @@ impl<'a> Cursor<'a> {
             (Some(halt), _) => halt,
             // Without repairs, a quote in a string may have closed the value before its real end.
             (None, State::Whole) if self.pos >= candidate.end => return is_read,
-            (None, _) => Halt { cause: Stop::Syntax(Slip::ClosedEarly), at: self.pos, from: self.pos },
+            (None, _) => {
+                Halt { cause: HaltCause::Syntax(SyntaxError::ClosedEarly), at: self.pos, from: self.pos }
+            }
         };
-        if halt.cause == Stop::Misfit {
-            self.log.tally.misfits += 1;
+        if halt.cause == HaltCause::Mismatch {
+            self.log.tally.mismatches += 1;
             return false;
         }
         // Issues found before the syntax broke may only be its effects.
         self.clear_log();
-        if matches!((halt.cause, candidate.state), (Stop::Syntax(_), State::Broken { is_unclosed: true })) {
+        if matches!(
+            (halt.cause, candidate.state),
+            (HaltCause::Syntax(_), State::Broken { is_unclosed: true })
+        ) {
             self.add_failure(Problem::Truncated(Cut::InValue), Some(self.text.len()));
         }
         self.add_failure(self.problem(halt.cause), Some(halt.at));
         false
     }
 
-    fn problem(&self, cause: Stop) -> Problem {
+    fn problem(&self, cause: HaltCause) -> Problem {
         match cause {
-            Stop::Syntax(slip) => Problem::Syntax(slip),
-            Stop::Cut => Problem::Truncated(Cut::InValue),
-            Stop::TooDeep => Problem::TooDeep { limit: self.max_depth },
-            Stop::TooMuchWork | Stop::Misfit => Problem::TooMuchWork,
+            HaltCause::Syntax(error) => Problem::Syntax(error),
+            HaltCause::Cut => Problem::Truncated(Cut::InValue),
+            HaltCause::TooDeep => Problem::TooDeep { limit: self.max_depth },
+            HaltCause::TooMuchWork | HaltCause::Mismatch => Problem::TooMuchWork,
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Target;
 use super::likeness::Likeness;
-use crate::decode::cursor::{Cursor, Reporting, Stop};
+use crate::decode::cursor::{Cursor, HaltCause, Reporting};
 use crate::error::problem::{Cut, Problem};
 use crate::options::Options;
 use crate::syntax::lexis::{Bracket, Punct, is_blank};
@@ -224,7 +224,7 @@ impl<'a> Scanner<'_, 'a> {
     fn scalar(&mut self, start: usize) -> Option<usize> {
         let is_json_string = self.cursor.byte(start) == b'"';
         let Some(token) = self.cursor.probe(start, self.enclosure, Cursor::token) else {
-            let is_cut = is_json_string && self.cursor.halt.is_some_and(|halt| halt.cause == Stop::Cut);
+            let is_cut = is_json_string && self.cursor.halt.is_some_and(|halt| halt.cause == HaltCause::Cut);
             let cut = self.found(start, self.cursor.text.len(), State::Broken { is_unclosed: true });
             let rest = self.cursor.rest(start);
             return (is_cut && markup::reasoning_close(rest).is_none()).then(|| {
@@ -265,7 +265,7 @@ impl<'a> Scanner<'_, 'a> {
             Likeness::Aside => return Some(end),
             Likeness::Unlike => false,
             Likeness::Alike => true,
-            Likeness::Faint => is_alone || self.has_own_line(start, end),
+            Likeness::Weak => is_alone || self.has_own_line(start, end),
             Likeness::Citation => {
                 is_alone || self.has_own_line(start, end) || self.cursor.is_introduced(start)
             }
@@ -320,17 +320,18 @@ impl<'a> Scanner<'_, 'a> {
         let is_alike = match self.cursor.probe(start, self.enclosure, Cursor::likeness) {
             Likeness::Unlike | Likeness::Aside => false,
             Likeness::Alike | Likeness::Wrapped => true,
-            Likeness::Faint | Likeness::Citation => halt.cause == Stop::Cut || start == self.region,
+            Likeness::Weak | Likeness::Citation => halt.cause == HaltCause::Cut || start == self.region,
         };
         if !is_alike && !opens_like_json {
             return None;
         }
         let length = self.cursor.text.len();
-        let closed_at = if halt.cause == Stop::Cut { None } else { self.cursor.balance(start, bracket, 0) };
+        let closed_at =
+            if halt.cause == HaltCause::Cut { None } else { self.cursor.balance(start, bracket, 0) };
         let end = closed_at.map_or(length, |end| end.max(halt.at));
         self.cursor.spend(end - start);
         // Inside reasoning quotes mean nothing, so a draft may break off anywhere before the tag.
-        if halt.cause != Stop::Cut
+        if halt.cause != HaltCause::Cut
             && let Some(tag) = markup::reasoning_close(&self.cursor.text[halt.from..end])
         {
             return Some(halt.from + tag.start);

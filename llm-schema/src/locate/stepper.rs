@@ -9,14 +9,14 @@ use super::likeness::Likeness;
 use super::scan::MARKS;
 use crate::decode::any;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::{Cursor, Halt, Place, Source, Stop};
+use crate::decode::cursor::{Cursor, Halt, HaltCause, Position, SchemaRef};
 use crate::error::log::Log;
-use crate::error::problem::{Problem, Slip};
+use crate::error::problem::{Problem, SyntaxError};
 use crate::options::{Finish, Options};
 use crate::schema::shape::Shape;
 use crate::syntax::lexis::{Bracket, Punct};
 use crate::syntax::markup::{self, Enclosure, LONGEST_TAG, Markup, Reasoning};
-use crate::syntax::punctuation::Open;
+use crate::syntax::punctuation::Container;
 use crate::syntax::string::{decode_onto, next_special};
 use crate::syntax::token::Token;
 
@@ -25,7 +25,7 @@ use crate::syntax::token::Token;
 pub(crate) struct Spot {
     start: usize,
     depth: usize,
-    place: Place,
+    position: Position,
     pub len: usize,
 }
 
@@ -60,8 +60,8 @@ pub(crate) struct Stepper {
     state: State,
     pos: usize,
     depth: usize,
-    place: Place,
-    open: Vec<(Open, Bracket, Spot)>,
+    position: Position,
+    open: Vec<(Container, Bracket, Spot)>,
     /// Only blanks and markup have come since the last fence or tag.
     is_region_start: bool,
     spent: usize,
@@ -85,7 +85,7 @@ impl Stepper {
             state,
             pos: 0,
             depth: 0,
-            place: Place::Root,
+            position: Position::Root,
             open: Vec::new(),
             is_region_start: true,
             spent: 0,
@@ -104,8 +104,8 @@ impl Stepper {
         self.spent < text.len() * REREADS / 2 && self.can_afford(text.len(), text)
     }
 
-    fn cursor<'a>(text: &'a str, options: &Options, source: &'a dyn Source) -> Cursor<'a> {
-        let mut cursor = Cursor::new(text, options, source);
+    fn cursor<'a>(text: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Cursor<'a> {
+        let mut cursor = Cursor::new(text, options, schema);
         (cursor.finish, cursor.log.max_notes) = (Finish::Unknown, 0);
         cursor
     }
@@ -115,16 +115,16 @@ impl Stepper {
         spot: Spot,
         text: &str,
         options: &Options,
-        source: &dyn Source,
+        schema: &dyn SchemaRef,
         codec: &C,
     ) -> Result<C::Value, Log> {
-        let mut cursor = Self::cursor(text, options, source);
-        (cursor.pos, cursor.depth, cursor.place) = (spot.start, spot.depth, spot.place);
+        let mut cursor = Self::cursor(text, options, schema);
+        (cursor.pos, cursor.depth, cursor.position) = (spot.start, spot.depth, spot.position);
         codec.read(&mut cursor, &[]).ok_or(cursor.log)
     }
 
     /// The next event that the text so far decides.
-    pub fn next(&mut self, text: &str, options: &Options, source: &dyn Source) -> Option<Event> {
+    pub fn next(&mut self, text: &str, options: &Options, schema: &dyn SchemaRef) -> Option<Event> {
         while self.pos < text.len() {
             if let State::Value(decoded) = self.state
                 && text.as_bytes()[self.pos] == b'"'
@@ -133,8 +133,8 @@ impl Stepper {
                 return grown;
             }
             self.can_afford(0, text).then_some(())?;
-            let mut cursor = Self::cursor(text, options, source);
-            (cursor.pos, cursor.depth, cursor.place) = (self.pos, self.depth, self.place);
+            let mut cursor = Self::cursor(text, options, schema);
+            (cursor.pos, cursor.depth, cursor.position) = (self.pos, self.depth, self.position);
             let step = match self.state {
                 State::Prose => self.prose(&mut cursor),
                 State::Reasoning(kind) => self.reasoning(kind, text),
@@ -162,7 +162,7 @@ impl Stepper {
             let (end, stop) = decode_onto(&mut more, text, at, next_special(text.as_bytes(), at));
             at = end;
             match text[end..].chars().next() {
-                Some(raw @ ('\n' | '\r' | '\t')) if options.leeway.repair => more.push(raw),
+                Some(raw @ ('\n' | '\r' | '\t')) if options.leniency.repair => more.push(raw),
                 _ => break stop,
             }
             at += 1;
@@ -170,7 +170,7 @@ impl Stepper {
         self.state = State::Value(Some(at));
         match stop {
             _ if !more.is_empty() || decoded.is_none() => Some(Some(Event::Text(more))),
-            Some(Stop::Cut) => Some(None),
+            Some(HaltCause::Cut) => Some(None),
             _ => None,
         }
     }
@@ -180,7 +180,7 @@ impl Stepper {
     }
 
     fn commit(&mut self, cursor: &Cursor<'_>, state: State) {
-        (self.depth, self.place) = (cursor.depth, cursor.place);
+        (self.depth, self.position) = (cursor.depth, cursor.position);
         let is_over = self.open.is_empty() && matches!(state, State::Between);
         self.go_to(if is_over { State::Prose } else { state }, cursor.pos);
     }
@@ -219,7 +219,7 @@ impl Stepper {
             return Err(Undecided);
         }
         let takes_text =
-            || matches!(cursor.source.graph().root().core().shape(), Shape::Text(_) | Shape::Enum(_));
+            || matches!(cursor.schema.graph().root().core().shape(), Shape::Text(_) | Shape::Enum(_));
         match cursor.punct_at(at) {
             Some((Punct::Open(bracket), len)) => return self.container(cursor, bracket, len),
             _ if first == '"' && self.is_region_start && takes_text() => return self.begin(at),
@@ -247,7 +247,7 @@ impl Stepper {
     }
 
     fn begin(&mut self, at: usize) -> Step {
-        (self.depth, self.place, self.is_region_start) = (0, Place::Root, false);
+        (self.depth, self.position, self.is_region_start) = (0, Position::Root, false);
         self.go_to(State::Value(None), at);
         Ok(Some(Event::Discard))
     }
@@ -263,12 +263,12 @@ impl Stepper {
                 return Err(Undecided);
             }
             Likeness::Alike => return self.begin(start),
-            Likeness::Faint | Likeness::Citation
+            Likeness::Weak | Likeness::Citation
                 if self.is_region_start && cursor.text.len() > start + len =>
             {
                 return self.begin(start);
             }
-            Likeness::Wrapped if cursor.leeway.coerce => {
+            Likeness::Wrapped if cursor.leniency.coerce => {
                 cursor.restart(start, enclosure);
                 let mut open = cursor.open(bracket);
                 if cursor.next_member(&mut open) && cursor.key().is_some() && cursor.peek() != b'"' {
@@ -281,7 +281,7 @@ impl Stepper {
         self.spent += cursor.halt.map_or(cursor.pos, |halt| halt.at) - start;
         match cursor.halt {
             None => self.pos = cursor.pos,
-            Some(Halt { cause: Stop::Cut, .. }) => return Err(Undecided),
+            Some(Halt { cause: HaltCause::Cut, .. }) => return Err(Undecided),
             Some(halt) if cursor.opens_like_json(start, halt) => {
                 self.go_to(State::Broken(start, bracket), halt.from)
             }
@@ -302,10 +302,10 @@ impl Stepper {
 
     /// Gives up on the answer, unless more text may yet make sense of it.
     fn halted(&mut self, cursor: &Cursor<'_>) -> Step {
-        let halt = cursor.halt.filter(|halt| halt.cause != Stop::Cut).ok_or(Undecided)?;
+        let halt = cursor.halt.filter(|halt| halt.cause != HaltCause::Cut).ok_or(Undecided)?;
         let may_mend = match halt.cause {
-            Stop::Syntax(slip) if cursor.leeway.repair => {
-                slip == Slip::InnerQuote || cursor.text.len() - halt.at < LOOKAHEAD
+            HaltCause::Syntax(error) if cursor.leniency.repair => {
+                error == SyntaxError::InnerQuote || cursor.text.len() - halt.at < LOOKAHEAD
             }
             _ => false,
         };
@@ -321,12 +321,12 @@ impl Stepper {
     }
 
     fn value(&mut self, cursor: &mut Cursor<'_>) -> Step {
-        let spot = Spot { start: self.pos, depth: self.depth, place: self.place, len: 0 };
+        let spot = Spot { start: self.pos, depth: self.depth, position: self.position, len: 0 };
         let value = match cursor.token() {
             None => return self.halted(cursor),
             Some(Token::Container(bracket)) => {
                 // The next brace may double this one.
-                if cursor.leeway.repair && self.pos + 1 == cursor.text.len() {
+                if cursor.leniency.repair && self.pos + 1 == cursor.text.len() {
                     return Err(Undecided);
                 }
                 let open = cursor.open(bracket);
@@ -344,7 +344,7 @@ impl Stepper {
             Some(Token::Bare(text)) => text.into(),
         };
         let end = cursor.pos;
-        let has_surely_ended = !cursor.leeway.repair
+        let has_surely_ended = !cursor.leniency.repair
             && !value.is_number()
             && cursor.byte(end - 1) >= b'"'
             && !cursor.byte(spot.start).is_ascii_digit();
@@ -363,7 +363,7 @@ impl Stepper {
                 if cursor.halt.is_some() || cursor.pos == cursor.text.len() {
                     return self.halted(cursor);
                 }
-                (cursor.pos, cursor.depth, cursor.place) = (end, spot.depth, spot.place);
+                (cursor.pos, cursor.depth, cursor.position) = (end, spot.depth, spot.position);
             }
         }
         self.commit(cursor, State::Between);
@@ -371,7 +371,7 @@ impl Stepper {
     }
 
     /// Moves to the container's next value, with its key if it has one; none at its end.
-    fn advance(cursor: &mut Cursor<'_>, open: &mut Open, bracket: Bracket) -> Option<Option<String>> {
+    fn advance(cursor: &mut Cursor<'_>, open: &mut Container, bracket: Bracket) -> Option<Option<String>> {
         match bracket {
             Bracket::Square => cursor.next_item(open).then_some(None),
             Bracket::Curly => cursor.next_member(open).then(|| cursor.key().map(|key| key.text.into_owned())),

@@ -2,7 +2,7 @@
 
 use super::scan::State;
 use super::{Target, opener};
-use crate::decode::cursor::{Cursor, Source};
+use crate::decode::cursor::{Cursor, SchemaRef};
 use crate::options::Options;
 use crate::schema::json::Json;
 use crate::syntax::lexis::Bracket;
@@ -29,13 +29,13 @@ impl Target for Nothing {
     }
 }
 
-pub(crate) fn survey<'a>(reply: &'a str, options: &Options, source: &'a dyn Source) -> Survey<'a> {
+pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Survey<'a> {
     let mut survey = Survey { text: String::new(), members: Vec::new(), is_reshaped: false };
     if reply.len() > options.max_bytes {
         return survey;
     }
-    let mut cursor = Cursor::new(reply, options, source);
-    let findings = cursor.findings(opener(source.graph().root().shape()), options, &mut Nothing);
+    let mut cursor = Cursor::new(reply, options, schema);
+    let findings = cursor.findings(opener(schema.graph().root().shape()), options, &mut Nothing);
     let mut from = 0;
     for passed in findings.passed_over.iter().chain([&(reply.len()..reply.len())]) {
         // A line break keeps the texts on either side apart.

@@ -4,7 +4,7 @@ use super::Schema;
 use super::blueprint::Verify;
 use super::parts::Extra;
 use crate::decode::any::AnyValue;
-use crate::decode::codec::{Codec, Slot};
+use crate::decode::codec::{Codec, FieldState};
 use crate::decode::cursor::Cursor;
 use crate::decode::enums::variant;
 use crate::decode::objects::{Members, object};
@@ -104,7 +104,7 @@ impl<'s> Interpreter<'s> {
         body: &Body,
     ) -> Option<Vec<Json>> {
         let fields = &*body.fields;
-        let mut slots: Vec<_> = fields.iter().map(|_| Slot::Empty).collect();
+        let mut slots: Vec<_> = fields.iter().map(|_| FieldState::Empty).collect();
         while let Some(index) = members.next(cursor, fields) {
             members.fill(cursor, &fields[index], &self.child(fields[index].child), &mut slots[index]);
         }

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use self::interpreter::Interpreter;
 use self::parts::{Extra, Parts};
-use crate::decode::cursor::Source;
+use crate::decode::cursor::SchemaRef;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::schema::Flaws;
@@ -128,7 +128,7 @@ impl Schema {
     }
 }
 
-impl Source for Schema {
+impl SchemaRef for Schema {
     fn graph(&self) -> &Graph {
         &self.0.graph
     }

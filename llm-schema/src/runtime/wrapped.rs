@@ -1,7 +1,7 @@
 //! A root that a dialect has put under the key `value`.
 
 use super::Schema;
-use crate::decode::codec::{Codec, Slot, no_default};
+use crate::decode::codec::{Codec, FieldState, no_default};
 use crate::decode::cursor::Cursor;
 use crate::decode::objects::object;
 use crate::error::Error;
@@ -65,7 +65,7 @@ impl<C: Codec> Codec for Rooted<'_, C> {
             return self.codec.read(cursor, rules);
         }
         object(cursor, WRAPPER.body(0), |cursor, members| {
-            let (fields, mut slot) = (WRAPPER.fields(0), Slot::Empty);
+            let (fields, mut slot) = (WRAPPER.fields(0), FieldState::Empty);
             while members.next(cursor, fields).is_some() {
                 members.fill(cursor, &fields[0], self.codec, &mut slot);
             }

@@ -4,9 +4,9 @@ use super::lexis::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts
 use super::numeral::{is_json_number, respelled};
 use super::omission::speaks_of_more;
 use super::token::Token;
-use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::decode::cursor::{Cursor, HaltCause, Position};
 use crate::error::note::Repair;
-use crate::error::problem::Slip;
+use crate::error::problem::SyntaxError;
 
 impl<'a> Cursor<'a> {
     pub(crate) fn loose_word(&mut self) -> Option<Token<'a>> {
@@ -47,10 +47,10 @@ impl<'a> Cursor<'a> {
         if rest.is_empty() || gap.contains('\n') || is_comment || self.is_finished_at(at) {
             return true;
         }
-        match (punct(rest), self.place) {
-            (Some((Punct::Comma | Punct::Close(_), _)), _) | (_, Place::Root) => true,
-            (Some((Punct::Open(_), _)), Place::Item) => !gap.is_empty(),
-            (_, Place::Item) => {
+        match (punct(rest), self.position) {
+            (Some((Punct::Comma | Punct::Close(_), _)), _) | (_, Position::Root) => true,
+            (Some((Punct::Open(_), _)), Position::Item) => !gap.is_empty(),
+            (_, Position::Item) => {
                 let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
                 // `1 000` may be one number.
                 let is_group = gap.chars().count() == 1 && word.len() <= 3 && digits == 3;
@@ -72,17 +72,21 @@ impl<'a> Cursor<'a> {
         let rest = self.rest(self.pos);
         let len = phrase_len(rest);
         let phrase = rest[..len].trim_end_matches(is_blank);
-        if len == rest.len() && self.place != Place::Root {
-            return self.stop(Stop::Cut, self.text.len());
+        if len == rest.len() && self.position != Position::Root {
+            return self.halt(HaltCause::Cut, self.text.len());
         }
         let is_delimited = match rest[len..].chars().next() {
-            Some('"') => self.place == Place::Member && key_ahead(&rest[len..]).is_some(),
-            Some('<' | '`') => self.place == Place::Root || self.is_finished_at(self.pos + len),
+            Some('"') => self.position == Position::Member && key_ahead(&rest[len..]).is_some(),
+            Some('<' | '`') => self.position == Position::Root || self.is_finished_at(self.pos + len),
             Some('{' | '[' | '｛' | '［' | ':' | '：') => false,
             _ => true,
         };
-        if !is_delimited || !is_text(phrase, self.place) {
-            return self.unexpected(if is_arithmetic(phrase) { Slip::Number } else { Slip::NoValue });
+        if !is_delimited || !is_text(phrase, self.position) {
+            return self.unexpected(if is_arithmetic(phrase) {
+                SyntaxError::Number
+            } else {
+                SyntaxError::NoValue
+            });
         }
         self.pos += phrase.len();
         self.hints.inferred_end = Some(self.pos);
@@ -116,7 +120,7 @@ fn phrase_len(text: &str) -> usize {
 }
 
 /// Whether a phrase can only have been meant as text.
-fn is_text(phrase: &str, place: Place) -> bool {
+fn is_text(phrase: &str, position: Position) -> bool {
     let is_float_word = ["nan", "infinity", "inf"]
         .iter()
         .any(|word| phrase.trim_start_matches(['+', '-']).eq_ignore_ascii_case(word));
@@ -128,7 +132,7 @@ fn is_text(phrase: &str, place: Place) -> bool {
         && (is_url || !phrase.contains(is_code))
         && !phrase.contains(" #")
         && !phrase.char_indices().any(|(at, _)| starts_with_ellipsis(&phrase[at..]))
-        && !(place == Place::Item
+        && !(position == Position::Item
             && (phrase.contains(['、', '；']) || phrase.starts_with('#') || speaks_of_more(phrase)))
 }
 

@@ -176,7 +176,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn knows(&self, key: &KeyAhead<'_>) -> bool {
-        self.source.graph().knows_key(&key.name.replace("\\_", "_"))
+        self.schema.graph().knows_key(&key.name.replace("\\_", "_"))
     }
 
     /// Whether what stands at `at` shows that the model had written all it meant to.

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use super::lexis::{self, Bracket, Punct, Quote, comment_len, key_ahead, starts_with_ellipsis};
 use super::omission::tells_of_omission;
-use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::decode::cursor::{Cursor, HaltCause, Position};
 use crate::error::note::Repair;
-use crate::error::problem::Slip;
+use crate::error::problem::SyntaxError;
 
 /// An object or a list that the cursor is inside.
 #[derive(Clone, Copy)]
-pub(crate) struct Open {
+pub(crate) struct Container {
     bracket: Bracket,
     is_first: bool,
     is_doubled: bool,
@@ -36,7 +36,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     fn punct_here(&self) -> Option<(Punct, usize)> {
-        self.punct_at(self.pos).filter(|(_, len)| *len == 1 || self.leeway.repair)
+        self.punct_at(self.pos).filter(|(_, len)| *len == 1 || self.leniency.repair)
     }
 
     #[inline]
@@ -49,22 +49,22 @@ impl<'a> Cursor<'a> {
 
     /// Steps into the container that the cursor [is at](Self::is_at).
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn open(&mut self, bracket: Bracket) -> Open {
+    pub(crate) fn open(&mut self, bracket: Bracket) -> Container {
         let is_plain =
             self.peek().is_ascii() && (bracket == Bracket::Square || self.byte(self.pos + 1) != b'{');
         if is_plain && self.depth < self.max_depth {
             self.pos += 1;
             self.depth += 1;
-            return Open { bracket, is_first: true, is_doubled: false };
+            return Container { bracket, is_first: true, is_doubled: false };
         }
         self.open_slowly(bracket)
     }
 
     #[cold]
-    fn open_slowly(&mut self, bracket: Bracket) -> Open {
-        let is_doubled = self.leeway.repair && self.rest(self.pos).starts_with("{{");
+    fn open_slowly(&mut self, bracket: Bracket) -> Container {
+        let is_doubled = self.leniency.repair && self.rest(self.pos).starts_with("{{");
         if self.depth >= self.max_depth {
-            self.stop::<()>(Stop::TooDeep, self.pos);
+            self.halt::<()>(HaltCause::TooDeep, self.pos);
         } else if is_doubled {
             self.note(Repair::DoubledBraces, "{{");
             self.pos += 2;
@@ -72,25 +72,25 @@ impl<'a> Cursor<'a> {
             self.take_punct(len);
         }
         self.depth += 1 + usize::from(is_doubled);
-        Open { bracket, is_first: true, is_doubled }
+        Container { bracket, is_first: true, is_doubled }
     }
 
     /// Moves to the next key, or past the end of the object.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn next_member(&mut self, open: &mut Open) -> bool {
+    pub(crate) fn next_member(&mut self, open: &mut Container) -> bool {
         self.next_in(open, b'}', |byte| byte == b'"')
     }
 
     /// Moves to the next item, or past the end of the list.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn next_item(&mut self, open: &mut Open) -> bool {
+    pub(crate) fn next_item(&mut self, open: &mut Container) -> bool {
         let has_item = self.next_in(open, b']', starts_json_value);
-        self.place = Place::Item;
+        self.position = Position::Item;
         has_item
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_in(&mut self, open: &mut Open, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
+    fn next_in(&mut self, open: &mut Container, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
         let is_first = std::mem::take(&mut open.is_first);
         let mut at = self.pos;
         if is_first || self.byte(at) == b',' {
@@ -99,7 +99,7 @@ impl<'a> Cursor<'a> {
                 self.pos = at;
                 return true;
             }
-            if self.byte(at) == closer && !open.is_doubled && (is_first || self.leeway.repair) {
+            if self.byte(at) == closer && !open.is_doubled && (is_first || self.leniency.repair) {
                 if !is_first {
                     self.log.note_extra_comma();
                 }
@@ -115,10 +115,10 @@ impl<'a> Cursor<'a> {
                 return false;
             }
         }
-        matches!(self.next_slowly(Open { is_first, ..*open }), Some(Next::Value))
+        matches!(self.next_slowly(Container { is_first, ..*open }), Some(Next::Value))
     }
 
-    fn next_slowly(&mut self, open: Open) -> Option<Next> {
+    fn next_slowly(&mut self, open: Container) -> Option<Next> {
         let in_list = open.bracket == Bracket::Square;
         let value_end = self.pos;
         let mut comma = None;
@@ -145,17 +145,17 @@ impl<'a> Cursor<'a> {
     }
 
     fn extra_comma(&mut self, at: usize) -> Option<()> {
-        if !self.leeway.repair {
-            return self.stop(Stop::Syntax(Slip::TrailingComma), at);
+        if !self.leniency.repair {
+            return self.halt(HaltCause::Syntax(SyntaxError::TrailingComma), at);
         }
         self.log.note_extra_comma();
         Some(())
     }
 
-    fn close(&mut self, open: Open) -> Option<Next> {
+    fn close(&mut self, open: Container) -> Option<Next> {
         if open.is_doubled {
             if self.peek() != b'}' {
-                return self.unexpected(Slip::NoCommaOrBrace);
+                return self.unexpected(SyntaxError::NoCommaOrBrace);
             }
             self.pos += 1;
         }
@@ -164,22 +164,22 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    fn without_comma(&mut self, open: Open, value_end: usize) -> Option<Next> {
+    fn without_comma(&mut self, open: Container, value_end: usize) -> Option<Next> {
         let was_inferred = self.hints.inferred_end == Some(value_end);
-        if self.leeway.repair && !was_inferred && self.is_finished_at(self.pos) {
+        if self.leniency.repair && !was_inferred && self.is_finished_at(self.pos) {
             self.note(Repair::MissingBracket, "");
             self.depth -= 1 + usize::from(open.is_doubled);
             self.pos = value_end;
             return Some(Next::End);
         }
         let rest = self.rest(self.pos);
-        let (starts_next, slip) = match open.bracket {
+        let (starts_next, error) = match open.bracket {
             Bracket::Curly => {
                 let key = key_ahead(rest);
                 if key.as_ref().is_some_and(|key| !key.is_quoted) {
                     self.hints.doubtful_key = Some(self.pos);
                 }
-                (key.is_some() || self.is_cut_key(rest), Slip::NoCommaOrBrace)
+                (key.is_some() || self.is_cut_key(rest), SyntaxError::NoCommaOrBrace)
             }
             Bracket::Square => {
                 let starts_item = match lexis::punct(rest) {
@@ -190,11 +190,11 @@ impl<'a> Cursor<'a> {
                         self.pos > value_end && rest.starts_with(starts)
                     }
                 };
-                (starts_item, Slip::NoCommaOrBracket)
+                (starts_item, SyntaxError::NoCommaOrBracket)
             }
         };
-        if !(self.leeway.repair && starts_next) {
-            return self.unexpected(slip);
+        if !(self.leniency.repair && starts_next) {
+            return self.unexpected(error);
         }
         self.note(Repair::MissingComma, "");
         Some(Next::Value)
@@ -219,7 +219,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn odd_trivia(&mut self, in_list: bool, value_may_stand: bool) -> Option<()> {
-        while self.leeway.repair {
+        while self.leniency.repair {
             let start = self.pos;
             self.pos = self.past_blanks(start);
             if self.pos > start {
@@ -230,7 +230,7 @@ impl<'a> Cursor<'a> {
             };
             let comment = &self.rest(self.pos)[..len];
             if tells_of_omission(comment, in_list) {
-                return self.stop(Stop::Syntax(Slip::Ellipsis), self.pos);
+                return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);
             }
             self.note(Repair::Comment, comment);
             self.pos = self.past_space(self.pos + len);
@@ -260,16 +260,16 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn key_text(&mut self) -> Option<Cow<'a, str>> {
-        self.place = Place::Key;
+        self.position = Position::Key;
         let rest = self.rest(self.pos);
-        if self.peek() == b'"' || self.leeway.repair && Quote::starting(rest).is_some() {
+        if self.peek() == b'"' || self.leniency.repair && Quote::starting(rest).is_some() {
             return self.string();
         }
-        let name = &rest[..if self.leeway.repair { lexis::bare_key_len(rest) } else { 0 }];
+        let name = &rest[..if self.leniency.repair { lexis::bare_key_len(rest) } else { 0 }];
         let after = self.past_blanks(self.pos + name.len());
         let has_colon = matches!(self.punct_at(after), Some((Punct::Colon, _)));
         if name.is_empty() || !has_colon && after < self.text.len() {
-            return self.unexpected(Slip::NoKey);
+            return self.unexpected(SyntaxError::NoKey);
         }
         self.pos += name.len();
         Some(if name.contains('\\') { name.replace("\\_", "_").into() } else { name.into() })
@@ -277,7 +277,7 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn colon(&mut self) -> Option<()> {
-        self.place = Place::Member;
+        self.position = Position::Member;
         if self.peek() == b':' {
             let at = self.pos + 1 + usize::from(self.byte(self.pos + 1) == b' ');
             if starts_json_value(self.byte(at)) {
@@ -290,7 +290,9 @@ impl<'a> Cursor<'a> {
 
     fn colon_slowly(&mut self) -> Option<()> {
         self.trivia(false)?;
-        let Some((Punct::Colon, len)) = self.punct_here() else { return self.unexpected(Slip::NoColon) };
+        let Some((Punct::Colon, len)) = self.punct_here() else {
+            return self.unexpected(SyntaxError::NoColon);
+        };
         self.take_punct(len);
         self.pos = self.past_space(self.pos);
         self.odd_trivia(false, true)
@@ -298,21 +300,21 @@ impl<'a> Cursor<'a> {
 
     /// Halts on what stands here, naming the likeliest slip.
     #[cold]
-    pub(crate) fn unexpected<T>(&mut self, otherwise: Slip) -> Option<T> {
+    pub(crate) fn unexpected<T>(&mut self, otherwise: SyntaxError) -> Option<T> {
         let rest = self.rest(self.pos);
         let follows_digit = self.pos > 0 && self.byte(self.pos - 1).is_ascii_digit();
-        let cause = if rest.is_empty() || self.leeway.repair && rest == "/" {
-            Stop::Cut
+        let cause = if rest.is_empty() || self.leniency.repair && rest == "/" {
+            HaltCause::Cut
         } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {
-            Stop::Syntax(Slip::Comment)
+            HaltCause::Syntax(SyntaxError::Comment)
         } else if starts_with_ellipsis(rest) {
-            Stop::Syntax(Slip::Ellipsis)
+            HaltCause::Syntax(SyntaxError::Ellipsis)
         } else if follows_digit && rest.starts_with(|c: char| c.is_alphanumeric() || "%+-*/._".contains(c)) {
-            Stop::Syntax(Slip::Number)
+            HaltCause::Syntax(SyntaxError::Number)
         } else {
-            Stop::Syntax(otherwise)
+            HaltCause::Syntax(otherwise)
         };
-        self.stop(cause, self.pos)
+        self.halt(cause, self.pos)
     }
 }
 

@@ -5,8 +5,8 @@
 
 use super::lexis::{Bracket, Punct, Quote, comment_len, is_blank, key_ahead, punct};
 use super::markup;
-use crate::decode::cursor::{Cursor, Place, Stop};
-use crate::error::problem::Slip;
+use crate::decode::cursor::{Cursor, HaltCause, Position};
+use crate::error::problem::SyntaxError;
 
 pub(crate) struct Extent {
     /// The closing quote's start and end.
@@ -35,11 +35,11 @@ impl Cursor<'_> {
                 let tail = self.text.trim_end_matches(|c| is_blank(c) || c == '`');
                 return match first_inner {
                     Some(inner) if passed_closer || tail.ends_with(['}', ']']) => self.inner_quote(inner),
-                    _ => self.stop(Stop::Cut, self.text.len()),
+                    _ => self.halt(HaltCause::Cut, self.text.len()),
                 };
             };
             let Some(inner) = first_inner else {
-                if self.place == Place::Key || self.first_quote_ends(end) {
+                if self.position == Position::Key || self.first_quote_ends(end) {
                     break Extent { close, end, has_inner_quotes: false };
                 }
                 if !may_open_quotation(&self.text[start..close], self.rest(end), quote)
@@ -73,7 +73,7 @@ impl Cursor<'_> {
     }
 
     fn inner_quote<T>(&mut self, at: usize) -> Option<T> {
-        self.stop(Stop::Syntax(Slip::InnerQuote), at)
+        self.halt(HaltCause::Syntax(SyntaxError::InnerQuote), at)
     }
 
     /// The next quote of this kind that is neither escaped nor an apostrophe inside a word.
@@ -97,20 +97,22 @@ impl Cursor<'_> {
     /// inner quote, so it wins.
     pub(crate) fn first_quote_ends(&self, end: usize) -> bool {
         let blank_end = self.past_blanks(end);
-        if self.place == Place::Root || self.text[end..blank_end].contains('\n') {
+        if self.position == Position::Root || self.text[end..blank_end].contains('\n') {
             return true;
         }
-        if let Some(len) = comment_len(self.rest(blank_end), self.place == Place::Item && blank_end == end) {
+        if let Some(len) =
+            comment_len(self.rest(blank_end), self.position == Position::Item && blank_end == end)
+        {
             self.spend(len);
             // `"the colour "#fff" is white"` has no comment.
             return blank_end > end || !self.rest(end)[..len].contains(['"', '\'']);
         }
         let rest = self.rest(blank_end);
-        match (punct(rest), self.place) {
+        match (punct(rest), self.position) {
             (Some((Punct::Comma, _)), _) => true,
             (Some((Punct::Close(_), _)), _) => self.closes_containers(blank_end, false),
             _ if rest.is_empty() || self.is_finished_at(blank_end) => true,
-            (_, Place::Item) => blank_end > end && Quote::starting(rest).is_some(),
+            (_, Position::Item) => blank_end > end && Quote::starting(rest).is_some(),
             _ => key_ahead(rest).is_some_and(|key| {
                 blank_end > end && key.is_quoted || (blank_end > end || key.is_quoted) && self.knows(&key)
             }),
@@ -118,7 +120,7 @@ impl Cursor<'_> {
     }
 
     fn ending(&self, end: usize, inner_count: usize) -> Ending {
-        let in_list = self.place == Place::Item;
+        let in_list = self.position == Position::Item;
         let mut at = self.past_trivia(end, true);
         let mut is_separated = at > end;
         while let Some((Punct::Comma, len)) = self.punct_at(at) {
@@ -144,7 +146,7 @@ impl Cursor<'_> {
 
     /// Whether the brackets from `at` can close this string's container, and perhaps more.
     fn closes_containers(&self, mut at: usize, after_inner_quotes: bool) -> bool {
-        let own = if self.place == Place::Item { Bracket::Square } else { Bracket::Curly };
+        let own = if self.position == Position::Item { Bracket::Square } else { Bracket::Curly };
         let (mut closed, mut end) = (0, at);
         while let Some((Punct::Close(bracket), len)) = self.punct_at(at) {
             if closed == 0 && bracket != own {

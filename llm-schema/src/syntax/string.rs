@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::lexis::Quote;
-use crate::decode::cursor::{Cursor, Place, Stop};
+use crate::decode::cursor::{Cursor, HaltCause, Position};
 use crate::error::note::Repair;
-use crate::error::problem::Slip;
+use crate::error::problem::SyntaxError;
 
 /// A word's high bit in each byte that is a quote, a backslash or a control character. Only the
 /// lowest one is exact.
@@ -92,11 +92,11 @@ fn code_unit(bytes: &[u8]) -> Result<u32, Escape> {
 
 /// Decodes a JSON string from `start`, given its first special byte. Gives its closing quote's
 /// offset too.
-fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (Stop, usize)> {
+fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (HaltCause, usize)> {
     let mut decoded = String::with_capacity((at - start + 64).min(text.len() - start));
     match decode_onto(&mut decoded, text, start, at) {
         (end, None) => Ok((decoded, end)),
-        (_, Some(Stop::Cut)) => Err((Stop::Cut, text.len())),
+        (_, Some(HaltCause::Cut)) => Err((HaltCause::Cut, text.len())),
         (at, Some(cause)) => Err((cause, at)),
     }
 }
@@ -108,7 +108,7 @@ pub(crate) fn decode_onto(
     text: &str,
     mut start: usize,
     mut at: usize,
-) -> (usize, Option<Stop>) {
+) -> (usize, Option<HaltCause>) {
     let bytes = text.as_bytes();
     loop {
         decoded.push_str(&text[start..at]);
@@ -119,11 +119,13 @@ pub(crate) fn decode_onto(
                     decoded.push(c);
                     start = at + len;
                 }
-                Escape::Cut => return (at, Some(Stop::Cut)),
-                Escape::Invalid | Escape::LoneSurrogate => return (at, Some(Stop::Syntax(Slip::Escape))),
+                Escape::Cut => return (at, Some(HaltCause::Cut)),
+                Escape::Invalid | Escape::LoneSurrogate => {
+                    return (at, Some(HaltCause::Syntax(SyntaxError::Escape)));
+                }
             },
-            Some(_) => return (at, Some(Stop::Syntax(Slip::ControlCharacter))),
-            None => return (at, Some(Stop::Cut)),
+            Some(_) => return (at, Some(HaltCause::Syntax(SyntaxError::ControlCharacter))),
+            None => return (at, Some(HaltCause::Cut)),
         }
         at = next_special(bytes, start);
     }
@@ -147,7 +149,9 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_ends(&self, quote: usize) -> bool {
-        !self.leeway.repair || matches!(self.byte(quote + 1), b',' | b'\n') || self.place == Place::Key
+        !self.leniency.repair
+            || matches!(self.byte(quote + 1), b',' | b'\n')
+            || self.position == Position::Key
     }
 
     fn escaped_string(&mut self, start: usize, at: usize) -> Option<Cow<'a, str>> {
@@ -160,7 +164,7 @@ impl<'a> Cursor<'a> {
                 self.pos = end + 1;
                 Some(text)
             }
-            Err((cause, at)) if !self.leeway.repair => self.stop(cause, at),
+            Err((cause, at)) if !self.leniency.repair => self.halt(cause, at),
             _ => self.repaired_string(),
         }
     }
@@ -171,13 +175,13 @@ impl<'a> Cursor<'a> {
         let (quote, open) = Quote::starting(self.rest(start))?;
         let extent = self.string_extent(quote, start + open)?;
         let written = &self.text[start..extent.end];
-        let unescaped = match unescape(&self.text[start + open..extent.close], quote, self.place) {
+        let unescaped = match unescape(&self.text[start + open..extent.close], quote, self.position) {
             Ok(unescaped) => unescaped,
-            Err((slip, at)) => return self.stop(Stop::Syntax(slip), start + open + at),
+            Err((error, at)) => return self.halt(HaltCause::Syntax(error), start + open + at),
         };
         let repairs = [
             // A key's quotes are noted where it is read as a key.
-            (Repair::Quotes, quote != Quote::Double && self.place != Place::Key),
+            (Repair::Quotes, quote != Quote::Double && self.position != Position::Key),
             (Repair::InnerQuotes, extent.has_inner_quotes),
             (Repair::Escape, unescaped.has_invalid_escape),
             (Repair::RawBreak, unescaped.has_raw_break),
@@ -198,7 +202,7 @@ struct Unescaped {
 }
 
 /// The meaning of a string's content that JSON refuses; or the slip, and its offset.
-fn unescape(content: &str, quote: Quote, place: Place) -> Result<Unescaped, (Slip, usize)> {
+fn unescape(content: &str, quote: Quote, position: Position) -> Result<Unescaped, (SyntaxError, usize)> {
     let mut out = Unescaped::default();
     let in_code = !quote.is_single() && Quote::Single.find(content).is_some();
     let (mut kept_backslash, mut may_be_literal) = (None, content.starts_with("\\\\"));
@@ -210,14 +214,14 @@ fn unescape(content: &str, quote: Quote, place: Place) -> Result<Unescaped, (Sli
                     may_be_literal |= len == 2 && meant.is_control();
                     (meant, len)
                 }
-                (Escape::LoneSurrogate, _) => return Err((Slip::Escape, at)),
-                (Escape::Cut, _) if content.len() - at >= 6 => return Err((Slip::Escape, at)),
+                (Escape::LoneSurrogate, _) => return Err((SyntaxError::Escape, at)),
+                (Escape::Cut, _) if content.len() - at >= 6 => return Err((SyntaxError::Escape, at)),
                 (_, Some(b'\'')) if quote.is_single() => ('\'', 2),
                 (_, next) => {
                     out.has_invalid_escape = true;
                     match next {
                         Some(b'\'') if !in_code => ('\'', 2),
-                        Some(b'_') if place == Place::Key => ('_', 2),
+                        Some(b'_') if position == Position::Key => ('_', 2),
                         Some(b'\'') => ('\\', 1),
                         _ => {
                             kept_backslash.get_or_insert(at);
@@ -226,11 +230,11 @@ fn unescape(content: &str, quote: Quote, place: Place) -> Result<Unescaped, (Sli
                     }
                 }
             },
-            '\n' | '\r' | '\t' if place != Place::Key => {
+            '\n' | '\r' | '\t' if position != Position::Key => {
                 out.has_raw_break = true;
                 (c, 1)
             }
-            '\0'..' ' => return Err((Slip::ControlCharacter, at)),
+            '\0'..' ' => return Err((SyntaxError::ControlCharacter, at)),
             _ => (c, c.len_utf8()),
         };
         out.text.push(meant);
@@ -238,7 +242,7 @@ fn unescape(content: &str, quote: Quote, place: Place) -> Result<Unescaped, (Sli
     }
     match kept_backslash {
         // In `D:\Work\new`, nobody can tell whether `\n` is a line break.
-        Some(at) if may_be_literal => Err((Slip::Escape, at)),
+        Some(at) if may_be_literal => Err((SyntaxError::Escape, at)),
         _ => Ok(out),
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::lexis::{Bracket, Quote};
 use super::numeral::json_number_len;
-use crate::decode::cursor::{Cursor, Place, Stop};
-use crate::error::problem::Slip;
+use crate::decode::cursor::{Cursor, HaltCause, Position};
+use crate::error::problem::SyntaxError;
 
 pub(crate) enum Token<'a> {
     Null,
@@ -24,14 +24,14 @@ const WORTH_REMEMBERING: usize = 256;
 
 impl<'a> Cursor<'a> {
     pub(crate) fn token(&mut self) -> Option<Token<'a>> {
-        if self.place == Place::Key {
+        if self.position == Position::Key {
             return self.unnoted(Self::key_text).map(Token::Text);
         }
         match self.peek() {
             b'"' => self.string().map(Token::Text),
             b'{' => Some(Token::Container(Bracket::Curly)),
             b'[' => Some(Token::Container(Bracket::Square)),
-            _ if !self.leeway.repair => self.json_word(),
+            _ if !self.leniency.repair => self.json_word(),
             _ if Quote::starting(self.rest(self.pos)).is_some() => self.string().map(Token::Text),
             _ if self.is_at(Bracket::Curly) => Some(Token::Container(Bracket::Curly)),
             _ if self.is_at(Bracket::Square) => Some(Token::Container(Bracket::Square)),
@@ -47,18 +47,18 @@ impl<'a> Cursor<'a> {
             b'n' => ("null", Token::Null),
             b'-' | b'0'..=b'9' => match json_number_len(rest) {
                 Ok(len) => (&rest[..len], Token::Number(rest[..len].into())),
-                Err(len) if len == rest.len() => return self.stop(Stop::Cut, self.text.len()),
-                Err(_) => return self.stop(Stop::Syntax(Slip::Number), self.pos),
+                Err(len) if len == rest.len() => return self.halt(HaltCause::Cut, self.text.len()),
+                Err(_) => return self.halt(HaltCause::Syntax(SyntaxError::Number), self.pos),
             },
-            _ => return self.unexpected(Slip::NoValue),
+            _ => return self.unexpected(SyntaxError::NoValue),
         };
         if rest.starts_with(word) {
             self.pos += word.len();
             Some(token)
         } else if word.starts_with(rest) {
-            self.stop(Stop::Cut, self.text.len())
+            self.halt(HaltCause::Cut, self.text.len())
         } else {
-            self.unexpected(Slip::NoValue)
+            self.unexpected(SyntaxError::NoValue)
         }
     }
 

@@ -53,7 +53,7 @@ use serde_json::Value;
 use self::walk::Walk;
 use crate::compile_time::outline::{Depth, Unroll, Unrolled};
 use crate::decode::codec::Codec;
-use crate::decode::cursor::{Cursor, Source};
+use crate::decode::cursor::{Cursor, SchemaRef};
 use crate::error::Error;
 use crate::error::log::{DEFAULT_MAX_ISSUES, Log};
 use crate::error::note::Parsed;
@@ -245,7 +245,7 @@ impl<T: LlmSchema> Codec for Plain<T> {
     }
 }
 
-impl<T: LlmSchema> Source for Plain<T> {
+impl<T: LlmSchema> SchemaRef for Plain<T> {
     fn graph(&self) -> &Graph {
         T::llm_schema().graph()
     }

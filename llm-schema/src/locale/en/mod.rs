@@ -2,7 +2,7 @@
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
 use crate::error::note::{Change, Coercion, Repair};
-use crate::error::problem::{Counted, Cut, Problem, Slip, Wanted};
+use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Length, Limit, Range, Side};
@@ -96,7 +96,7 @@ impl Locale for English {
             Problem::NoJson => "JSON in the requested format".into(),
             Problem::Truncated(Cut::InReasoning) => "shorter reasoning, then the answer".into(),
             Problem::Truncated(_) => "the whole JSON, with every quote and bracket closed".into(),
-            Problem::Syntax(slip) => syntax(*slip).into(),
+            Problem::Syntax(error) => syntax(*error).into(),
             Problem::Ambiguous => "one answer".into(),
             Problem::TooLarge { limit } => format!("at most {limit} bytes"),
             Problem::TooMuchWork => "one plain, valid JSON value".into(),
@@ -183,21 +183,21 @@ fn cause(problem: &Problem) -> &'static str {
     }
 }
 
-fn syntax(slip: Slip) -> &'static str {
-    match slip {
-        Slip::NoValue => "a JSON value, with strings in double quotes",
-        Slip::NoKey => "a key in double quotes",
-        Slip::NoColon => "`:`",
-        Slip::NoCommaOrBrace => "`,` or `}`, with any quote inside a string escaped",
-        Slip::NoCommaOrBracket => "`,` or `]`, with any quote inside a string escaped",
-        Slip::TrailingComma => "no extra comma",
-        Slip::Comment => "no comment",
-        Slip::Ellipsis => "every item, with none left out",
-        Slip::Number => "a plain number, without a unit or arithmetic",
-        Slip::Escape => "a valid escape, with a backslash itself written `\\\\`",
-        Slip::ControlCharacter => "a closed string, with line breaks written `\\n`",
-        Slip::InnerQuote => "a closed string, with inner quotes written `\\\"`",
-        Slip::ClosedEarly => "the closing bracket after all the content",
+fn syntax(error: SyntaxError) -> &'static str {
+    match error {
+        SyntaxError::NoValue => "a JSON value, with strings in double quotes",
+        SyntaxError::NoKey => "a key in double quotes",
+        SyntaxError::NoColon => "`:`",
+        SyntaxError::NoCommaOrBrace => "`,` or `}`, with any quote inside a string escaped",
+        SyntaxError::NoCommaOrBracket => "`,` or `]`, with any quote inside a string escaped",
+        SyntaxError::TrailingComma => "no extra comma",
+        SyntaxError::Comment => "no comment",
+        SyntaxError::Ellipsis => "every item, with none left out",
+        SyntaxError::Number => "a plain number, without a unit or arithmetic",
+        SyntaxError::Escape => "a valid escape, with a backslash itself written `\\\\`",
+        SyntaxError::ControlCharacter => "a closed string, with line breaks written `\\n`",
+        SyntaxError::InnerQuote => "a closed string, with inner quotes written `\\\"`",
+        SyntaxError::ClosedEarly => "the closing bracket after all the content",
     }
 }
 

@@ -1,7 +1,7 @@
 //! Chinese wording.
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
-use crate::error::problem::{Counted, Cut, Problem, Slip, Wanted};
+use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Length, Limit, Range, Side};
@@ -94,7 +94,7 @@ impl Locale for Chinese {
             Problem::NoJson => "应按要求的格式输出JSON".into(),
             Problem::Truncated(Cut::InReasoning) => "应缩短思考，并输出完整的JSON".into(),
             Problem::Truncated(_) => "应输出完整的JSON，闭合所有引号和括号".into(),
-            Problem::Syntax(slip) => syntax(*slip).into(),
+            Problem::Syntax(error) => syntax(*error).into(),
             Problem::Ambiguous => "应只输出一个JSON".into(),
             Problem::TooLarge { limit } => format!("应不超过{limit}字节"),
             Problem::TooMuchWork => "应只输出一个简洁、合法的JSON".into(),
@@ -177,21 +177,21 @@ fn cause(problem: &Problem) -> &'static str {
     }
 }
 
-fn syntax(slip: Slip) -> &'static str {
-    match slip {
-        Slip::NoValue => "此处应为一个JSON值，字符串用英文双引号",
-        Slip::NoKey => "此处应为用英文双引号括起的字段名",
-        Slip::NoColon => "此处应为英文冒号",
-        Slip::NoCommaOrBrace => "此处应为英文逗号或}，字符串里的双引号要写成\\\"",
-        Slip::NoCommaOrBracket => "此处应为英文逗号或]，字符串里的双引号要写成\\\"",
-        Slip::TrailingComma => "应删除多余的逗号",
-        Slip::Comment => "应删除注释",
-        Slip::Ellipsis => "应写出全部内容，不能省略",
-        Slip::Number => "应为一个普通的数字，不带单位或算式",
-        Slip::Escape => "应使用合法的转义，反斜杠本身写成\\\\",
-        Slip::ControlCharacter => "字符串应闭合，其中的换行写成\\n",
-        Slip::InnerQuote => "字符串应闭合，其中的双引号写成\\\"",
-        Slip::ClosedEarly => "应在所有内容写完后再闭合括号",
+fn syntax(error: SyntaxError) -> &'static str {
+    match error {
+        SyntaxError::NoValue => "此处应为一个JSON值，字符串用英文双引号",
+        SyntaxError::NoKey => "此处应为用英文双引号括起的字段名",
+        SyntaxError::NoColon => "此处应为英文冒号",
+        SyntaxError::NoCommaOrBrace => "此处应为英文逗号或}，字符串里的双引号要写成\\\"",
+        SyntaxError::NoCommaOrBracket => "此处应为英文逗号或]，字符串里的双引号要写成\\\"",
+        SyntaxError::TrailingComma => "应删除多余的逗号",
+        SyntaxError::Comment => "应删除注释",
+        SyntaxError::Ellipsis => "应写出全部内容，不能省略",
+        SyntaxError::Number => "应为一个普通的数字，不带单位或算式",
+        SyntaxError::Escape => "应使用合法的转义，反斜杠本身写成\\\\",
+        SyntaxError::ControlCharacter => "字符串应闭合，其中的换行写成\\n",
+        SyntaxError::InnerQuote => "字符串应闭合，其中的双引号写成\\\"",
+        SyntaxError::ClosedEarly => "应在所有内容写完后再闭合括号",
     }
 }
 

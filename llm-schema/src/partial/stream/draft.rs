@@ -150,7 +150,7 @@ impl Draft {
         let known = object
             .slot
             .as_ref()
-            .and_then(|slot| slot.member(&self.schema, &key, so_far, options.leeway.coerce));
+            .and_then(|slot| slot.member(&self.schema, &key, so_far, options.leniency.coerce));
         let is_in_collection =
             object.is_in_collection || object.slot.as_ref().is_none_or(|slot| slot.is_map(&self.schema));
         let (slot, segment) =
@@ -228,7 +228,7 @@ impl Draft {
             return None;
         };
         let value = reach(&mut self.value, &self.way).filter(|_| self.violation.is_none())?;
-        let unknown = || object.refuses_key(&self.schema, key).filter(|_| !options.leeway.drop_unknown);
+        let unknown = || object.refuses_key(&self.schema, key).filter(|_| !options.leniency.drop_unknown);
         let mut log = Log::new(1, 0);
         log.fault(
             object.refuses_tag(&self.schema, key, value).or_else(unknown)?,

@@ -48,7 +48,8 @@ fn settings(policy: &Policy) -> Value {
         system_prompt: _,
     } = policy;
     let styles: Vec<_> = styles.iter().map(|&style| style as u8).collect();
-    let leeway = [options.leeway.repair, options.leeway.coerce, options.leeway.drop_unknown];
-    let reading = json!([leeway, options.dialect.map(|dialect| dialect as u8), options.starts_in_reasoning]);
+    let leniency = [options.leniency.repair, options.leniency.coerce, options.leniency.drop_unknown];
+    let reading =
+        json!([leniency, options.dialect.map(|dialect| dialect as u8), options.starts_in_reasoning]);
     json!([reading, *language as u8, retries, budgets, styles, ceiling, thinking_allowance, falls_back])
 }
