@@ -102,7 +102,7 @@ pub mod __private {
     pub use crate::compile_time::literal::{Literal, default_meets, is_of_type, meets};
     pub use crate::compile_time::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
     pub use crate::decode::codec::{Codec, FieldState, no_default};
-    pub use crate::decode::cursor::Cursor;
+    pub use crate::decode::decoder::Decoder;
     pub use crate::decode::enums::variant;
     pub use crate::decode::objects::object;
     pub use crate::decode::tuple::tuple;

@@ -80,7 +80,7 @@ pub fn edge(field: &Field) -> TokenStream {
         return edge;
     }
     let codec = of(field);
-    quote!(#edge.verified(|__cursor, __rules| __llm::Codec::read(&#codec, __cursor, __rules).is_some()))
+    quote!(#edge.verified(|__decoder, __rules| __llm::Codec::read(&#codec, __decoder, __rules).is_some()))
 }
 
 /// A preset as a Rust value of the field's type.

@@ -131,7 +131,7 @@ fn stub(container: &Container, errors: &syn::Error) -> Items {
         const __EDGES: &'static [__llm::Edge] = &[];
         const __NAMES: __llm::Option<&'static [(&'static __llm::str, &'static __llm::str)]> = __llm::None;
 
-        fn __read(_: &mut __llm::Cursor<'_>, _: &[__llm::Rule]) -> __llm::Option<Self> {
+        fn __read(_: &mut __llm::Decoder<'_>, _: &[__llm::Rule]) -> __llm::Option<Self> {
             __llm::None
         }
     };

@@ -22,13 +22,13 @@ pub fn methods(container: &Container, assertions: &TokenStream) -> TokenStream {
             absent = Some(quote!({ let __value0 = __llm::Codec::absent(&#codec); #built }));
             quote!({
                 let __rules = __llm::merged(__rules, &<Self as __LlmSchema>::__SHAPE.fields(0)[0].rules);
-                let __value0 = __llm::Codec::read(&#codec, __cursor, &__rules);
+                let __value0 = __llm::Codec::read(&#codec, __decoder, &__rules);
                 #built
             })
         }
         Data::Struct(own) | Data::Converted(own) if own.form == Form::Unit => {
             let built = built(&path(None), own);
-            quote!(__cursor.null().map(|()| #built))
+            quote!(__decoder.null().map(|()| #built))
         }
         Data::Struct(own) | Data::Converted(own) => body(&path(None), own, 0),
         Data::Enum { variants, .. } => {
@@ -37,24 +37,24 @@ pub fn methods(container: &Container, assertions: &TokenStream) -> TokenStream {
                 quote!(#index => #read,)
             });
             quote!(__llm::variant(
-                __cursor,
+                __decoder,
                 <Self as __LlmSchema>::__SHAPE.as_enum(),
                 __llm::Identity::Type(__llm::TypeId::of::<Self>()),
-                |__cursor, __index| match __index { #(#arms)* _ => __llm::None },
+                |__decoder, __index| match __index { #(#arms)* _ => __llm::None },
             ))
         }
     };
     if !container.checks.is_empty() {
         let verdicts = codec::verdicts(&container.checks);
         value = quote!({
-            let __start = __cursor.offset();
-            __llm::Option::filter(#value, |__value: &Self| __llm::passes(__cursor, __start, #verdicts))
+            let __start = __decoder.offset();
+            __llm::Option::filter(#value, |__value: &Self| __llm::passes(__decoder, __start, #verdicts))
         });
         absent = absent.map(|absent| quote!(__llm::Option::filter(#absent, |__value: &Self| #verdicts.iter().all(__llm::Option::is_none))));
     }
     let absent = absent.map(|absent| quote!(fn __absent() -> __llm::Option<Self> { #absent }));
     quote! {
-        fn __read(__cursor: &mut __llm::Cursor<'_>, __rules: &[__llm::Rule]) -> __llm::Option<Self> {
+        fn __read(__decoder: &mut __llm::Decoder<'_>, __rules: &[__llm::Rule]) -> __llm::Option<Self> {
             #assertions
             #value
         }
@@ -93,10 +93,10 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
     for (place, field) in body.fields.iter().enumerate() {
         let (slot, value) = (format_ident!("__slot{place}"), format_ident!("__value{place}"));
         let (codec, default) = (codec::of(field), default(field));
-        let which = quote!(__cursor, &__fields[#place], &#codec);
+        let which = quote!(__decoder, &__fields[#place], &#codec);
         match body.form {
             Form::Unit | Form::Newtype => {
-                takes.push(quote!(let #value = __llm::Codec::read(&#codec, __cursor, &__fields[0].rules);))
+                takes.push(quote!(let #value = __llm::Codec::read(&#codec, __decoder, &__fields[0].rules);))
             }
             Form::Tuple => takes.push(quote!(let #value = __items.next(#which, #default);)),
             Form::Object if field.flatten.is_some() => {
@@ -113,21 +113,21 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
         let name = field.names.wire.value();
         let is_plain =
             field.flatten.is_none() && !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
-        is_plain.then(|| quote!(#place => __cursor.take_key(#name),))
+        is_plain.then(|| quote!(#place => __decoder.take_key(#name),))
     });
     let fields = quote!(let __fields = #shape.fields(#index););
     match body.form {
         Form::Unit => quote!(__llm::Some(#built)),
         Form::Newtype => quote!({ #fields #(#takes)* __llm::Some(#built) }),
-        Form::Tuple => quote!(__llm::tuple(__cursor, #shape.body(#index), |__cursor, __items| {
+        Form::Tuple => quote!(__llm::tuple(__decoder, #shape.body(#index), |__decoder, __items| {
             #fields
             #(#takes)*
             __llm::Some(#built)
         })),
-        Form::Object => quote!(__llm::object(__cursor, #shape.body(#index), |__cursor, __members| {
+        Form::Object => quote!(__llm::object(__decoder, #shape.body(#index), |__decoder, __members| {
             #fields
             #(#slots)*
-            while let __llm::Some(__index) = __members.next_expecting(__cursor, __fields, |__cursor, __index| match __index { #(#keys)* _ => false }) {
+            while let __llm::Some(__index) = __members.next_expecting(__decoder, __fields, |__decoder, __index| match __index { #(#keys)* _ => false }) {
                 match __index { #(#fills)* _ => {} }
             }
             #(#takes)*

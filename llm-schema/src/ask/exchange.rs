@@ -110,7 +110,7 @@ impl<T> Exchange<T> {
     /// Refuses the answer that was just given, for a reason that only an outside check could find.
     /// The message is the next request's feedback.
     pub fn reject(&mut self, message: impl fmt::Display) -> Step<T> {
-        let mut log = Log::new(1, 0);
+        let mut log = Log::new(1);
         log.fault(Problem::Custom(check::message(&message)), None, None);
         self.last.get_or_insert((Reply::new(""), None)).1 = Some(log.into_error(""));
         if self.can_retry() { Step::Retry } else { Step::Done(Err(self.failure())) }

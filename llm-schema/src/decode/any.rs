@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::codec::Codec;
-use super::cursor::Cursor;
+use super::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::is_placeholder;
@@ -11,7 +11,7 @@ use crate::schema::json::Json;
 use crate::schema::number::Number as Exact;
 use crate::schema::rule::Rule;
 use crate::schema::shape::ListKind;
-use crate::syntax::lexis::Bracket;
+use crate::syntax::lookahead::Bracket;
 use crate::syntax::numeral::Numeral;
 use crate::syntax::token::Token;
 
@@ -20,23 +20,25 @@ pub(crate) struct AnyValue;
 impl Codec for AnyValue {
     type Value = Value;
 
-    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Value> {
-        let start = cursor.pos;
-        match cursor.token()? {
+    fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Value> {
+        let start = decoder.lexer.pos;
+        match decoder.lexer.token()? {
             Token::Null => Some(Value::Null),
             Token::Bool(value) => Some(value.into()),
             Token::Number(text) => {
-                number(&text).map(Value::Number).or_else(|| cursor.reject(start, Problem::Unrepresentable))
+                number(&text).map(Value::Number).or_else(|| decoder.reject(start, Problem::Unrepresentable))
             }
             Token::Text(text) if is_placeholder(&text, Wanted::Any) => {
-                cursor.reject(start, Problem::Placeholder)
+                decoder.reject(start, Problem::Placeholder)
             }
             Token::Text(text) => Some(text.into()),
             // Only a type can say that an unquoted word is text.
-            Token::Bare(_) => cursor.reject(start, Problem::mismatch(Wanted::Any)),
-            Token::Container(Bracket::Square) => cursor.list(ListKind::Sequence, &[], self).map(Value::Array),
+            Token::Bare(_) => decoder.reject(start, Problem::mismatch(Wanted::Any)),
+            Token::Container(Bracket::Square) => {
+                decoder.list(ListKind::Sequence, &[], self).map(Value::Array)
+            }
             Token::Container(Bracket::Curly) => {
-                Some(cursor.entries(&[], &AnyKey, self)?.into_iter().collect())
+                Some(decoder.entries(&[], &AnyKey, self)?.into_iter().collect())
             }
         }
     }
@@ -72,8 +74,8 @@ struct AnyKey;
 impl Codec for AnyKey {
     type Value = String;
 
-    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<String> {
-        cursor.any_text().map(Into::into)
+    fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<String> {
+        decoder.any_text().map(Into::into)
     }
 
     fn absent(&self) -> Option<String> {
@@ -93,21 +95,21 @@ pub(crate) struct Tree;
 impl Codec for Tree {
     type Value = Json;
 
-    fn read(&self, cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Json> {
-        let start = cursor.pos;
-        match cursor.token()? {
+    fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Json> {
+        let start = decoder.lexer.pos;
+        match decoder.lexer.token()? {
             Token::Null => Some(Json::Null),
             Token::Bool(value) => Some(Json::Bool(value)),
             Token::Number(text) => {
                 let whole = text.parse().map(Exact::signed).or(text.parse().map(Exact::unsigned)).ok();
                 let number =
                     whole.or(text.parse().map(Exact::Float).ok()).filter(|number| number.is_finite());
-                number.map(Json::Number).or_else(|| cursor.reject(start, Problem::Unrepresentable))
+                number.map(Json::Number).or_else(|| decoder.reject(start, Problem::Unrepresentable))
             }
             Token::Text(text) => Some(Json::Text(text.into())),
-            Token::Bare(_) => cursor.reject(start, Problem::mismatch(Wanted::Any)),
-            Token::Container(Bracket::Square) => cursor.list(ListKind::Sequence, &[], self).map(Json::List),
-            Token::Container(Bracket::Curly) => cursor.entries(&[], &AnyKey, self).map(Json::Object),
+            Token::Bare(_) => decoder.reject(start, Problem::mismatch(Wanted::Any)),
+            Token::Container(Bracket::Square) => decoder.list(ListKind::Sequence, &[], self).map(Json::List),
+            Token::Container(Bracket::Curly) => decoder.entries(&[], &AnyKey, self).map(Json::Object),
         }
     }
 

@@ -1,8 +1,8 @@
 //! What a container needs to know of its children.
 
-use super::cursor::Cursor;
+use super::decoder::Decoder;
+use crate::error::change::{Change, Coercion};
 use crate::error::log::Log;
-use crate::error::note::{Change, Coercion};
 use crate::error::problem::Problem;
 use crate::options::Leniency;
 use crate::schema::json::Json;
@@ -15,7 +15,7 @@ pub trait Codec {
     type Value;
 
     /// None if anything was logged against the value.
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self::Value>;
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self::Value>;
 
     /// The value of a field that is left out, if the type has one.
     fn absent(&self) -> Option<Self::Value>;
@@ -34,10 +34,10 @@ pub enum FieldState<T> {
     Filled(T),
 }
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn slot<C: Codec>(&mut self, field: &Field, codec: &C) -> FieldState<C::Value> {
-        if field.default.is_some() && matches!(self.peek(), b'n' | b'N' | b'u') {
+        if field.default.is_some() && matches!(self.lexer.peek(), b'n' | b'N' | b'u') {
             return self.slot_or_null(field, codec);
         }
         codec.read(self, &field.rules).map_or(FieldState::Failed, FieldState::Filled)
@@ -59,7 +59,7 @@ impl Cursor<'_> {
     pub(crate) fn repeated(&mut self, start: usize, first: Option<Json>, second: Option<Json>) -> Option<()> {
         let identity = |value: Option<Json>| value?.identity();
         if self.leniency.coerce && identity(second).is_some_and(|second| Some(second) == identity(first)) {
-            self.note(Coercion::RepeatedKey, self.since(start));
+            self.note(Coercion::RepeatedKey, self.lexer.since(start));
             return Some(());
         }
         self.reject(start, Problem::DuplicateField)
@@ -80,14 +80,14 @@ impl Cursor<'_> {
             return (self.log.tally.faults == faults).then_some(value);
         }
         let mut value = None;
-        self.read_preset(field.default.as_ref()?, &mut |cursor| {
-            value = codec.read(cursor, &field.rules);
+        self.read_preset(field.default.as_ref()?, &mut |decoder| {
+            value = codec.read(decoder, &field.rules);
             value.is_some()
         });
         value
     }
 
-    fn read_preset(&mut self, preset: &Preset, read: &mut dyn FnMut(&mut Cursor<'_>) -> bool) {
+    fn read_preset(&mut self, preset: &Preset, read: &mut dyn FnMut(&mut Decoder<'_>) -> bool) {
         let computed;
         let text = match preset {
             Preset::Written(text) => &**text,
@@ -96,15 +96,17 @@ impl Cursor<'_> {
                 &computed
             }
         };
-        let (mark, faults) = (self.log.mark(), self.log.tally.faults);
+        let (mark, faults) = (self.mark(), self.log.tally.faults);
         let leniency = std::mem::replace(&mut self.leniency, Leniency::NONE);
-        let depth = std::mem::take(&mut self.depth);
-        let (is_read, _) = self.unnoted(|cursor| cursor.within(text, read));
-        (self.leniency, self.depth) = (leniency, depth);
+        let depth = std::mem::take(&mut self.lexer.depth);
+        let muted = self.lexer.notes.mute();
+        let (is_read, _) = self.within(text, read);
+        self.lexer.notes.unmute(muted);
+        (self.leniency, self.lexer.depth) = (leniency, depth);
         if !is_read && self.log.tally.faults == faults {
             self.log.fault(Problem::Missing { description: "".into(), unit: None }, None, None);
         }
-        self.log.pin(mark, None);
+        self.log.pin(mark.issues, None);
     }
 }
 

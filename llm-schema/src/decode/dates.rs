@@ -1,16 +1,16 @@
 //! Dates and times.
 
-use super::cursor::Cursor;
+use super::decoder::Decoder;
 use super::units::narrow;
 use crate::check;
-use crate::error::note::Coercion;
+use crate::error::change::Coercion;
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::is_placeholder;
 use crate::schema::moment::{Moment, MomentKind};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     /// Reads a date or a time. `convert` gets the text in ISO 8601, and may find it beyond
     /// its type.
     pub(crate) fn moment<T>(
@@ -19,13 +19,13 @@ impl Cursor<'_> {
         rules: &[Rule],
         convert: impl FnOnce(&str) -> Option<T>,
     ) -> Option<T> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         let text = self.checked_moment(kind, rules)?;
         convert(&text).or_else(|| self.reject(start, Problem::Malformed(kind)))
     }
 
     fn checked_moment(&mut self, kind: TextKind, rules: &[Rule]) -> Option<String> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         let written = self.any_text()?;
         let (text, zone, wanted) = match kind {
             TextKind::Moment(wanted) => (&*written, "", wanted),
@@ -42,7 +42,7 @@ impl Cursor<'_> {
             }
             None => match in_iso(text).filter(|_| self.leniency.coerce).and_then(|iso| parse(&iso)) {
                 Some(moment) => {
-                    self.note(Coercion::Date, self.since(start));
+                    self.note(Coercion::Date, self.lexer.since(start));
                     moment
                 }
                 None => return self.reject(start, Problem::Malformed(kind)),

@@ -1,6 +1,6 @@
 //! From JSON text to a typed value.
 //!
-//! One [`cursor::Cursor`] reads straight into the typed value. Each read starts on a value's first
+//! One [`decoder::Decoder`] reads straight into the typed value. Each read starts on a value's first
 //! byte and consumes exactly that value, also when it fails. Repairs live on the cold paths.
 //!
 //! Inlining is forced in optimized builds only: in others it would multiply the size of each stack
@@ -11,8 +11,8 @@
 pub(crate) mod any;
 pub(crate) mod codec;
 pub(crate) mod collections;
-pub(crate) mod cursor;
 mod dates;
+pub(crate) mod decoder;
 pub(crate) mod enums;
 pub(crate) mod numbers;
 pub(crate) mod objects;

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::cursor::{Cursor, Position};
+use super::decoder::Decoder;
 use super::units::quantity;
 use crate::check;
-use crate::error::note::Repair;
+use crate::error::change::Repair;
 use crate::error::problem::{Problem, Wanted};
 use crate::schema::number::{EXACT_IN_F64, Number, Whole};
 use crate::schema::rule::{self, Rule};
 use crate::schema::shape::IntRange;
+use crate::syntax::lexer::Position;
 use crate::syntax::numeral::{NotWhole, Numeral, is_json_number};
 use crate::syntax::token::Token;
 
@@ -32,10 +33,10 @@ enum InQuotes {
     Taken,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Decoder<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn digits(&self, mut at: usize, value: &mut u64) -> usize {
-        while let digit @ 0..=9 = self.byte(at).wrapping_sub(b'0') {
+        while let digit @ 0..=9 = self.lexer.byte(at).wrapping_sub(b'0') {
             *value = value.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
         }
@@ -45,18 +46,18 @@ impl<'a> Cursor<'a> {
     /// The number here, if it is short and plainly ends.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn short_number(&self, with_fraction: bool) -> Option<Short> {
-        let negative = self.peek() == b'-';
-        let first = self.pos + usize::from(negative);
+        let negative = self.lexer.peek() == b'-';
+        let first = self.lexer.pos + usize::from(negative);
         let mut digits = 0;
         let mut end = self.digits(first, &mut digits);
         let (whole, mut places) = (end - first, 0);
-        if with_fraction && self.byte(end) == b'.' {
+        if with_fraction && self.lexer.byte(end) == b'.' {
             let point = end;
             end = self.digits(point + 1, &mut digits);
             places = (end - point).checked_sub(2)? + 1;
         }
-        let ends = matches!(self.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
-        let is_json = whole == 1 || whole > 1 && self.byte(first) != b'0';
+        let ends = matches!(self.lexer.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
+        let is_json = whole == 1 || whole > 1 && self.lexer.byte(first) != b'0';
         (ends && is_json && whole + places <= MOST_DIGITS).then_some(Short { negative, digits, places, end })
     }
 
@@ -68,7 +69,7 @@ impl<'a> Cursor<'a> {
             if range.holds(whole)
                 && check::number_passes(Number::Int(if short.negative { -size } else { size }), rules)
             {
-                self.pos = short.end;
+                self.lexer.pos = short.end;
                 return Some(whole);
             }
         }
@@ -77,7 +78,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn integer_slowly(&mut self, range: IntRange, rules: &[Rule]) -> Option<Whole> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         match Numeral::of(&self.number_text(Wanted::Integer, InQuotes::Coerced, rules)?).whole() {
             Ok(whole) if range.holds(whole) => self.checked(start, whole.number(), rules).map(|()| whole),
             Ok(_) | Err(NotWhole::TooLarge) => self.reject(start, check::beyond_type(range, rules)),
@@ -92,7 +93,7 @@ impl<'a> Cursor<'a> {
             let size = short.digits as i64 as f64 / POWERS[short.places];
             let value = if short.negative { -size } else { size };
             if check::number_passes(Number::Float(value), rules) {
-                self.pos = short.end;
+                self.lexer.pos = short.end;
                 return Some(value);
             }
         }
@@ -105,7 +106,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(never)]
     fn float<F: Copy + std::str::FromStr>(&mut self, number: fn(F) -> Number, rules: &[Rule]) -> Option<F> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         let Ok(value) = self.number_text(Wanted::Number, InQuotes::Coerced, rules)?.parse() else {
             return self.reject(start, Problem::Unrepresentable);
         };
@@ -114,7 +115,7 @@ impl<'a> Cursor<'a> {
 
     /// Always a `Number::Decimal`.
     pub(crate) fn decimal(&mut self, rules: &[Rule]) -> Option<Number> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         match Numeral::of(&self.number_text(Wanted::Number, InQuotes::Taken, rules)?).decimal() {
             Some(number) => self.checked(start, number, rules).map(|()| number),
             None => self.reject(start, Problem::Unrepresentable),
@@ -127,8 +128,8 @@ impl<'a> Cursor<'a> {
 
     /// The number that the value here stands for, in JSON's spelling.
     fn number_text(&mut self, wanted: Wanted, in_quotes: InQuotes, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let start = self.pos;
-        let is_taken = in_quotes == InQuotes::Taken || self.position == Position::Key;
+        let start = self.lexer.pos;
+        let is_taken = in_quotes == InQuotes::Taken || self.lexer.position == Position::Key;
         let (text, is_bare) = match self.scalar()? {
             Token::Number(number) => return Some(number),
             Token::Text(text) if is_taken && is_json_number(&text) => return Some(text),
@@ -146,7 +147,7 @@ impl<'a> Cursor<'a> {
             if is_bare {
                 self.note(Repair::BareText, &text);
             }
-            self.note(coercion, self.since(start));
+            self.note(coercion, self.lexer.since(start));
             return Some(number.into());
         }
         self.refuse_text(start, &text, mismatch(wanted, rules))

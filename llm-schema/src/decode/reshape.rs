@@ -1,97 +1,102 @@
 //! An object or a list that was written as something else: encoded in a string, inside a list of
 //! one, or as a lone item.
 
-use super::cursor::{Cursor, Erased, HaltCause, Position};
+use super::decoder::{Decoder, Erased};
 use super::scalars::is_nothing;
-use crate::error::note::{Coercion, Repair};
+use crate::error::change::{Coercion, Repair};
 use crate::error::path::Segment;
 use crate::error::problem::{Problem, Wanted};
-use crate::syntax::lexis::{Bracket, is_blank};
+use crate::syntax::lexer::{HaltCause, Position};
+use crate::syntax::lookahead::{Bracket, is_blank};
 use crate::syntax::token::Token;
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     /// Runs `read` on the opening bracket of the container that the value here stands for.
     pub(crate) fn reshaped(&mut self, bracket: Bracket, read: Erased<'_>) -> bool {
-        if self.is_at(bracket) {
+        if self.lexer.is_at(bracket) {
             return read(self);
         }
         let start = self.checkpoint();
-        let outcome = match self.token() {
-            Some(Token::Text(text)) if self.leniency.repair => self.decoded(start.pos, &text, bracket, read),
+        let outcome = match self.lexer.token() {
+            Some(Token::Text(text)) if self.leniency.repair => {
+                self.decoded(start.at.pos, &text, bracket, read)
+            }
             Some(Token::Container(Bracket::Square)) if self.leniency.coerce => self.only_object(read),
             _ => None,
         };
         outcome.unwrap_or_else(|| {
             let wanted = if bracket == Bracket::Curly { Wanted::Object } else { Wanted::List };
-            self.rewind(start) && self.refuse::<()>(start.pos, Problem::mismatch(wanted)).is_some()
+            self.rewind(start) && self.refuse::<()>(start.at.pos, Problem::mismatch(wanted)).is_some()
         })
     }
 
     /// None if the text is no JSON of the wanted kind.
     fn decoded(&mut self, start: usize, text: &str, bracket: Bracket, read: Erased<'_>) -> Option<bool> {
-        let mark = self.log.mark();
-        self.note(Repair::Encoded, self.since(start));
+        let mark = self.mark();
+        self.note(Repair::Encoded, self.lexer.since(start));
+        let blanks = self.log.tally.blanks;
         let mut has_bracket = false;
         let (is_read, halt) = self.within(text, &mut |inner| {
             // `[urgent]` is a label as likely as a list, so decoded items must be JSON values.
-            let first = inner.rest(inner.past_blanks(inner.pos + 1));
+            let first = inner.lexer.rest(inner.lexer.past_blanks(inner.lexer.pos + 1));
             let is_label = bracket == Bracket::Square
                 && first.starts_with(char::is_alphabetic)
                 && !["true", "false", "null"].iter().any(|word| first.starts_with(word));
-            has_bracket = inner.is_at(bracket) && !is_label;
+            has_bracket = inner.lexer.is_at(bracket) && !is_label;
             has_bracket && read(inner)
         });
-        self.log.pin(mark, Some(start));
+        self.log.pin(mark.issues, Some(start));
+        // A word for no value inside the text does not make the whole of it one.
+        self.log.tally.blanks = blanks;
         (has_bracket && matches!(halt, None | Some(HaltCause::Mismatch))).then_some(is_read)
     }
 
     /// None unless the list holds exactly one object.
     fn only_object(&mut self, read: Erased<'_>) -> Option<bool> {
-        let start = self.pos;
-        let mut open = self.open(Bracket::Square);
-        if !(self.next_item(&mut open) && self.is_at(Bracket::Curly)) {
+        let start = self.lexer.pos;
+        let mut open = self.lexer.open(Bracket::Square);
+        if !(self.lexer.next_item(&mut open) && self.lexer.is_at(Bracket::Curly)) {
             return None;
         }
         let is_read = read(self);
-        if self.next_item(&mut open) {
+        if self.lexer.next_item(&mut open) {
             return None;
         }
-        self.note(Coercion::Unwrapped, self.since(start));
+        self.note(Coercion::Unwrapped, self.lexer.since(start));
         Some(is_read)
     }
 
     /// Reads the value here as a list's only item; none, with nothing consumed, if it cannot be one.
     pub(crate) fn lone_item(&mut self, read: Erased<'_>) -> Option<bool> {
-        if !self.leniency.coerce || self.hints.unwrappable == Some(self.pos) || self.shared.is_some() {
+        if !self.leniency.coerce || self.scope.lone_item == Some(self.lexer.pos) || self.shared.is_some() {
             return None;
         }
         // `[1, 2]` for a list of lists may be one row or two.
-        if self.position == Position::Item {
+        if self.lexer.position == Position::Item {
             return None;
         }
         let start = self.checkpoint();
-        let token = self.token()?;
+        let token = self.lexer.token()?;
         let is_object = matches!(token, Token::Container(_));
         let may_be_item = match token {
             Token::Text(text) => is_one_thing(&text),
             Token::Bare(text) => is_one_thing(text),
             Token::Number(_) => true,
-            Token::Container(_) => self.byte(self.past_blanks(self.pos + 1)) != b'}',
+            Token::Container(_) => self.lexer.byte(self.lexer.past_blanks(self.lexer.pos + 1)) != b'}',
             Token::Null | Token::Bool(_) => false,
         };
         if !(self.rewind(start) && may_be_item) {
             return None;
         }
-        let outer = self.hints.unwrappable.replace(start.pos);
+        let outer = self.scope.lone_item.replace(start.at.pos);
         let is_read = read(self);
-        self.hints.unwrappable = outer;
+        self.scope.lone_item = outer;
         if !is_object && self.log.tally.mismatches > start.tally.mismatches {
-            self.hints.nothing = None;
             self.rewind(start);
             return None;
         }
-        self.log.nest(start.mark, || Segment::Index(0));
-        self.note(Coercion::Wrapped, self.since(start.pos));
+        self.nest(start.mark, || Segment::Index(0));
+        self.note(Coercion::Wrapped, self.lexer.since(start.at.pos));
         Some(is_read)
     }
 }

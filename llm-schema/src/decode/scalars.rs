@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::cursor::{Checkpoint, Cursor, Position};
+use super::decoder::{Checkpoint, Decoder};
 use crate::check;
-use crate::error::note::{Coercion, Repair};
+use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::{is_placeholder, is_type_name};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
-use crate::syntax::lexis::{Bracket, is_blank};
+use crate::syntax::lexer::Position;
+use crate::syntax::lookahead::{Bracket, is_blank};
 use crate::syntax::token::Token;
 
 /// Whether `text` is a way to say that there is no value.
@@ -47,38 +48,30 @@ pub(crate) fn boolean_word(text: &str) -> Option<bool> {
     (value || is_any(["false", "no", "否"])).then_some(value)
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Decoder<'a> {
     /// The token here; with coercion, the only item of a list of one.
     pub(crate) fn scalar(&mut self) -> Option<Token<'a>> {
-        let token = self.token()?;
+        let token = self.lexer.token()?;
         if !(self.leniency.coerce && matches!(token, Token::Container(Bracket::Square))) {
             return Some(token);
         }
         let start = self.checkpoint();
-        let mut open = self.open(Bracket::Square);
-        if self.next_item(&mut open) {
-            let item = self.token()?;
+        let mut open = self.lexer.open(Bracket::Square);
+        if self.lexer.next_item(&mut open) {
+            let item = self.lexer.token()?;
             // A bare word in brackets is a placeholder or a tag more often than a list.
             let is_value = matches!(item, Token::Text(_) | Token::Number(_) | Token::Bool(_));
-            if is_value && !self.next_item(&mut open) && self.halt.is_none() {
-                self.note(Coercion::Unwrapped, self.since(start.pos));
+            if is_value && !self.lexer.next_item(&mut open) && self.lexer.halt.is_none() {
+                self.note(Coercion::Unwrapped, self.lexer.since(start.at.pos));
                 return Some(item);
             }
         }
         self.rewind(start).then_some(token)
     }
 
-    pub(crate) fn reporter(&mut self, start: usize) -> impl FnMut(Problem) {
-        move |problem| {
-            self.reject::<()>(start, problem);
-        }
-    }
-
     /// Refuses text that stands for a number or a boolean.
     pub(crate) fn refuse_text<T>(&mut self, start: usize, text: &str, mismatch: Problem) -> Option<T> {
-        if self.leniency.coerce && is_nothing(text) {
-            self.hints.nothing = Some(start);
-        }
+        self.log.tally.blanks += usize::from(self.leniency.coerce && is_nothing(text));
         match mismatch {
             Problem::Type { wanted, .. } if is_placeholder(text, wanted) => {
                 self.reject(start, Problem::Placeholder)
@@ -89,9 +82,9 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn text(&mut self, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let start = self.pos;
-        if self.peek() == b'"' && self.position != Position::Key {
-            let text = self.string()?;
+        let start = self.lexer.pos;
+        if self.lexer.peek() == b'"' && self.lexer.position != Position::Key {
+            let text = self.lexer.string()?;
             if !text.starts_with('<') && check::text_plainly_passes(&text, rules) {
                 return Some(text);
             }
@@ -103,7 +96,7 @@ impl<'a> Cursor<'a> {
 
     /// The text that the value here stands for, unchecked.
     pub(crate) fn any_text(&mut self) -> Option<Cow<'a, str>> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         let mismatch = Problem::mismatch(Wanted::Text);
         match self.scalar()? {
             Token::Text(text) => Some(text),
@@ -115,8 +108,8 @@ impl<'a> Cursor<'a> {
                 Some(text.into())
             }
             Token::Number(_) | Token::Bool(_) if self.leniency.coerce && self.is_word(start) => {
-                self.note(Coercion::Text, self.since(start));
-                Some(self.since(start).into())
+                self.note(Coercion::Text, self.lexer.since(start));
+                Some(self.lexer.since(start).into())
             }
             _ => self.refuse(start, mismatch),
         }
@@ -124,11 +117,11 @@ impl<'a> Cursor<'a> {
 
     /// Whether the scalar read from `start` stood outside a list.
     pub(crate) fn is_word(&self, start: usize) -> bool {
-        self.punct_at(start).is_none()
+        self.lexer.punct_at(start).is_none()
     }
 
     fn checked_text(&mut self, start: usize, text: Cow<'a, str>, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let wanted = if self.position == Position::Key { Wanted::Key } else { Wanted::Text };
+        let wanted = if self.lexer.position == Position::Key { Wanted::Key } else { Wanted::Text };
         if is_placeholder(&text, wanted) {
             return self.reject(start, Problem::Placeholder);
         }
@@ -143,15 +136,15 @@ impl<'a> Cursor<'a> {
         rules: &[Rule],
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Option<T> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         let text = self.text(rules)?;
         parse(&text).or_else(|| self.reject(start, Problem::Malformed(kind)))
     }
 
     #[inline]
     pub(crate) fn boolean(&mut self) -> Option<bool> {
-        let start = self.pos;
-        let is_key = self.position == Position::Key;
+        let start = self.lexer.pos;
+        let is_key = self.lexer.position == Position::Key;
         let text = match self.scalar()? {
             Token::Bool(value) => return Some(value),
             Token::Text(text) if is_key && matches!(&*text, "true" | "false") => return Some(text == "true"),
@@ -165,14 +158,14 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn boolean_in_words(&mut self, start: usize, text: &str) -> Option<bool> {
         if let Some(value) = boolean_word(text).filter(|_| self.leniency.coerce) {
-            self.note(Coercion::Bool, self.since(start));
+            self.note(Coercion::Bool, self.lexer.since(start));
             return Some(value);
         }
         self.refuse_text(start, text, Problem::mismatch(Wanted::Bool))
     }
 
     pub fn null(&mut self) -> Option<()> {
-        let start = self.pos;
+        let start = self.lexer.pos;
         if self.shared.is_some() || self.take_null() {
             return Some(());
         }
@@ -182,11 +175,12 @@ impl<'a> Cursor<'a> {
     /// Consumes a null, if one is here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_null(&mut self) -> bool {
-        if !matches!(self.peek(), b'n' | b'N' | b'u') || self.position == Position::Key {
+        if !matches!(self.lexer.peek(), b'n' | b'N' | b'u') || self.lexer.position == Position::Key {
             return false;
         }
-        if let [b'n', b'u', b'l', b'l', b',' | b'}' | b']' | b'\n', ..] = self.bytes()[self.pos..] {
-            self.pos += 4;
+        if let [b'n', b'u', b'l', b'l', b',' | b'}' | b']' | b'\n', ..] = self.lexer.bytes()[self.lexer.pos..]
+        {
+            self.lexer.pos += 4;
             return true;
         }
         self.take_null_slowly()
@@ -194,16 +188,16 @@ impl<'a> Cursor<'a> {
 
     fn take_null_slowly(&mut self) -> bool {
         let start = self.checkpoint();
-        matches!(self.token(), Some(Token::Null)) || {
+        matches!(self.lexer.token(), Some(Token::Null)) || {
             self.rewind(start);
             false
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn optional<T>(&mut self, read: impl Fn(&mut Cursor<'_>) -> Option<T>) -> Option<Option<T>> {
+    pub(crate) fn optional<T>(&mut self, read: impl Fn(&mut Decoder<'_>) -> Option<T>) -> Option<Option<T>> {
         // An empty text stands for a value that is absent.
-        if self.take_null() || self.text.is_empty() {
+        if self.take_null() || self.lexer.text.is_empty() {
             return Some(None);
         }
         if !self.leniency.coerce && self.shared.is_none() {
@@ -212,9 +206,9 @@ impl<'a> Cursor<'a> {
         self.optional_slowly(&read)
     }
 
-    fn optional_slowly<T>(&mut self, read: &dyn Fn(&mut Cursor<'_>) -> Option<T>) -> Option<Option<T>> {
+    fn optional_slowly<T>(&mut self, read: &dyn Fn(&mut Decoder<'_>) -> Option<T>) -> Option<Option<T>> {
         let start = self.checkpoint();
-        self.hints.nothing = None;
+
         match read(self) {
             Some(value) => Some(Some(value)),
             None => self.forgive_absence(start).then_some(None),
@@ -228,11 +222,14 @@ impl<'a> Cursor<'a> {
         if self.shared.is_some() {
             return self.forgive_absent_group(start);
         }
-        if self.hints.nothing != Some(start.pos) || !self.rewind(start) {
+        let is_blank = self.log.tally.blanks > start.tally.blanks
+            && self.is_word(start.at.pos)
+            && self.log.tally.faults == start.tally.faults + 1;
+        if !is_blank || !self.rewind(start) {
             return false;
         }
-        self.skip();
-        self.note(Coercion::Nothing, self.since(start.pos));
+        self.lexer.skip();
+        self.note(Coercion::Nothing, self.lexer.since(start.at.pos));
         true
     }
 }

@@ -1,15 +1,16 @@
 //! An object whose members several readers share: a tag and its variant, or a struct and what is
 //! flattened into it. One pass lists where the members are, and each reader claims its own.
 
-use super::cursor::{Checkpoint, Cursor, Erased, Position};
+use super::decoder::{Checkpoint, Decoder, Erased};
 use super::unknown_keys::{Expected, UnknownMember};
-use crate::syntax::lexis::Bracket;
+use crate::syntax::lexer::Position;
+use crate::syntax::lookahead::Bracket;
 use crate::syntax::punctuation::Key;
 
 pub(crate) struct SharedObject<'a> {
     start: usize,
     end: usize,
-    /// The cursor's depth at the object, and at its members.
+    /// The decoder's depth at the object, and at its members.
     outer_depth: usize,
     inner_depth: usize,
     pub entries: Vec<Entry<'a>>,
@@ -63,13 +64,13 @@ impl SharedObject<'_> {
         self.start
     }
 
-    /// Claims an entry, and moves the cursor to its value.
-    pub fn enter(&mut self, cursor: &mut Cursor<'_>, index: usize) {
+    /// Claims an entry, and moves the decoder to its value.
+    pub fn enter(&mut self, decoder: &mut Decoder<'_>, index: usize) {
         if !std::mem::replace(&mut self.entries[index].is_claimed, true) {
             self.claimed.push(index);
         }
-        cursor.seek(self.entries[index].value.start, Position::Member);
-        cursor.depth = self.inner_depth;
+        decoder.lexer.seek(self.entries[index].value.start, Position::Member);
+        decoder.lexer.depth = self.inner_depth;
     }
 
     pub fn value_range(&self, index: usize) -> std::ops::Range<usize> {
@@ -77,35 +78,35 @@ impl SharedObject<'_> {
     }
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Decoder<'a> {
     /// Runs `read` with the object here, in whatever form it was written, as the shared one.
     pub(crate) fn sharing(&mut self, read: Erased<'_>) -> bool {
         if self.shared.is_some() {
             return read(self);
         }
-        self.reshaped(Bracket::Curly, &mut |cursor| {
-            let Some(object) = cursor.object() else { return false };
-            cursor.lend(object);
-            let is_read = read(cursor);
-            cursor.shared.take().and_then(|object| cursor.leave(*object)).is_some() && is_read
+        self.reshaped(Bracket::Curly, &mut |decoder| {
+            let Some(object) = decoder.object() else { return false };
+            decoder.lend(object);
+            let is_read = read(decoder);
+            decoder.shared.take().and_then(|object| decoder.leave(*object)).is_some() && is_read
         })
     }
 
     fn object(&mut self) -> Option<Box<SharedObject<'a>>> {
         // Values are skipped here and read later, and those inside them may be tables too.
-        self.memo.get_or_insert_default();
-        let (start, outer_depth) = (self.pos, self.depth);
-        let mut open = self.open(Bracket::Curly);
-        let (inner_depth, mut entries) = (self.depth, Vec::new());
-        while self.next_member(&mut open) {
-            let (key, value_at) = (self.key()?, self.pos);
-            self.skip()?;
-            entries.push(Entry { key, value: value_at..self.pos, is_claimed: false });
+        self.lexer.remember_ends();
+        let (start, outer_depth) = (self.lexer.pos, self.lexer.depth);
+        let mut open = self.lexer.open(Bracket::Curly);
+        let (inner_depth, mut entries) = (self.lexer.depth, Vec::new());
+        while self.lexer.next_member(&mut open) {
+            let (key, value_at) = (self.lexer.key(open)?, self.lexer.pos);
+            self.lexer.skip()?;
+            entries.push(Entry { key, value: value_at..self.lexer.pos, is_claimed: false });
         }
-        self.halt.is_none().then(|| {
+        self.lexer.halt.is_none().then(|| {
             Box::new(SharedObject {
                 start,
-                end: self.pos,
+                end: self.lexer.pos,
                 outer_depth,
                 inner_depth,
                 entries,
@@ -117,23 +118,23 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Puts the cursor on the shared object, for the next reader to claim from.
+    /// Puts the decoder on the shared object, for the next reader to claim from.
     pub(crate) fn lend(&mut self, object: Box<SharedObject<'a>>) {
-        self.seek(object.start, Position::Member);
-        self.depth = object.outer_depth;
+        self.lexer.seek(object.start, Position::Member);
+        self.lexer.depth = object.outer_depth;
         self.shared = Some(object);
     }
 
     fn leave(&mut self, object: SharedObject<'a>) -> Option<()> {
-        self.seek(object.end, Position::Member);
-        self.depth = object.outer_depth;
+        self.lexer.seek(object.end, Position::Member);
+        self.lexer.depth = object.outer_depth;
         if object.ignores_rest || object.claimed.len() == object.entries.len() {
-            return self.halt.is_none().then_some(());
+            return self.lexer.halt.is_none().then_some(());
         }
         let unclaimed = object.entries.into_iter().filter(|entry| !entry.is_claimed);
         let unknown = unclaimed.map(|Entry { mut key, value, .. }| {
             key.is_doubtful |= object.has_absent_group && self.schema.graph().knows_key(&key.text);
-            UnknownMember { key, value: &self.text[value] }
+            UnknownMember { key, value: &self.lexer.text[value] }
         });
         self.settle(&unknown.collect::<Vec<_>>(), &object.expected, !object.claimed.is_empty())
     }

@@ -1,8 +1,8 @@
 //! Numbers written as text, with Chinese scale words and units. Conversion only moves the decimal
 //! point, so it is exact.
 
-use crate::error::note::Coercion;
-use crate::syntax::lexis::is_blank;
+use crate::error::change::Coercion;
+use crate::syntax::lookahead::is_blank;
 use crate::syntax::numeral::{Numeral, is_json_number, respelled};
 
 /// Each word and its power of ten, longest first.

@@ -1,7 +1,7 @@
 //! Keys that no field took. What becomes of one is known only at the end of its object.
 
-use super::cursor::Cursor;
-use crate::error::note::Change;
+use super::decoder::Decoder;
+use crate::error::change::Change;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
 use crate::schema::names::{alike, is_misspelling, nearest};
@@ -23,7 +23,7 @@ pub(crate) struct Expected {
     pub denies_unknown: bool,
 }
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     /// Drops or refuses each unknown member. `has_known` says whether any key of the object was taken.
     #[cold]
     pub(crate) fn settle(
@@ -35,7 +35,7 @@ impl Cursor<'_> {
         let may_drop = self.leniency.drop_unknown && has_known && !expected.denies_unknown;
         let mut all_dropped = true;
         for UnknownMember { key, value } in unknown {
-            let mark = self.log.mark();
+            let mark = self.mark();
             let stands_for_field = || {
                 expected.absent.iter().any(|name| is_misspelling(&key.text, name))
                     || expected.known.iter().any(|name| alike(&key.text, name))
@@ -55,7 +55,7 @@ impl Cursor<'_> {
                 };
                 self.fault::<()>(problem, key.at, Some(value));
             }
-            self.log.nest(mark, || Segment::written(&key.text));
+            self.nest(mark, || Segment::written(&key.text));
         }
         all_dropped.then_some(())
     }

@@ -1,13 +1,17 @@
 //! Enums whose variant has to be found by trying each.
 
 use std::any::TypeId;
+use std::collections::HashMap;
 
-use super::cursor::{Checkpoint, Cursor, Position, Reporting};
+use super::decoder::{Checkpoint, Decoder, Reporting};
 use super::enums::ReadVariant;
+use super::scalars::is_nothing;
 use crate::error::problem::{Problem, Wanted};
 use crate::options::Leniency;
 use crate::schema::shape::{Enum, Field, Form, Role, Variant};
-use crate::syntax::lexis::Bracket;
+use crate::syntax::lexer::Position;
+use crate::syntax::lookahead::Bracket;
+use crate::syntax::token::Token;
 
 /// Which enum is being read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,6 +37,8 @@ pub(crate) enum Verdict {
     Refuse,
 }
 
+pub(crate) type Verdicts = HashMap<Trial, Verdict>;
+
 /// Tagged variants are one alternative together, and stand at index 0.
 fn alternatives(shape: &Enum) -> impl Iterator<Item = usize> {
     let tagged = shape.tagged().len();
@@ -45,24 +51,28 @@ enum Outcome {
     Mismatch,
 }
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     pub(crate) fn untagged(&mut self, shape: &Enum, identity: Identity, read: ReadVariant<'_>) -> bool {
-        if self.halt.is_some() {
+        if self.lexer.halt.is_some() {
             return false;
         }
         let start = self.checkpoint();
-        let trial = Trial { at: self.pos, identity, leniency: self.leniency };
+        let trial = Trial { at: self.lexer.pos, identity, leniency: self.leniency };
         // A scalar is quick to try again, and a shared object's verdict depends on its claims.
-        let is_remembered =
-            self.reporting != Reporting::Full && self.punct_at(self.pos).is_some() && self.shared.is_none();
-        let remembered =
-            self.memo.as_ref().filter(|_| self.shared.is_none()).and_then(|memo| memo.verdicts.get(&trial));
+        let is_remembered = self.reporting != Reporting::Full
+            && self.lexer.punct_at(self.lexer.pos).is_some()
+            && self.shared.is_none();
+        let remembered = self
+            .verdicts
+            .as_ref()
+            .filter(|_| self.shared.is_none())
+            .and_then(|verdicts| verdicts.get(&trial));
         let verdict = match remembered.copied() {
             Some(verdict) => verdict,
             None => {
                 let Some((verdict, is_read)) = self.judge(shape, start, read) else { return false };
                 if is_remembered {
-                    self.memo.get_or_insert_default().verdicts.insert(trial, verdict);
+                    self.verdicts.get_or_insert_default().insert(trial, verdict);
                 }
                 if is_read {
                     return true;
@@ -74,12 +84,21 @@ impl Cursor<'_> {
             Verdict::Take(index, leniency) => self.alternative(shape, index, leniency, read),
             Verdict::Refuse => match self.closest(shape, start, read) {
                 Some(index) => self.alternative(shape, index, self.leniency, read),
-                None => self.refuse::<()>(start.pos, Problem::mismatch(Wanted::Alternative)).is_some(),
+                None => self.refuse_every_variant(start),
             },
         }
     }
 
-    /// The verdict, and whether its variant has been read already. None if the cursor halted.
+    fn refuse_every_variant(&mut self, start: Checkpoint) -> bool {
+        let is_blank = matches!(self.lexer.token(), Some(Token::Text(text)) if is_nothing(&text));
+        if self.rewind(start) {
+            self.log.tally.blanks += usize::from(is_blank && self.leniency.coerce);
+            self.refuse::<()>(start.at.pos, Problem::mismatch(Wanted::Alternative));
+        }
+        false
+    }
+
+    /// The verdict, and whether its variant has been read already. None if the decoder halted.
     ///
     /// The first variant that fits as written wins, as in serde. One that needs leniency wins only
     /// if no other fits with the same, and never over one that merely fails its checks.
@@ -105,7 +124,7 @@ impl Cursor<'_> {
             match (&valid[..], &failing[..]) {
                 ([], []) => {}
                 // One variant's bounds would be a false account of what a scalar may be.
-                ([], [_, _, ..]) if self.punct_at(start.pos).is_none() => break,
+                ([], [_, _, ..]) if self.lexer.punct_at(start.at.pos).is_none() => break,
                 (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leniency), false)),
                 _ => break,
             }
@@ -120,9 +139,11 @@ impl Cursor<'_> {
         }
         let mut scored = Vec::new();
         for index in alternatives(shape) {
-            self.quietly(Reporting::Trial, |cursor| cursor.alternative(shape, index, cursor.leniency, read));
-            let got_inside =
-                self.halt.is_some_and(|halt| halt.at > start.pos) && self.punct_at(start.pos).is_some();
+            self.quietly(Reporting::Trial, |decoder| {
+                decoder.alternative(shape, index, decoder.leniency, read)
+            });
+            let got_inside = self.lexer.halt.is_some_and(|halt| halt.at > start.at.pos)
+                && self.lexer.punct_at(start.at.pos).is_some();
             self.rewind(start).then_some(())?;
             if got_inside || self.shared.is_some() {
                 self.attempt(shape, index, self.leniency, Reporting::Counting, read);
@@ -151,9 +172,9 @@ impl Cursor<'_> {
         if how == Reporting::Trial && self.cannot_be(&shape.variants[index], leniency) {
             return Outcome::Mismatch;
         }
-        if self.quietly(how, |cursor| cursor.alternative(shape, index, leniency, read)) {
+        if self.quietly(how, |decoder| decoder.alternative(shape, index, leniency, read)) {
             Outcome::Valid
-        } else if self.log.tally.mismatches == mismatches && self.halt.is_none() {
+        } else if self.log.tally.mismatches == mismatches && self.lexer.halt.is_none() {
             Outcome::FailsChecks
         } else {
             Outcome::Mismatch
@@ -167,30 +188,30 @@ impl Cursor<'_> {
         if !is_struct || leniency.coerce || leniency.drop_unknown || self.shared.is_some() {
             return false;
         }
-        if self.peek() != b'{' {
-            return matches!(self.peek(), b'-' | b'0'..=b'9' | b'[');
+        if self.lexer.peek() != b'{' {
+            return matches!(self.lexer.peek(), b'-' | b'0'..=b'9' | b'[');
         }
         let start = self.checkpoint();
-        self.memo.get_or_insert_default();
+        self.lexer.remember_ends();
         let is_known =
             |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
-        let (mut open, mut has_unknown_key) = (self.open(Bracket::Curly), false);
-        while !has_unknown_key && self.next_member(&mut open) {
-            has_unknown_key = self.key().is_some_and(|key| !is_known(&key.text));
-            self.skip();
+        let (mut open, mut has_unknown_key) = (self.lexer.open(Bracket::Curly), false);
+        while !has_unknown_key && self.lexer.next_member(&mut open) {
+            has_unknown_key = self.lexer.key(open).is_some_and(|key| !is_known(&key.text));
+            self.lexer.skip();
         }
         // The ends of long values are remembered, so this look is not charged.
-        self.seek(start.pos, Position::Member);
+        self.lexer.seek(start.at.pos, Position::Member);
         self.rewind(start) && has_unknown_key
     }
 
     fn alternative(&mut self, shape: &Enum, index: usize, leniency: Leniency, read: ReadVariant<'_>) -> bool {
         let outer = std::mem::replace(&mut self.leniency, leniency);
-        let is_read = self.through(|cursor| {
+        let is_read = self.through(|decoder| {
             let is_read = match shape.variants[index].body.form {
-                _ if index < shape.tagged().len() => cursor.tagged(shape, read),
-                Form::Unit => cursor.null().is_some() && read(cursor, index),
-                _ => read(cursor, index),
+                _ if index < shape.tagged().len() => decoder.tagged(shape, read),
+                Form::Unit => decoder.null().is_some() && read(decoder, index),
+                _ => read(decoder, index),
             };
             is_read.then_some(())
         });

@@ -30,6 +30,8 @@ impl Segment {
 }
 
 impl Path {
+    pub(crate) const ROOT: Self = Self { inner: [None, None], outer: Vec::new() };
+
     /// Whether this is the answer as a whole.
     pub fn is_root(&self) -> bool {
         self.inner[0].is_none()

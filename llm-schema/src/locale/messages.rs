@@ -101,8 +101,8 @@ impl Serialize for Issue {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.path.is_root() {
-            write!(f, "{}: ", self.path)?;
+        if !self.path().is_root() {
+            write!(f, "{}: ", self.path())?;
         }
         f.write_str(change(self.change))?;
         match self.original() {
@@ -122,7 +122,7 @@ impl Serialize for Note {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut note = serializer.serialize_struct("Note", 4)?;
         note.serialize_field("kind", self.kind().as_str())?;
-        note.serialize_field("path", &self.path.to_string())?;
+        note.serialize_field("path", &self.path().to_string())?;
         note.serialize_field("message", change(self.change))?;
         note.serialize_field("original", self.original())?;
         note.end()

@@ -1,10 +1,11 @@
 //! How far a value reaches when no repair can read it. What is inside it is never the answer.
 
-use crate::decode::cursor::{Cursor, Halt, HaltCause};
-use crate::syntax::lexis::{Bracket, Punct, Quote, is_blank, key_ahead, punct, starts_with_ellipsis};
+use crate::decode::decoder::Decoder;
+use crate::syntax::lexer::{Halt, HaltCause};
+use crate::syntax::lookahead::{Bracket, Punct, Quote, is_blank, key_ahead, punct, starts_with_ellipsis};
 use crate::syntax::markup;
 
-impl Cursor<'_> {
+impl Decoder<'_> {
     /// Whether the bracket at `start`, where reading halted, opens JSON and not an aside.
     pub(super) fn opens_like_json(&self, start: usize, halt: Halt) -> bool {
         if halt.cause == HaltCause::TooDeep {
@@ -12,14 +13,14 @@ impl Cursor<'_> {
         }
         let (mut at, mut innermost) = (start, Bracket::Square);
         while at <= halt.at
-            && let Some((Punct::Open(bracket), len)) = self.punct_at(at)
+            && let Some((Punct::Open(bracket), len)) = self.lexer.punct_at(at)
         {
-            (at, innermost) = (self.past_trivia(at + len, true), bracket);
+            (at, innermost) = (self.lexer.past_trivia(at + len, true), bracket);
         }
-        let rest = self.rest(at);
+        let rest = self.lexer.rest(at);
         let has_key = innermost == Bracket::Curly
             && (key_ahead(rest).is_some() || halt.cause == HaltCause::Cut && Quote::starting(rest).is_some());
-        let holds_object = self.text.get(at..halt.from).is_some_and(|read| read.contains('{'));
+        let holds_object = self.lexer.text.get(at..halt.from).is_some_and(|read| read.contains('{'));
         rest.is_empty()
             || rest.starts_with('"')
             || rest.starts_with("\\\"")
@@ -32,7 +33,7 @@ impl Cursor<'_> {
     /// the fence or tag around them closes. None if the reply ends first.
     pub(super) fn balance(&self, mut at: usize, bracket: Bracket, mut open: usize) -> Option<usize> {
         loop {
-            let rest = self.rest(at);
+            let rest = self.lexer.rest(at);
             let first = rest.chars().next()?;
             let mut len = first.len_utf8();
             match (first, punct(rest)) {
@@ -44,7 +45,7 @@ impl Cursor<'_> {
                 ('/', _) if rest.starts_with("// ") => len = rest.find('\n').unwrap_or(rest.len()),
                 ('`' | '~' | '<' | '[', _) => {
                     if let Some((markup, markup_len)) = markup::at(rest) {
-                        if self.enclosure.is_closed_by(markup, &rest[markup_len..]) {
+                        if self.lexer.grammar.enclosure.is_closed_by(markup, &rest[markup_len..]) {
                             return Some(at);
                         }
                         len = markup_len;
@@ -58,13 +59,13 @@ impl Cursor<'_> {
 
     /// Whether a quoted key and its colon stand just before `at`.
     pub(super) fn follows_key(&self, at: usize) -> bool {
-        let before = self.text[..at].trim_end_matches(is_blank).strip_suffix(':');
+        let before = self.lexer.text[..at].trim_end_matches(is_blank).strip_suffix(':');
         before.is_some_and(|before| before.trim_end_matches(is_blank).ends_with('"'))
     }
 
     /// Whether the words just before `at` announce a value.
     pub(super) fn is_introduced(&self, at: usize) -> bool {
-        let before = self.text[..at].trim_end_matches(is_blank);
+        let before = self.lexer.text[..at].trim_end_matches(is_blank);
         before.ends_with([':', '：', '=', '是', '为']) || before.ends_with(" is") || before.ends_with(" are")
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::decode::cursor::{Checkpoint, Cursor};
+use crate::decode::decoder::{Checkpoint, Decoder};
 use crate::schema::graph::{Type, own_keys};
 use crate::schema::names::alike;
 use crate::schema::shape::{Form, Shape};
-use crate::syntax::lexis::{Bracket, Quote, key_ahead};
+use crate::syntax::lookahead::{Bracket, Quote, key_ahead};
 use crate::syntax::token::Token;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl<'g> Readings<'g> {
 /// Keys under which a model puts something other than its answer.
 const NO_WRAPPERS: [&str; 8] = ["error", "errors", "example", "examples", "错误", "示例", "schema", "format"];
 
-impl<'a> Cursor<'a> {
+impl<'a> Decoder<'a> {
     fn root(&self) -> Readings<'a> {
         Readings::of([self.schema.graph().root()])
     }
@@ -81,7 +81,7 @@ impl<'a> Cursor<'a> {
         if direct != Likeness::Unlike || !self.rewind(start) {
             return direct;
         }
-        let is_object = self.is_at(Bracket::Curly);
+        let is_object = self.lexer.is_at(Bracket::Curly);
         if is_object && self.is_wrapper(&root).is_some() {
             return Likeness::Wrapped;
         }
@@ -94,38 +94,39 @@ impl<'a> Cursor<'a> {
     }
 
     fn is_wrapper(&mut self, root: &Readings<'_>) -> Option<()> {
-        let mut open = self.open(Bracket::Curly);
-        self.next_member(&mut open).then_some(())?;
-        let key = self.key()?;
+        let mut open = self.lexer.open(Bracket::Curly);
+        self.lexer.next_member(&mut open).then_some(())?;
+        let key = self.lexer.key(open)?;
         let is_item_key = root.first_items().keys().iter().any(|known| alike(&key.text, known));
         if is_item_key || NO_WRAPPERS.iter().any(|word| alike(&key.text, word)) {
             return None;
         }
         let value = self.checkpoint();
-        let is_alike = match self.token()? {
+        let is_alike = match self.lexer.token()? {
             Token::Text(text) => self.encodes_answer(&text),
             Token::Container(_) => !matches!(self.compare(root), Likeness::Unlike | Likeness::Aside),
             _ => false,
         };
-        (is_alike && self.is_last(value, |cursor| cursor.next_member(&mut open))).then_some(())
+        (is_alike && self.is_last(value, |decoder| decoder.lexer.next_member(&mut open))).then_some(())
     }
 
     fn is_list_of_one(&mut self, root: &Readings<'_>) -> Option<()> {
-        let mut open = self.open(Bracket::Square);
-        (self.next_item(&mut open) && self.is_at(Bracket::Curly)).then_some(())?;
+        let mut open = self.lexer.open(Bracket::Square);
+        (self.lexer.next_item(&mut open) && self.lexer.is_at(Bracket::Curly)).then_some(())?;
         let item = self.checkpoint();
-        (self.compare(root) == Likeness::Alike && self.is_last(item, |cursor| cursor.next_item(&mut open)))
-            .then_some(())
+        (self.compare(root) == Likeness::Alike
+            && self.is_last(item, |decoder| decoder.lexer.next_item(&mut open)))
+        .then_some(())
     }
 
     /// Whether nothing is seen to follow the value at a checkpoint.
     fn is_last(&mut self, value: Checkpoint, has_more: impl FnOnce(&mut Self) -> bool) -> bool {
-        !(self.rewind(value) && self.skip().is_some() && has_more(self))
+        !(self.rewind(value) && self.lexer.skip().is_some() && has_more(self))
     }
 
-    /// Compares the value here, and leaves the cursor anywhere in it.
+    /// Compares the value here, and leaves the decoder anywhere in it.
     fn compare(&mut self, readings: &Readings<'_>) -> Likeness {
-        let is_alike = match self.token() {
+        let is_alike = match self.lexer.token() {
             None => false,
             Some(Token::Container(Bracket::Square)) => return self.compare_list(readings),
             Some(Token::Container(Bracket::Curly)) => self.has_key(readings).is_some(),
@@ -152,11 +153,11 @@ impl<'a> Cursor<'a> {
         if items.0.is_empty() {
             return Likeness::Unlike;
         }
-        let (is_outermost, mut open) = (self.depth == 0, self.open(Bracket::Square));
-        if !self.next_item(&mut open) {
+        let (is_outermost, mut open) = (self.lexer.depth == 0, self.lexer.open(Bracket::Square));
+        if !self.lexer.next_item(&mut open) {
             return if is_outermost { Likeness::Weak } else { Likeness::Alike };
         }
-        let item = self.rest(self.pos);
+        let item = self.lexer.rest(self.lexer.pos);
         let digits = item.bytes().take_while(u8::is_ascii_digit).count();
         if is_outermost
             && (1..=3).contains(&digits)
@@ -171,9 +172,14 @@ impl<'a> Cursor<'a> {
         let is_phrase = !item.starts_with(['[', '［']);
         match self.compare(&items) {
             // A first string that is cut or broken still shows its kind.
-            Likeness::Unlike if self.halt.is_some() && Quote::starting(item).is_some() => Likeness::Weak,
+            Likeness::Unlike if self.lexer.halt.is_some() && Quote::starting(item).is_some() => {
+                Likeness::Weak
+            }
             Likeness::Weak
-                if is_outermost && is_phrase && !self.next_item(&mut open) && self.halt.is_none() =>
+                if is_outermost
+                    && is_phrase
+                    && !self.lexer.next_item(&mut open)
+                    && self.lexer.halt.is_none() =>
             {
                 Likeness::Aside
             }
@@ -183,14 +189,14 @@ impl<'a> Cursor<'a> {
 
     fn has_key(&mut self, readings: &Readings<'_>) -> Option<()> {
         let (keys, takes_any) = (readings.keys(), readings.any(|shape| matches!(shape, Shape::Map)));
-        let mut open = self.open(Bracket::Curly);
-        while (takes_any || !keys.is_empty()) && self.next_member(&mut open) {
-            let key = self.key_text()?;
+        let mut open = self.lexer.open(Bracket::Curly);
+        while (takes_any || !keys.is_empty()) && self.lexer.next_member(&mut open) {
+            let key = self.lexer.key_text()?;
             if takes_any || keys.iter().any(|known| alike(&key, known)) {
                 return Some(());
             }
-            self.colon()?;
-            self.skip()?;
+            self.lexer.colon()?;
+            self.lexer.skip()?;
         }
         None
     }
@@ -217,7 +223,7 @@ impl<'a> Cursor<'a> {
     pub(super) fn mentions_key(&self, range: Range<usize>) -> bool {
         let root = self.root();
         let keys = [root.keys(), root.first_items().keys()].concat();
-        let text = &self.text[range];
+        let text = &self.lexer.text[range];
         text.match_indices(|c| Quote::of(c).is_some())
             .filter_map(|(at, _)| key_ahead(&text[at..]))
             .any(|key| keys.iter().any(|known| alike(key.name, known)))

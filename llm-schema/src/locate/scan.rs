@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::Target;
 use super::likeness::Likeness;
-use crate::decode::cursor::{Cursor, HaltCause, Reporting};
+use crate::decode::decoder::{Decoder, Reporting};
 use crate::error::problem::{Cut, Problem};
 use crate::options::Options;
-use crate::syntax::lexis::{Bracket, Punct, is_blank};
+use crate::syntax::lexer::HaltCause;
+use crate::syntax::lookahead::{Bracket, Punct, is_blank};
 use crate::syntax::markup::{self, Enclosure, Markup, Reasoning};
 use crate::syntax::token::Token;
 
@@ -50,7 +51,7 @@ impl<'a> Findings<'a> {
 }
 
 struct Scanner<'s, 'a> {
-    cursor: &'s mut Cursor<'a>,
+    decoder: &'s mut Decoder<'a>,
     target: &'s mut dyn Target,
     opener: Option<u8>,
     /// Values with the target's shape.
@@ -68,14 +69,14 @@ struct Scanner<'s, 'a> {
 
 /// `echoes` are sorted stretches to pass over.
 pub(super) fn scan<'a>(
-    cursor: &mut Cursor<'a>,
+    decoder: &mut Decoder<'a>,
     opener: Option<u8>,
     options: &Options,
     target: &mut dyn Target,
     mut echoes: &[Range<usize>],
 ) -> Findings<'a> {
     let mut scanner = Scanner {
-        cursor,
+        decoder,
         target,
         opener,
         alike: Findings::default(),
@@ -86,10 +87,14 @@ pub(super) fn scan<'a>(
         suspect: None,
     };
     let mut at = match options.starts_in_reasoning {
-        true => scanner.pass_reasoning(0, markup::reasoning_close(scanner.cursor.text).map(|tag| tag.end)),
+        true => {
+            scanner.pass_reasoning(0, markup::reasoning_close(scanner.decoder.lexer.text).map(|tag| tag.end))
+        }
         false => scanner.enter_region(0),
     };
-    while let Some(offset) = scanner.cursor.bytes()[at..].iter().position(|byte| MARKS[usize::from(*byte)]) {
+    while let Some(offset) =
+        scanner.decoder.lexer.bytes()[at..].iter().position(|byte| MARKS[usize::from(*byte)])
+    {
         at += offset;
         echoes = &echoes[echoes.iter().take_while(|echo| echo.end <= at).count()..];
         at = match echoes.first() {
@@ -99,7 +104,7 @@ pub(super) fn scan<'a>(
             }
             _ => scanner.step(at),
         };
-        if scanner.cursor.is_spent() {
+        if scanner.decoder.lexer.budget.is_spent() {
             scanner.alike.problem = Some(Problem::TooMuchWork);
             break;
         }
@@ -126,11 +131,11 @@ pub(super) const MARKS: [bool; 256] = {
 impl<'a> Scanner<'_, 'a> {
     /// Handles the mark at `at`, and says where to go on.
     fn step(&mut self, at: usize) -> usize {
-        let rest = self.cursor.rest(at);
+        let rest = self.decoder.lexer.rest(at);
         if let Some((markup, len)) = markup::at(rest) {
             return self.markup(markup, at, at + len);
         }
-        match self.cursor.punct_at(at) {
+        match self.decoder.lexer.punct_at(at) {
             // No repair reads more than two, so the first of a longer run is the prose's own.
             _ if rest.starts_with("{{{{") => {
                 self.open_in_prose += 1;
@@ -153,15 +158,15 @@ impl<'a> Scanner<'_, 'a> {
 
     /// Goes past reasoning that ends at `end`, or never.
     fn pass_reasoning(&mut self, start: usize, end: Option<usize>) -> usize {
-        self.alike.passed_over.push(start..end.unwrap_or(self.cursor.text.len()));
+        self.alike.passed_over.push(start..end.unwrap_or(self.decoder.lexer.text.len()));
         if end.is_none() {
             self.alike.problem = Some(Problem::Truncated(Cut::InReasoning));
         }
-        end.map_or(self.cursor.text.len(), |end| self.enter_region(end))
+        end.map_or(self.decoder.lexer.text.len(), |end| self.enter_region(end))
     }
 
     fn markup(&mut self, markup: Markup<'a>, start: usize, end: usize) -> usize {
-        let after = self.cursor.rest(end);
+        let after = self.decoder.lexer.rest(end);
         if let Some(reasoning) = Reasoning::opened_by(markup, after) {
             return self.pass_reasoning(start, reasoning.end(after).map(|len| end + len));
         }
@@ -189,8 +194,8 @@ impl<'a> Scanner<'_, 'a> {
 
     /// A scalar is looked for only where it could stand alone.
     fn enter_region(&mut self, at: usize) -> usize {
-        self.region = self.cursor.past_blanks(at);
-        match self.cursor.byte(self.region) {
+        self.region = self.decoder.lexer.past_blanks(at);
+        match self.decoder.lexer.byte(self.region) {
             b'{' | b'[' | b'`' | b'<' | 0 => self.region,
             _ => self.scalar(self.region).unwrap_or(self.region),
         }
@@ -198,7 +203,7 @@ impl<'a> Scanner<'_, 'a> {
 
     fn stands_alone(&self, start: usize, end: usize) -> bool {
         start == self.region && {
-            let rest = self.cursor.rest(self.cursor.past_blanks(end));
+            let rest = self.decoder.lexer.rest(self.decoder.lexer.past_blanks(end));
             rest.is_empty()
                 || markup::at(rest).is_some_and(|(markup, _)| match markup {
                     Markup::Fence { .. } => self.enclosure.fenced,
@@ -210,8 +215,8 @@ impl<'a> Scanner<'_, 'a> {
 
     fn has_own_line(&self, start: usize, end: usize) -> bool {
         let is_space = |c: char| is_blank(c) && c != '\n';
-        let before = self.cursor.text[..start].trim_end_matches(is_space);
-        let after = self.cursor.rest(end).trim_start_matches(is_space);
+        let before = self.decoder.lexer.text[..start].trim_end_matches(is_space);
+        let after = self.decoder.lexer.rest(end).trim_start_matches(is_space);
         (before.is_empty() || before.ends_with('\n') || start == self.region)
             && (after.is_empty() || after.starts_with('\n'))
     }
@@ -222,24 +227,25 @@ impl<'a> Scanner<'_, 'a> {
 
     /// The end of the string, number or word at `start`, if it is a value and no prose.
     fn scalar(&mut self, start: usize) -> Option<usize> {
-        let is_json_string = self.cursor.byte(start) == b'"';
-        let Some(token) = self.cursor.probe(start, self.enclosure, Cursor::token) else {
-            let is_cut = is_json_string && self.cursor.halt.is_some_and(|halt| halt.cause == HaltCause::Cut);
-            let cut = self.found(start, self.cursor.text.len(), State::Broken { is_unclosed: true });
-            let rest = self.cursor.rest(start);
+        let is_json_string = self.decoder.lexer.byte(start) == b'"';
+        let Some(token) = self.decoder.probe(start, self.enclosure, |decoder| decoder.lexer.token()) else {
+            let is_cut =
+                is_json_string && self.decoder.lexer.halt.is_some_and(|halt| halt.cause == HaltCause::Cut);
+            let cut = self.found(start, self.decoder.lexer.text.len(), State::Broken { is_unclosed: true });
+            let rest = self.decoder.lexer.rest(start);
             return (is_cut && markup::reasoning_close(rest).is_none()).then(|| {
                 let is_encoded = rest[1..].starts_with(['{', '[']);
                 if is_encoded { &mut self.alike } else { &mut self.alone }.push(cut);
                 cut.end
             });
         };
-        let end = self.cursor.pos;
+        let end = self.decoder.lexer.pos;
         let (is_alone, found) = (self.stands_alone(start, end), self.found(start, end, State::Whole));
         match token {
             Token::Container(_) => return None,
             Token::Text(text) if !is_json_string && text.contains(['{', '[']) => return None,
-            Token::Text(text) if self.cursor.encodes_answer(&text) => self.alike.push(found),
-            Token::Bare(word) if !(is_alone && self.cursor.names_variant(word)) => return None,
+            Token::Text(text) if self.decoder.encodes_answer(&text) => self.alike.push(found),
+            Token::Bare(word) if !(is_alone && self.decoder.names_variant(word)) => return None,
             _ if is_alone => self.alone.push(found),
             _ => return None,
         }
@@ -248,39 +254,39 @@ impl<'a> Scanner<'_, 'a> {
 
     /// The end of the object or list at `start`; none if the bracket is the prose's own.
     fn container(&mut self, start: usize, bracket: Bracket) -> Option<usize> {
-        let follows_key = self.cursor.follows_key(start);
+        let follows_key = self.decoder.follows_key(start);
         if !follows_key && let Some(end) = self.read_at_once(start) {
             return Some(end);
         }
-        if self.cursor.probe(start, self.enclosure, Cursor::skip).is_none() {
+        if self.decoder.probe(start, self.enclosure, |decoder| decoder.lexer.skip()).is_none() {
             return self.broken(start, bracket);
         }
-        let end = self.cursor.pos;
+        let end = self.decoder.lexer.pos;
         if follows_key && self.open_in_prose > 0 {
             return Some(end);
         }
         let is_alone = self.stands_alone(start, end);
         let mut found = self.found(start, end, State::Whole);
-        let is_alike = match self.cursor.probe(start, self.enclosure, Cursor::likeness) {
+        let is_alike = match self.decoder.probe(start, self.enclosure, Decoder::likeness) {
             Likeness::Aside => return Some(end),
             Likeness::Unlike => false,
             Likeness::Alike => true,
             Likeness::Weak => is_alone || self.has_own_line(start, end),
             Likeness::Citation => {
-                is_alone || self.has_own_line(start, end) || self.cursor.is_introduced(start)
+                is_alone || self.has_own_line(start, end) || self.decoder.is_introduced(start)
             }
             Likeness::Wrapped => {
                 found.is_wrapped = true;
                 true
             }
         };
-        if self.cursor.has_more_members(end) {
-            found.end = self.cursor.balance(end, Bracket::Curly, 1).unwrap_or(self.cursor.text.len());
+        if self.decoder.lexer.has_more_members(end) {
+            found.end = self.decoder.balance(end, Bracket::Curly, 1).unwrap_or(self.decoder.lexer.text.len());
         }
-        if self.cursor.goes_on(end) {
+        if self.decoder.lexer.goes_on(end) {
             found.state = State::ClosedEarly;
         }
-        if is_alike || found.end > end && self.cursor.mentions_key(end..found.end) {
+        if is_alike || found.end > end && self.decoder.mentions_key(end..found.end) {
             self.accept(found, follows_key);
         } else if is_alone || found.state == State::ClosedEarly && start == self.region {
             self.alone.push(found);
@@ -290,24 +296,24 @@ impl<'a> Scanner<'_, 'a> {
 
     /// Reads the first likely answer straight away, which spares a valid one a second pass.
     fn read_at_once(&mut self, start: usize) -> Option<usize> {
-        let first = self.cursor.byte(self.cursor.past_space(start + 1));
-        let is_likely = Some(self.cursor.byte(start)) == self.opener
+        let first = self.decoder.lexer.byte(self.decoder.lexer.past_space(start + 1));
+        let is_likely = Some(self.decoder.lexer.byte(start)) == self.opener
             && (first == b'"' || first == b'{' && self.opener == Some(b'['));
         if !is_likely || self.alike.last.is_some() {
             return None;
         }
-        self.cursor.clear_log();
-        self.cursor.restart(start, self.enclosure);
-        let is_read = self.cursor.quietly(Reporting::Trial, |cursor| self.target.read(cursor));
-        let end = self.cursor.pos;
-        (is_read && !self.cursor.goes_on(end)).then(|| {
+        self.decoder.clear_log();
+        self.decoder.move_to(start, self.enclosure);
+        let is_read = self.decoder.quietly(Reporting::Trial, |decoder| self.target.read(decoder));
+        let end = self.decoder.lexer.pos;
+        (is_read && !self.decoder.lexer.goes_on(end)).then(|| {
             self.accept(Candidate { is_read: true, ..self.found(start, end, State::Whole) }, false);
             end
         })
     }
 
     fn accept(&mut self, candidate: Candidate<'a>, follows_key: bool) {
-        let has_comma = self.cursor.byte(self.cursor.past_space(candidate.end)) == b',';
+        let has_comma = self.decoder.lexer.byte(self.decoder.lexer.past_space(candidate.end)) == b',';
         if has_comma || follows_key || candidate.state != State::Whole {
             self.suspect = Some(candidate);
         }
@@ -315,9 +321,9 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn broken(&mut self, start: usize, bracket: Bracket) -> Option<usize> {
-        let halt = self.cursor.halt?;
-        let opens_like_json = self.cursor.opens_like_json(start, halt);
-        let is_alike = match self.cursor.probe(start, self.enclosure, Cursor::likeness) {
+        let halt = self.decoder.lexer.halt?;
+        let opens_like_json = self.decoder.opens_like_json(start, halt);
+        let is_alike = match self.decoder.probe(start, self.enclosure, Decoder::likeness) {
             Likeness::Unlike | Likeness::Aside => false,
             Likeness::Alike | Likeness::Wrapped => true,
             Likeness::Weak | Likeness::Citation => halt.cause == HaltCause::Cut || start == self.region,
@@ -325,19 +331,19 @@ impl<'a> Scanner<'_, 'a> {
         if !is_alike && !opens_like_json {
             return None;
         }
-        let length = self.cursor.text.len();
+        let length = self.decoder.lexer.text.len();
         let closed_at =
-            if halt.cause == HaltCause::Cut { None } else { self.cursor.balance(start, bracket, 0) };
+            if halt.cause == HaltCause::Cut { None } else { self.decoder.balance(start, bracket, 0) };
         let end = closed_at.map_or(length, |end| end.max(halt.at));
-        self.cursor.spend(end - start);
+        self.decoder.lexer.budget.spend(end - start);
         // Inside reasoning quotes mean nothing, so a draft may break off anywhere before the tag.
         if halt.cause != HaltCause::Cut
-            && let Some(tag) = markup::reasoning_close(&self.cursor.text[halt.from..end])
+            && let Some(tag) = markup::reasoning_close(&self.decoder.lexer.text[halt.from..end])
         {
             return Some(halt.from + tag.start);
         }
         let found = self.found(start, end, State::Broken { is_unclosed: closed_at.is_none() });
-        if is_alike || closed_at.is_none() || self.cursor.mentions_key(start..end) {
+        if is_alike || closed_at.is_none() || self.decoder.mentions_key(start..end) {
             self.accept(found, false);
         } else {
             self.suspect = Some(found);
@@ -355,7 +361,7 @@ impl<'a> Scanner<'_, 'a> {
             return;
         }
         let Some(mut suspect) = self.suspect else { return };
-        let before = self.cursor.text[..at].trim_end();
+        let before = self.decoder.lexer.text[..at].trim_end();
         let follows_value = match suspect.state {
             State::Whole => {
                 before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '"' | '\'' | '}' | ']'))

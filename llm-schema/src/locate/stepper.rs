@@ -9,12 +9,13 @@ use super::likeness::Likeness;
 use super::scan::MARKS;
 use crate::decode::any;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::{Cursor, Halt, HaltCause, Position, SchemaRef};
+use crate::decode::decoder::{Decoder, SchemaRef};
 use crate::error::log::Log;
 use crate::error::problem::{Problem, SyntaxError};
-use crate::options::{Finish, Options};
+use crate::options::Options;
 use crate::schema::shape::Shape;
-use crate::syntax::lexis::{Bracket, Punct};
+use crate::syntax::lexer::{Halt, HaltCause, Position};
+use crate::syntax::lookahead::{Bracket, Punct};
 use crate::syntax::markup::{self, Enclosure, LONGEST_TAG, Markup, Reasoning};
 use crate::syntax::punctuation::Container;
 use crate::syntax::string::{decode_onto, next_special};
@@ -104,10 +105,11 @@ impl Stepper {
         self.spent < text.len() * REREADS / 2 && self.can_afford(text.len(), text)
     }
 
-    fn cursor<'a>(text: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Cursor<'a> {
-        let mut cursor = Cursor::new(text, options, schema);
-        (cursor.finish, cursor.log.max_notes) = (Finish::Unknown, 0);
-        cursor
+    fn decoder<'a>(text: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Decoder<'a> {
+        let mut decoder = Decoder::new(text, options, schema);
+        decoder.lexer.grammar.is_complete = false;
+        decoder.lexer.notes.mute();
+        decoder
     }
 
     /// Reads a whole value with a codec. Issues' paths start at that value.
@@ -118,9 +120,10 @@ impl Stepper {
         schema: &dyn SchemaRef,
         codec: &C,
     ) -> Result<C::Value, Log> {
-        let mut cursor = Self::cursor(text, options, schema);
-        (cursor.pos, cursor.depth, cursor.position) = (spot.start, spot.depth, spot.position);
-        codec.read(&mut cursor, &[]).ok_or(cursor.log)
+        let mut decoder = Self::decoder(text, options, schema);
+        (decoder.lexer.pos, decoder.lexer.depth, decoder.lexer.position) =
+            (spot.start, spot.depth, spot.position);
+        codec.read(&mut decoder, &[]).ok_or(decoder.log)
     }
 
     /// The next event that the text so far decides.
@@ -133,14 +136,15 @@ impl Stepper {
                 return grown;
             }
             self.can_afford(0, text).then_some(())?;
-            let mut cursor = Self::cursor(text, options, schema);
-            (cursor.pos, cursor.depth, cursor.position) = (self.pos, self.depth, self.position);
+            let mut decoder = Self::decoder(text, options, schema);
+            (decoder.lexer.pos, decoder.lexer.depth, decoder.lexer.position) =
+                (self.pos, self.depth, self.position);
             let step = match self.state {
-                State::Prose => self.prose(&mut cursor),
+                State::Prose => self.prose(&mut decoder),
                 State::Reasoning(kind) => self.reasoning(kind, text),
-                State::Value(_) => self.value(&mut cursor),
-                State::Between => self.between(&mut cursor),
-                State::Broken(start, bracket) => self.past_broken(&cursor, start, bracket),
+                State::Value(_) => self.value(&mut decoder),
+                State::Between => self.between(&mut decoder),
+                State::Broken(start, bracket) => self.past_broken(&decoder, start, bracket),
             };
             match step {
                 Ok(None) => {}
@@ -179,10 +183,10 @@ impl Stepper {
         (self.state, self.pos) = (state, pos);
     }
 
-    fn commit(&mut self, cursor: &Cursor<'_>, state: State) {
-        (self.depth, self.position) = (cursor.depth, cursor.position);
+    fn commit(&mut self, decoder: &Decoder<'_>, state: State) {
+        (self.depth, self.position) = (decoder.lexer.depth, decoder.lexer.position);
         let is_over = self.open.is_empty() && matches!(state, State::Between);
-        self.go_to(if is_over { State::Prose } else { state }, cursor.pos);
+        self.go_to(if is_over { State::Prose } else { state }, decoder.lexer.pos);
     }
 
     fn reasoning(&mut self, kind: Option<Reasoning>, text: &str) -> Step {
@@ -198,13 +202,13 @@ impl Stepper {
         Err(Undecided)
     }
 
-    fn prose(&mut self, cursor: &mut Cursor<'_>) -> Step {
-        let text = cursor.text;
+    fn prose(&mut self, decoder: &mut Decoder<'_>) -> Step {
+        let text = decoder.lexer.text;
         let len = text.as_bytes()[self.pos..].iter().position(|byte| MARKS[usize::from(*byte)]);
         let at = len.map_or(text.len(), |len| self.pos + len);
-        self.is_region_start &= cursor.past_blanks(self.pos) >= at;
+        self.is_region_start &= decoder.lexer.past_blanks(self.pos) >= at;
         self.pos = at;
-        let rest = cursor.rest(at);
+        let rest = decoder.lexer.rest(at);
         let Some(first) = rest.chars().next() else { return Ok(None) };
         if let Some((markup, len)) = markup::at(rest) {
             return self.markup(markup, at + len, &rest[len..]);
@@ -219,9 +223,9 @@ impl Stepper {
             return Err(Undecided);
         }
         let takes_text =
-            || matches!(cursor.schema.graph().root().core().shape(), Shape::Text(_) | Shape::Enum(_));
-        match cursor.punct_at(at) {
-            Some((Punct::Open(bracket), len)) => return self.container(cursor, bracket, len),
+            || matches!(decoder.schema.graph().root().core().shape(), Shape::Text(_) | Shape::Enum(_));
+        match decoder.lexer.punct_at(at) {
+            Some((Punct::Open(bracket), len)) => return self.container(decoder, bracket, len),
             _ if first == '"' && self.is_region_start && takes_text() => return self.begin(at),
             _ => self.is_region_start &= first == '\u{feff}',
         }
@@ -252,37 +256,42 @@ impl Stepper {
         Ok(Some(Event::Discard))
     }
 
-    fn container(&mut self, cursor: &mut Cursor<'_>, bracket: Bracket, len: usize) -> Step {
+    fn container(&mut self, decoder: &mut Decoder<'_>, bracket: Bracket, len: usize) -> Step {
         let (start, enclosure) = (self.pos, Enclosure::default());
-        let likeness = cursor.probe(start, enclosure, Cursor::likeness);
+        let likeness = decoder.probe(start, enclosure, Decoder::likeness);
         match likeness {
             // `[1` may be a citation.
             Likeness::Alike
-                if bracket == Bracket::Square && cursor.pos == cursor.text.len() && !self.is_region_start =>
+                if bracket == Bracket::Square
+                    && decoder.lexer.pos == decoder.lexer.text.len()
+                    && !self.is_region_start =>
             {
                 return Err(Undecided);
             }
             Likeness::Alike => return self.begin(start),
             Likeness::Weak | Likeness::Citation
-                if self.is_region_start && cursor.text.len() > start + len =>
+                if self.is_region_start && decoder.lexer.text.len() > start + len =>
             {
                 return self.begin(start);
             }
-            Likeness::Wrapped if cursor.leniency.coerce => {
-                cursor.restart(start, enclosure);
-                let mut open = cursor.open(bracket);
-                if cursor.next_member(&mut open) && cursor.key().is_some() && cursor.peek() != b'"' {
-                    return self.begin(cursor.pos);
+            Likeness::Wrapped if decoder.leniency.coerce => {
+                decoder.move_to(start, enclosure);
+                let mut open = decoder.lexer.open(bracket);
+                if decoder.lexer.next_member(&mut open)
+                    && decoder.lexer.key(open).is_some()
+                    && decoder.lexer.peek() != b'"'
+                {
+                    return self.begin(decoder.lexer.pos);
                 }
             }
             _ => {}
         }
-        cursor.probe(start, enclosure, Cursor::skip);
-        self.spent += cursor.halt.map_or(cursor.pos, |halt| halt.at) - start;
-        match cursor.halt {
-            None => self.pos = cursor.pos,
+        decoder.probe(start, enclosure, |decoder| decoder.lexer.skip());
+        self.spent += decoder.lexer.halt.map_or(decoder.lexer.pos, |halt| halt.at) - start;
+        match decoder.lexer.halt {
+            None => self.pos = decoder.lexer.pos,
             Some(Halt { cause: HaltCause::Cut, .. }) => return Err(Undecided),
-            Some(halt) if cursor.opens_like_json(start, halt) => {
+            Some(halt) if decoder.opens_like_json(start, halt) => {
                 self.go_to(State::Broken(start, bracket), halt.from)
             }
             Some(_) => self.pos += len,
@@ -291,25 +300,26 @@ impl Stepper {
         Ok(None)
     }
 
-    fn past_broken(&mut self, cursor: &Cursor<'_>, start: usize, bracket: Bracket) -> Step {
-        let end = cursor.balance(start, bracket, 0).map(|end| end.max(self.pos));
-        let tag = markup::reasoning_close(&cursor.text[self.pos..end.unwrap_or(cursor.text.len())]);
+    fn past_broken(&mut self, decoder: &Decoder<'_>, start: usize, bracket: Bracket) -> Step {
+        let end = decoder.balance(start, bracket, 0).map(|end| end.max(self.pos));
+        let tag =
+            markup::reasoning_close(&decoder.lexer.text[self.pos..end.unwrap_or(decoder.lexer.text.len())]);
         let next = tag.map(|tag| self.pos + tag.start).or(end).ok_or(Undecided)?;
-        self.spent += end.unwrap_or(cursor.text.len()) - start;
+        self.spent += end.unwrap_or(decoder.lexer.text.len()) - start;
         self.go_to(State::Prose, next);
         Ok(None)
     }
 
     /// Gives up on the answer, unless more text may yet make sense of it.
-    fn halted(&mut self, cursor: &Cursor<'_>) -> Step {
-        let halt = cursor.halt.filter(|halt| halt.cause != HaltCause::Cut).ok_or(Undecided)?;
+    fn halted(&mut self, decoder: &Decoder<'_>) -> Step {
+        let halt = decoder.lexer.halt.filter(|halt| halt.cause != HaltCause::Cut).ok_or(Undecided)?;
         let may_mend = match halt.cause {
-            HaltCause::Syntax(error) if cursor.leniency.repair => {
-                error == SyntaxError::InnerQuote || cursor.text.len() - halt.at < LOOKAHEAD
+            HaltCause::Syntax(error) if decoder.leniency.repair => {
+                error == SyntaxError::InnerQuote || decoder.lexer.text.len() - halt.at < LOOKAHEAD
             }
             _ => false,
         };
-        if may_mend && markup::reasoning_close(cursor.rest(self.pos)).is_none() {
+        if may_mend && markup::reasoning_close(decoder.lexer.rest(self.pos)).is_none() {
             return Err(Undecided);
         }
         match self.open.first() {
@@ -317,24 +327,24 @@ impl Stepper {
             None => self.go_to(State::Prose, self.pos + 1),
         }
         self.open.clear();
-        Ok(Some(Event::Broken(cursor.problem(halt.cause), halt.at)))
+        Ok(Some(Event::Broken(decoder.problem(halt.cause), halt.at)))
     }
 
-    fn value(&mut self, cursor: &mut Cursor<'_>) -> Step {
+    fn value(&mut self, decoder: &mut Decoder<'_>) -> Step {
         let spot = Spot { start: self.pos, depth: self.depth, position: self.position, len: 0 };
-        let value = match cursor.token() {
-            None => return self.halted(cursor),
+        let value = match decoder.lexer.token() {
+            None => return self.halted(decoder),
             Some(Token::Container(bracket)) => {
                 // The next brace may double this one.
-                if cursor.leniency.repair && self.pos + 1 == cursor.text.len() {
+                if decoder.leniency.repair && self.pos + 1 == decoder.lexer.text.len() {
                     return Err(Undecided);
                 }
-                let open = cursor.open(bracket);
-                if cursor.halt.is_some() {
-                    return self.halted(cursor);
+                let open = decoder.lexer.open(bracket);
+                if decoder.lexer.halt.is_some() {
+                    return self.halted(decoder);
                 }
                 self.open.push((open, bracket, spot));
-                self.commit(cursor, State::Between);
+                self.commit(decoder, State::Between);
                 return Ok(Some(if bracket == Bracket::Curly { Event::OpenObject } else { Event::OpenList }));
             }
             Some(Token::Null) => Value::Null,
@@ -343,56 +353,60 @@ impl Stepper {
             Some(Token::Text(text)) => text.into(),
             Some(Token::Bare(text)) => text.into(),
         };
-        let end = cursor.pos;
-        let has_surely_ended = !cursor.leniency.repair
+        let end = decoder.lexer.pos;
+        let has_surely_ended = !decoder.leniency.repair
             && !value.is_number()
-            && cursor.byte(end - 1) >= b'"'
-            && !cursor.byte(spot.start).is_ascii_digit();
+            && decoder.lexer.byte(end - 1) >= b'"'
+            && !decoder.lexer.byte(spot.start).is_ascii_digit();
         if let Some(&(mut open, bracket, _)) = self.open.last().filter(|_| !has_surely_ended) {
-            let next = cursor.past_blanks(end);
-            let is_delimited = match cursor.punct_at(next) {
+            let next = decoder.lexer.past_blanks(end);
+            let is_delimited = match decoder.lexer.punct_at(next) {
                 // `43,760` is no 43.
                 Some((Punct::Comma, len)) => {
-                    bracket == Bracket::Square || !cursor.byte(next + len).is_ascii_digit()
+                    bracket == Bracket::Square || !decoder.lexer.byte(next + len).is_ascii_digit()
                 }
                 Some((Punct::Close(_), _)) => true,
                 _ => false,
             };
             if !is_delimited {
-                Self::advance(cursor, &mut open, bracket);
-                if cursor.halt.is_some() || cursor.pos == cursor.text.len() {
-                    return self.halted(cursor);
+                Self::advance(decoder, &mut open, bracket);
+                if decoder.lexer.halt.is_some() || decoder.lexer.pos == decoder.lexer.text.len() {
+                    return self.halted(decoder);
                 }
-                (cursor.pos, cursor.depth, cursor.position) = (end, spot.depth, spot.position);
+                (decoder.lexer.pos, decoder.lexer.depth, decoder.lexer.position) =
+                    (end, spot.depth, spot.position);
             }
         }
-        self.commit(cursor, State::Between);
+        self.commit(decoder, State::Between);
         Ok(Some(Event::Scalar(value, Spot { len: end - spot.start, ..spot })))
     }
 
     /// Moves to the container's next value, with its key if it has one; none at its end.
-    fn advance(cursor: &mut Cursor<'_>, open: &mut Container, bracket: Bracket) -> Option<Option<String>> {
+    fn advance(decoder: &mut Decoder<'_>, open: &mut Container, bracket: Bracket) -> Option<Option<String>> {
         match bracket {
-            Bracket::Square => cursor.next_item(open).then_some(None),
-            Bracket::Curly => cursor.next_member(open).then(|| cursor.key().map(|key| key.text.into_owned())),
+            Bracket::Square => decoder.lexer.next_item(open).then_some(None),
+            Bracket::Curly => decoder
+                .lexer
+                .next_member(open)
+                .then(|| decoder.lexer.key(*open).map(|key| key.text.into_owned())),
         }
     }
 
-    fn between(&mut self, cursor: &mut Cursor<'_>) -> Step {
+    fn between(&mut self, decoder: &mut Decoder<'_>) -> Step {
         let Some(&(mut open, bracket, spot)) = self.open.last() else { return Err(Undecided) };
-        let next = Self::advance(cursor, &mut open, bracket);
+        let next = Self::advance(decoder, &mut open, bracket);
         // A lone slash or hash may yet open a comment.
-        let has_no_value = next.is_some() && matches!(cursor.rest(cursor.pos), "" | "/" | "#");
-        if cursor.halt.is_some() || has_no_value {
-            return self.halted(cursor);
+        let has_no_value = next.is_some() && matches!(decoder.lexer.rest(decoder.lexer.pos), "" | "/" | "#");
+        if decoder.lexer.halt.is_some() || has_no_value {
+            return self.halted(decoder);
         }
         self.open.pop();
         let Some(key) = next else {
-            self.commit(cursor, State::Between);
-            return Ok(Some(Event::Close(Spot { len: cursor.pos - spot.start, ..spot })));
+            self.commit(decoder, State::Between);
+            return Ok(Some(Event::Close(Spot { len: decoder.lexer.pos - spot.start, ..spot })));
         };
         self.open.push((open, bracket, spot));
-        self.commit(cursor, State::Value(None));
+        self.commit(decoder, State::Value(None));
         Ok(key.map(Event::Key))
     }
 }

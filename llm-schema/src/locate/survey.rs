@@ -2,10 +2,10 @@
 
 use super::scan::State;
 use super::{Target, opener};
-use crate::decode::cursor::{Cursor, SchemaRef};
+use crate::decode::decoder::{Decoder, SchemaRef};
 use crate::options::Options;
 use crate::schema::json::Json;
-use crate::syntax::lexis::Bracket;
+use crate::syntax::lookahead::Bracket;
 
 pub(crate) struct Survey<'a> {
     /// The reply without its reasoning and its echoes of the instruction.
@@ -20,7 +20,7 @@ pub(crate) struct Survey<'a> {
 struct Nothing;
 
 impl Target for Nothing {
-    fn read(&mut self, _: &mut Cursor<'_>) -> bool {
+    fn read(&mut self, _: &mut Decoder<'_>) -> bool {
         false
     }
 
@@ -34,8 +34,8 @@ pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn Sche
     if reply.len() > options.max_bytes {
         return survey;
     }
-    let mut cursor = Cursor::new(reply, options, schema);
-    let findings = cursor.findings(opener(schema.graph().root().shape()), options, &mut Nothing);
+    let mut decoder = Decoder::new(reply, options, schema);
+    let findings = decoder.findings(opener(schema.graph().root().shape()), options, &mut Nothing);
     let mut from = 0;
     for passed in findings.passed_over.iter().chain([&(reply.len()..reply.len())]) {
         // A line break keeps the texts on either side apart.
@@ -44,14 +44,16 @@ pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn Sche
         from = from.max(passed.end);
     }
     if let Some(last) = findings.last {
-        cursor.probe(last.start, last.enclosure, |cursor| {
-            survey.is_reshaped = last.is_wrapped || !cursor.is_at(Bracket::Curly);
-            let mut open = (!survey.is_reshaped).then(|| cursor.open(Bracket::Curly))?;
-            while cursor.next_member(&mut open) {
-                let (key, start) = (cursor.key()?, cursor.pos);
-                let is_whole =
-                    cursor.skip().is_some() && (last.state == State::Whole || cursor.pos < reply.len());
-                survey.members.push((key.text.into_owned(), if is_whole { cursor.since(start) } else { "" }));
+        decoder.probe(last.start, last.enclosure, |decoder| {
+            survey.is_reshaped = last.is_wrapped || !decoder.lexer.is_at(Bracket::Curly);
+            let mut open = (!survey.is_reshaped).then(|| decoder.lexer.open(Bracket::Curly))?;
+            while decoder.lexer.next_member(&mut open) {
+                let (key, start) = (decoder.lexer.key(open)?, decoder.lexer.pos);
+                let is_whole = decoder.lexer.skip().is_some()
+                    && (last.state == State::Whole || decoder.lexer.pos < reply.len());
+                survey
+                    .members
+                    .push((key.text.into_owned(), if is_whole { decoder.lexer.since(start) } else { "" }));
             }
             Some(())
         });

@@ -8,14 +8,14 @@ use std::sync::{PoisonError, RwLock};
 
 use super::Schema;
 use super::parts::{Extra, Origin, Parts};
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::schema::graph::NodeId;
 use crate::schema::rule::Rule;
 use crate::schema::shape::Shape;
 use crate::schema::shared::Shared;
 
 /// Reads a value with its typed reader, for the issues alone.
-pub type Verify = fn(&mut Cursor<'_>, &[Rule]) -> bool;
+pub type Verify = fn(&mut Decoder<'_>, &[Rule]) -> bool;
 
 pub struct Blueprint {
     pub(crate) id: TypeId,

@@ -5,7 +5,7 @@ use super::blueprint::Verify;
 use super::parts::Extra;
 use crate::decode::any::AnyValue;
 use crate::decode::codec::{Codec, FieldState};
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::decode::enums::variant;
 use crate::decode::objects::{Members, object};
 use crate::decode::tuple::tuple;
@@ -46,52 +46,52 @@ impl<'s> Interpreter<'s> {
         Self { ty: self.ty.child(index), extras: self.extras, field, rules: &[] }
     }
 
-    fn interpret(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Json> {
+    fn interpret(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
         match self.ty.shape() {
-            Shape::Any => AnyValue.read(cursor, rules).map(|value| Json::of(&value)),
-            Shape::Bool => cursor.boolean().map(Json::Bool),
-            Shape::Integer(range) => cursor.integer(*range, rules).map(|whole| Json::Number(whole.number())),
-            Shape::Float(FloatWidth::Single) => cursor.single(rules).map(Number::Single).map(Json::Number),
-            Shape::Float(FloatWidth::Double) => cursor.double(rules).map(Number::Float).map(Json::Number),
-            Shape::Decimal => cursor.decimal(rules).map(Json::Number),
+            Shape::Any => AnyValue.read(decoder, rules).map(|value| Json::of(&value)),
+            Shape::Bool => decoder.boolean().map(Json::Bool),
+            Shape::Integer(range) => decoder.integer(*range, rules).map(|whole| Json::Number(whole.number())),
+            Shape::Float(FloatWidth::Single) => decoder.single(rules).map(Number::Single).map(Json::Number),
+            Shape::Float(FloatWidth::Double) => decoder.double(rules).map(Number::Float).map(Json::Number),
+            Shape::Decimal => decoder.decimal(rules).map(Json::Number),
             Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
-                cursor.moment(*kind, rules, |iso| Some(Json::text(iso)))
+                decoder.moment(*kind, rules, |iso| Some(Json::text(iso)))
             }
-            Shape::Text(_) => cursor.text(rules).map(|text| Json::Text(text.into_owned())),
+            Shape::Text(_) => decoder.text(rules).map(|text| Json::Text(text.into_owned())),
             Shape::Optional => {
                 let inner =
-                    |cursor: &mut Cursor<'_>| cursor.through(|cursor| self.child(0).read(cursor, rules));
-                cursor.optional(inner).map(|value| value.unwrap_or(Json::Null))
+                    |decoder: &mut Decoder<'_>| decoder.through(|decoder| self.child(0).read(decoder, rules));
+                decoder.optional(inner).map(|value| value.unwrap_or(Json::Null))
             }
-            Shape::List(kind) => cursor.list(*kind, rules, &self.child(0)).map(Json::List),
+            Shape::List(kind) => decoder.list(*kind, rules, &self.child(0)).map(Json::List),
             Shape::Map => {
-                let entries = cursor.map(rules, &self.child(1), &self.child(0))?;
+                let entries = decoder.map(rules, &self.child(1), &self.child(0))?;
                 Some(Json::Object(entries.into_iter().map(|(key, value)| (key.into_key(), value)).collect()))
             }
-            Shape::Record(record) if record.body.form == Form::Unit => cursor.null().map(|()| Json::Null),
-            Shape::Record(_) => self.body(cursor, 0, rules),
-            Shape::Enum(shape) => variant(cursor, shape, Identity::Node(self.ty.id), |cursor, index| {
-                self.body(cursor, index, &[])
+            Shape::Record(record) if record.body.form == Form::Unit => decoder.null().map(|()| Json::Null),
+            Shape::Record(_) => self.body(decoder, 0, rules),
+            Shape::Enum(shape) => variant(decoder, shape, Identity::Node(self.ty.id), |decoder, index| {
+                self.body(decoder, index, &[])
             }),
         }
     }
 
-    fn body(&self, cursor: &mut Cursor<'_>, index: usize, outer: &[Rule]) -> Option<Json> {
+    fn body(&self, decoder: &mut Decoder<'_>, index: usize, outer: &[Rule]) -> Option<Json> {
         let body = self.ty.shape().body(index);
         let values = match body.form {
             Form::Unit => Vec::new(),
             Form::Newtype => {
                 let rules = rule::merged(outer, &body.fields[0].rules);
-                vec![cursor.through(|cursor| self.child(body.fields[0].child).read(cursor, &rules))?]
+                vec![decoder.through(|decoder| self.child(body.fields[0].child).read(decoder, &rules))?]
             }
-            Form::Tuple => tuple(cursor, body, |cursor, items| {
+            Form::Tuple => tuple(decoder, body, |decoder, items| {
                 let read = |field: &Field| {
-                    items.next(cursor, field, &self.child(field.child), || opaque_default(field))
+                    items.next(decoder, field, &self.child(field.child), || opaque_default(field))
                 };
                 body.fields.iter().map(read).collect::<Vec<_>>().into_iter().collect()
             })?,
             Form::Object | Form::Flattening => {
-                object(cursor, body, |cursor, members| self.members(cursor, members, body))?
+                object(decoder, body, |decoder, members| self.members(decoder, members, body))?
             }
         };
         Some(assembled(self.ty.shape(), index, values))
@@ -99,22 +99,22 @@ impl<'s> Interpreter<'s> {
 
     fn members<'a>(
         &self,
-        cursor: &mut Cursor<'a>,
+        decoder: &mut Decoder<'a>,
         members: &mut Members<'a>,
         body: &Body,
     ) -> Option<Vec<Json>> {
         let fields = &*body.fields;
         let mut slots: Vec<_> = fields.iter().map(|_| FieldState::Empty).collect();
-        while let Some(index) = members.next(cursor, fields) {
-            members.fill(cursor, &fields[index], &self.child(fields[index].child), &mut slots[index]);
+        while let Some(index) = members.next(decoder, fields) {
+            members.fill(decoder, &fields[index], &self.child(fields[index].child), &mut slots[index]);
         }
         let take = |(field, slot): (&Field, _)| {
             let codec = self.child(field.child);
-            (!field.flatten).then(|| members.take(cursor, field, &codec, slot, || opaque_default(field)))?
+            (!field.flatten).then(|| members.take(decoder, field, &codec, slot, || opaque_default(field)))?
         };
         let mut values: Vec<_> = fields.iter().zip(slots).map(take).collect();
         for (field, value) in fields.iter().zip(&mut values).filter(|(field, _)| field.flatten) {
-            *value = members.flattened(cursor, field, &self.child(field.child));
+            *value = members.flattened(decoder, field, &self.child(field.child));
         }
         values.into_iter().collect()
     }
@@ -131,22 +131,24 @@ fn opaque_default(field: &Field) -> Option<Json> {
 impl Codec for Interpreter<'_> {
     type Value = Json;
 
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Json> {
-        let (start, extra) = (cursor.offset(), self.extras.get(self.ty.id));
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
+        let (start, extra) = (decoder.offset(), self.extras.get(self.ty.id));
         let rules = if self.rules.is_empty() { rules } else { self.rules };
         let json = match self.field.or_else(|| extra?.verify) {
             Some(verify) => {
                 let accepted = Self { extras: &[], field: None, ..*self };
-                cursor.verified(|cursor| verify(cursor, rules), |cursor| accepted.interpret(cursor, rules))
+                let before = decoder.checkpoint();
+                (verify(decoder, rules) && decoder.rewind(before))
+                    .then(|| accepted.interpret(decoder, rules))?
             }
-            None => self.interpret(cursor, rules),
+            None => self.interpret(decoder, rules),
         }?;
         let Some(Extra { checks, .. }) = extra.filter(|extra| !extra.checks.is_empty()) else {
             return Some(json);
         };
         let value = json.clone().into_value();
         let refusals = checks.iter().filter_map(|check| check(&value));
-        (refusals.map(|message| cursor.reject::<()>(start, Problem::Custom(message))).count() == 0)
+        (refusals.map(|message| decoder.reject::<()>(start, Problem::Custom(message))).count() == 0)
             .then_some(json)
     }
 

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use self::interpreter::Interpreter;
 use self::parts::{Extra, Parts};
-use crate::decode::cursor::SchemaRef;
+use crate::decode::decoder::SchemaRef;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::schema::Flaws;

@@ -2,7 +2,7 @@
 
 use super::Schema;
 use crate::decode::codec::{Codec, FieldState, no_default};
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::decode::objects::object;
 use crate::error::Error;
 use crate::error::log::Log;
@@ -60,16 +60,16 @@ struct Rooted<'c, C> {
 impl<C: Codec> Codec for Rooted<'_, C> {
     type Value = C::Value;
 
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<C::Value> {
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<C::Value> {
         if !self.is_wrapped {
-            return self.codec.read(cursor, rules);
+            return self.codec.read(decoder, rules);
         }
-        object(cursor, WRAPPER.body(0), |cursor, members| {
+        object(decoder, WRAPPER.body(0), |decoder, members| {
             let (fields, mut slot) = (WRAPPER.fields(0), FieldState::Empty);
-            while members.next(cursor, fields).is_some() {
-                members.fill(cursor, &fields[0], self.codec, &mut slot);
+            while members.next(decoder, fields).is_some() {
+                members.fill(decoder, &fields[0], self.codec, &mut slot);
             }
-            members.take(cursor, &fields[0], self.codec, slot, no_default)
+            members.take(decoder, &fields[0], self.codec, slot, no_default)
         })
     }
 

@@ -1,14 +1,14 @@
 //! Unquoted values that JSON refuses: other languages' literals and numbers, and plain text.
 
-use super::lexis::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
+use super::lexer::{HaltCause, Lexer, Position};
+use super::lookahead::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
 use super::numeral::{is_json_number, respelled};
 use super::omission::speaks_of_more;
 use super::token::Token;
-use crate::decode::cursor::{Cursor, HaltCause, Position};
-use crate::error::note::Repair;
+use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
 
-impl<'a> Cursor<'a> {
+impl<'a> Lexer<'a> {
     pub(crate) fn loose_word(&mut self) -> Option<Token<'a>> {
         let rest = self.rest(self.pos);
         let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
@@ -89,14 +89,8 @@ impl<'a> Cursor<'a> {
             });
         }
         self.pos += phrase.len();
-        self.hints.inferred_end = Some(self.pos);
-        // In `{query: ratio, scale: 2}` the phrase may go on after its comma.
-        if let Some((Punct::Comma, comma)) = punct(&rest[len..]) {
-            let next = rest[len + comma..].trim_start_matches(' ');
-            if next.starts_with(char::is_alphanumeric) {
-                self.hints.doubtful_key = Some(self.text.len() - next.len());
-            }
-        }
+        self.inferred_end = Some(self.pos);
+
         Some(Token::Bare(phrase))
     }
 }

@@ -1,7 +1,8 @@
 //! JSON's grammar and its repairs. Nothing here knows a type.
 
 mod bare;
-pub(crate) mod lexis;
+pub(crate) mod lexer;
+pub(crate) mod lookahead;
 pub(crate) mod markup;
 pub(crate) mod numeral;
 mod omission;

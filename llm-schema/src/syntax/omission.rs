@@ -1,6 +1,6 @@
 //! Words that stand for content that the model left out.
 
-use super::lexis::starts_with_ellipsis;
+use super::lookahead::starts_with_ellipsis;
 
 /// Whether a comment does. In a list, where it would hide missing items, less is enough.
 pub(crate) fn tells_of_omission(comment: &str, in_list: bool) -> bool {

@@ -2,18 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::lexis::{self, Bracket, Punct, Quote, comment_len, key_ahead, starts_with_ellipsis};
+use super::lexer::{HaltCause, Lexer, Position};
+use super::lookahead::{self, Bracket, Punct, Quote, comment_len, is_blank, key_ahead, starts_with_ellipsis};
 use super::omission::tells_of_omission;
-use crate::decode::cursor::{Cursor, HaltCause, Position};
-use crate::error::note::Repair;
+use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
 
-/// An object or a list that the cursor is inside.
+/// An object or a list that the lexer is inside.
 #[derive(Clone, Copy)]
 pub(crate) struct Container {
     bracket: Bracket,
     is_first: bool,
     is_doubled: bool,
+    /// No comma came before the member that the lexer is at.
+    lacks_comma: bool,
 }
 
 pub(crate) struct Key<'a> {
@@ -26,17 +28,18 @@ pub(crate) struct Key<'a> {
 /// What follows a value in a container.
 enum Next {
     Value,
+    ValueWithoutComma,
     End,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Lexer<'a> {
     pub(crate) fn is_at(&self, bracket: Bracket) -> bool {
         self.punct_here().is_some_and(|(punct, _)| punct == Punct::Open(bracket))
     }
 
     #[inline]
     fn punct_here(&self) -> Option<(Punct, usize)> {
-        self.punct_at(self.pos).filter(|(_, len)| *len == 1 || self.leniency.repair)
+        self.punct_at(self.pos).filter(|(_, len)| *len == 1 || self.grammar.repairs)
     }
 
     #[inline]
@@ -47,23 +50,23 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Steps into the container that the cursor [is at](Self::is_at).
+    /// Steps into the container that the lexer [is at](Self::is_at).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open(&mut self, bracket: Bracket) -> Container {
         let is_plain =
             self.peek().is_ascii() && (bracket == Bracket::Square || self.byte(self.pos + 1) != b'{');
-        if is_plain && self.depth < self.max_depth {
+        if is_plain && self.depth < self.grammar.max_depth {
             self.pos += 1;
             self.depth += 1;
-            return Container { bracket, is_first: true, is_doubled: false };
+            return Container { bracket, is_first: true, lacks_comma: false, is_doubled: false };
         }
         self.open_slowly(bracket)
     }
 
     #[cold]
     fn open_slowly(&mut self, bracket: Bracket) -> Container {
-        let is_doubled = self.leniency.repair && self.rest(self.pos).starts_with("{{");
-        if self.depth >= self.max_depth {
+        let is_doubled = self.grammar.repairs && self.rest(self.pos).starts_with("{{");
+        if self.depth >= self.grammar.max_depth {
             self.halt::<()>(HaltCause::TooDeep, self.pos);
         } else if is_doubled {
             self.note(Repair::DoubledBraces, "{{");
@@ -72,7 +75,7 @@ impl<'a> Cursor<'a> {
             self.take_punct(len);
         }
         self.depth += 1 + usize::from(is_doubled);
-        Container { bracket, is_first: true, is_doubled }
+        Container { bracket, is_first: true, lacks_comma: false, is_doubled }
     }
 
     /// Moves to the next key, or past the end of the object.
@@ -99,9 +102,9 @@ impl<'a> Cursor<'a> {
                 self.pos = at;
                 return true;
             }
-            if self.byte(at) == closer && !open.is_doubled && (is_first || self.leniency.repair) {
+            if self.byte(at) == closer && !open.is_doubled && (is_first || self.grammar.repairs) {
                 if !is_first {
-                    self.log.note_extra_comma();
+                    self.note(Repair::ExtraComma, "");
                 }
                 self.pos = at + 1;
                 self.depth -= 1;
@@ -115,7 +118,9 @@ impl<'a> Cursor<'a> {
                 return false;
             }
         }
-        matches!(self.next_slowly(Container { is_first, ..*open }), Some(Next::Value))
+        let next = self.next_slowly(Container { is_first, ..*open });
+        open.lacks_comma = matches!(next, Some(Next::ValueWithoutComma));
+        open.lacks_comma || matches!(next, Some(Next::Value))
     }
 
     fn next_slowly(&mut self, open: Container) -> Option<Next> {
@@ -145,10 +150,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn extra_comma(&mut self, at: usize) -> Option<()> {
-        if !self.leniency.repair {
+        if !self.grammar.repairs {
             return self.halt(HaltCause::Syntax(SyntaxError::TrailingComma), at);
         }
-        self.log.note_extra_comma();
+        self.note(Repair::ExtraComma, "");
         Some(())
     }
 
@@ -165,8 +170,8 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn without_comma(&mut self, open: Container, value_end: usize) -> Option<Next> {
-        let was_inferred = self.hints.inferred_end == Some(value_end);
-        if self.leniency.repair && !was_inferred && self.is_finished_at(self.pos) {
+        let was_inferred = self.inferred_end == Some(value_end);
+        if self.grammar.repairs && !was_inferred && self.is_finished_at(self.pos) {
             self.note(Repair::MissingBracket, "");
             self.depth -= 1 + usize::from(open.is_doubled);
             self.pos = value_end;
@@ -175,14 +180,10 @@ impl<'a> Cursor<'a> {
         let rest = self.rest(self.pos);
         let (starts_next, error) = match open.bracket {
             Bracket::Curly => {
-                let key = key_ahead(rest);
-                if key.as_ref().is_some_and(|key| !key.is_quoted) {
-                    self.hints.doubtful_key = Some(self.pos);
-                }
-                (key.is_some() || self.is_cut_key(rest), SyntaxError::NoCommaOrBrace)
+                (key_ahead(rest).is_some() || self.is_cut_key(rest), SyntaxError::NoCommaOrBrace)
             }
             Bracket::Square => {
-                let starts_item = match lexis::punct(rest) {
+                let starts_item = match lookahead::punct(rest) {
                     // Prose that opens a bracket and never closes it does not own the JSON after it.
                     Some((Punct::Open(_), _)) => !was_inferred,
                     _ => {
@@ -193,11 +194,11 @@ impl<'a> Cursor<'a> {
                 (starts_item, SyntaxError::NoCommaOrBracket)
             }
         };
-        if !(self.leniency.repair && starts_next) {
+        if !(self.grammar.repairs && starts_next) {
             return self.unexpected(error);
         }
         self.note(Repair::MissingComma, "");
-        Some(Next::Value)
+        Some(Next::ValueWithoutComma)
     }
 
     /// Whether the reply ends in a quoted key or just after it.
@@ -219,7 +220,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn odd_trivia(&mut self, in_list: bool, value_may_stand: bool) -> Option<()> {
-        while self.leniency.repair {
+        while self.grammar.repairs {
             let start = self.pos;
             self.pos = self.past_blanks(start);
             if self.pos > start {
@@ -248,24 +249,54 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Reads a key and its colon, and moves to the value.
-    pub(crate) fn key(&mut self) -> Option<Key<'a>> {
+    /// Consumes the key here if it is `name`, which needs no escape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn take_key(&mut self, name: &str) -> bool {
+        let end = self.pos + name.len() + 2;
+        let is_name = matches!(
+            self.bytes().get(self.pos..end),
+            Some([b'"', written @ .., b'"']) if written == name.as_bytes()
+        );
+        if is_name {
+            self.pos = end;
+        }
+        is_name
+    }
+
+    /// Reads a key of `object` and its colon, and moves to the value.
+    pub(crate) fn key(&mut self, object: Container) -> Option<Key<'a>> {
         let at = self.pos;
         let text = self.key_text()?;
         if self.byte(at) != b'"' {
             self.note(Repair::Quotes, self.since(at));
         }
         self.colon()?;
-        Some(Key { text, at, is_doubtful: self.hints.doubtful_key == Some(at) })
+        let is_bare = Quote::starting(self.rest(at)).is_none();
+        let is_doubtful = is_bare && object.lacks_comma
+            || self.inferred_end.is_some_and(|end| self.may_continue(end, at, &text, is_bare));
+        Some(Key { text, at, is_doubtful })
+    }
+
+    /// Whether the key at `at` may be more of the value that was taken to stop at `end`, as `scale`
+    /// may in `{query: ratio, scale: 2}`.
+    fn may_continue(&self, end: usize, at: usize, key: &str, is_bare: bool) -> bool {
+        let between = self.text.get(end..at).unwrap_or("?");
+        let is_next = between.chars().all(|c| is_blank(c) || matches!(c, ',' | '，'));
+        let follows_string = self.text[..end].ends_with(|c| Quote::of(c).is_some());
+        is_next
+            && match follows_string {
+                true => self.grammar.vocabulary.knows_key(key),
+                false => is_bare && !between.contains('\n'),
+            }
     }
 
     pub(crate) fn key_text(&mut self) -> Option<Cow<'a, str>> {
         self.position = Position::Key;
         let rest = self.rest(self.pos);
-        if self.peek() == b'"' || self.leniency.repair && Quote::starting(rest).is_some() {
+        if self.peek() == b'"' || self.grammar.repairs && Quote::starting(rest).is_some() {
             return self.string();
         }
-        let name = &rest[..if self.leniency.repair { lexis::bare_key_len(rest) } else { 0 }];
+        let name = &rest[..if self.grammar.repairs { lookahead::bare_key_len(rest) } else { 0 }];
         let after = self.past_blanks(self.pos + name.len());
         let has_colon = matches!(self.punct_at(after), Some((Punct::Colon, _)));
         if name.is_empty() || !has_colon && after < self.text.len() {
@@ -303,7 +334,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn unexpected<T>(&mut self, otherwise: SyntaxError) -> Option<T> {
         let rest = self.rest(self.pos);
         let follows_digit = self.pos > 0 && self.byte(self.pos - 1).is_ascii_digit();
-        let cause = if rest.is_empty() || self.leniency.repair && rest == "/" {
+        let cause = if rest.is_empty() || self.grammar.repairs && rest == "/" {
             HaltCause::Cut
         } else if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("# ") {
             HaltCause::Syntax(SyntaxError::Comment)

@@ -3,9 +3,9 @@
 //! The answer depends on the text and on the schema's keys, never on the field being read, so
 //! skipping a value and reading it always agree.
 
-use super::lexis::{Bracket, Punct, Quote, comment_len, is_blank, key_ahead, punct};
+use super::lexer::{HaltCause, Lexer, Position};
+use super::lookahead::{Bracket, Punct, Quote, comment_len, is_blank, key_ahead, punct};
 use super::markup;
-use crate::decode::cursor::{Cursor, HaltCause, Position};
 use crate::error::problem::SyntaxError;
 
 pub(crate) struct Extent {
@@ -21,11 +21,10 @@ enum Ending {
     No,
     /// It does if no later quote could.
     Perhaps,
-    /// A known key follows, at this offset.
-    Before(usize),
+    BeforeKnownKey,
 }
 
-impl Cursor<'_> {
+impl Lexer<'_> {
     /// Finds the end of the string whose content starts at `start`, or halts.
     pub(crate) fn string_extent(&mut self, quote: Quote, start: usize) -> Option<Extent> {
         let (mut at, mut first_inner, mut inner_count) = (start, None, 0);
@@ -52,14 +51,13 @@ impl Cursor<'_> {
                 continue;
             };
             match self.ending(end, inner_count) {
-                Ending::No if self.starts_member(close) || self.is_spent() => return self.inner_quote(inner),
+                Ending::No if self.starts_member(close) || self.budget.is_spent() => {
+                    return self.inner_quote(inner);
+                }
                 Ending::No => (inner_count, at) = (inner_count + 1, end),
                 Ending::Perhaps if self.has_later_ending(quote, end) => return self.inner_quote(inner),
-                ending => {
-                    if let Ending::Before(key) = ending {
-                        self.hints.doubtful_key = Some(key);
-                    }
-                    self.hints.inferred_end = Some(end);
+                Ending::Perhaps | Ending::BeforeKnownKey => {
+                    self.inferred_end = Some(end);
                     break Extent { close, end, has_inner_quotes: true };
                 }
             }
@@ -80,7 +78,7 @@ impl Cursor<'_> {
     fn next_quote(&self, quote: Quote, mut at: usize) -> Option<(usize, usize)> {
         loop {
             let found = quote.find(self.rest(at));
-            self.spend(found.map_or(self.text.len() - at, |(offset, _)| offset));
+            self.budget.spend(found.map_or(self.text.len() - at, |(offset, _)| offset));
             let (offset, len) = found?;
             let (before, after) = (&self.text[..at + offset], self.rest(at + offset + len));
             at += offset + len;
@@ -103,7 +101,7 @@ impl Cursor<'_> {
         if let Some(len) =
             comment_len(self.rest(blank_end), self.position == Position::Item && blank_end == end)
         {
-            self.spend(len);
+            self.budget.spend(len);
             // `"the colour "#fff" is white"` has no comment.
             return blank_end > end || !self.rest(end)[..len].contains(['"', '\'']);
         }
@@ -136,7 +134,7 @@ impl Cursor<'_> {
                     if self.knows(&key)
                         && (key.is_quoted || is_separated && inner_count.is_multiple_of(2)) =>
                 {
-                    return Ending::Before(at);
+                    return Ending::BeforeKnownKey;
                 }
                 key => is_separated && key.is_some(),
             },
@@ -172,7 +170,7 @@ impl Cursor<'_> {
             if key_ahead(self.rest(close)).is_some_and(|key| self.knows(&key)) {
                 return false;
             }
-            if self.is_spent() || self.ending(end, 0) != Ending::No {
+            if self.budget.is_spent() || self.ending(end, 0) != Ending::No {
                 return true;
             }
             at = end;

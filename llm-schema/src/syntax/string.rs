@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::lexis::Quote;
-use crate::decode::cursor::{Cursor, HaltCause, Position};
-use crate::error::note::Repair;
+use super::lexer::{HaltCause, Lexer, Position};
+use super::lookahead::Quote;
+use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
 
 /// A word's high bit in each byte that is a quote, a backslash or a control character. Only the
@@ -131,7 +131,7 @@ pub(crate) fn decode_onto(
     }
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Lexer<'a> {
     /// Reads the string whose opening quote, of any kind, is here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(&mut self) -> Option<Cow<'a, str>> {
@@ -149,7 +149,7 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_ends(&self, quote: usize) -> bool {
-        !self.leniency.repair
+        !self.grammar.repairs
             || matches!(self.byte(quote + 1), b',' | b'\n')
             || self.position == Position::Key
     }
@@ -164,7 +164,7 @@ impl<'a> Cursor<'a> {
                 self.pos = end + 1;
                 Some(text)
             }
-            Err((cause, at)) if !self.leniency.repair => self.halt(cause, at),
+            Err((cause, at)) if !self.grammar.repairs => self.halt(cause, at),
             _ => self.repaired_string(),
         }
     }

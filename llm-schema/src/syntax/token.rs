@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::lexis::{Bracket, Quote};
+use super::lexer::{HaltCause, Lexer, Position};
+use super::lookahead::{Bracket, Quote};
 use super::numeral::json_number_len;
-use crate::decode::cursor::{Cursor, HaltCause, Position};
 use crate::error::problem::SyntaxError;
 
 pub(crate) enum Token<'a> {
@@ -15,14 +15,14 @@ pub(crate) enum Token<'a> {
     Text(Cow<'a, str>),
     /// Unquoted text. Whoever takes it logs the repair.
     Bare(&'a str),
-    /// The cursor stays on its bracket.
+    /// The lexer stays on its bracket.
     Container(Bracket),
 }
 
 /// Shorter containers are quicker to skip again than to look up.
 const WORTH_REMEMBERING: usize = 256;
 
-impl<'a> Cursor<'a> {
+impl<'a> Lexer<'a> {
     pub(crate) fn token(&mut self) -> Option<Token<'a>> {
         if self.position == Position::Key {
             return self.unnoted(Self::key_text).map(Token::Text);
@@ -31,7 +31,7 @@ impl<'a> Cursor<'a> {
             b'"' => self.string().map(Token::Text),
             b'{' => Some(Token::Container(Bracket::Curly)),
             b'[' => Some(Token::Container(Bracket::Square)),
-            _ if !self.leniency.repair => self.json_word(),
+            _ if !self.grammar.repairs => self.json_word(),
             _ if Quote::starting(self.rest(self.pos)).is_some() => self.string().map(Token::Text),
             _ if self.is_at(Bracket::Curly) => Some(Token::Container(Bracket::Curly)),
             _ if self.is_at(Bracket::Square) => Some(Token::Container(Bracket::Square)),
@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
     fn skip_value(&mut self) -> Option<()> {
         let start = self.pos;
         let Token::Container(bracket) = self.token()? else { return Some(()) };
-        if let Some(&end) = self.memo.as_ref().and_then(|memo| memo.ends.get(&start)) {
+        if let Some(&end) = self.ends.as_ref().and_then(|ends| ends.get(&start)) {
             self.pos = end;
             return Some(());
         }
@@ -92,8 +92,8 @@ impl<'a> Cursor<'a> {
         if self.halt.is_some() {
             return None;
         }
-        if let Some(memo) = self.memo.as_mut().filter(|_| self.pos - start >= WORTH_REMEMBERING) {
-            memo.ends.insert(start, self.pos);
+        if let Some(ends) = self.ends.as_mut().filter(|_| self.pos - start >= WORTH_REMEMBERING) {
+            ends.insert(start, self.pos);
         }
         Some(())
     }

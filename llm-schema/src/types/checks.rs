@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::check;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
@@ -90,9 +90,9 @@ pub fn run_check<T: Reaches<Target, Route>, Target: ?Sized, Route, E: Display>(
 }
 
 /// Whether the value read from `start` passed.
-pub fn passes<const N: usize>(cursor: &mut Cursor<'_>, start: usize, verdicts: [Verdict; N]) -> bool {
+pub fn passes<const N: usize>(decoder: &mut Decoder<'_>, start: usize, verdicts: [Verdict; N]) -> bool {
     let refusals = verdicts.into_iter().flatten();
-    refusals.map(|message| cursor.reject::<()>(start, Problem::Custom(message))).count() == 0
+    refusals.map(|message| decoder.reject::<()>(start, Problem::Custom(message))).count() == 0
 }
 
 pub(super) fn log_verdicts<const N: usize>(verdicts: [Verdict; N], log: &mut Log) {
@@ -112,9 +112,9 @@ pub struct Checked<C: Codec, const N: usize> {
 impl<C: Codec, const N: usize> Codec for Checked<C, N> {
     type Value = C::Value;
 
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<C::Value> {
-        let start = cursor.offset();
-        self.codec.read(cursor, rules).filter(|value| passes(cursor, start, (self.checks)(value)))
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<C::Value> {
+        let start = decoder.offset();
+        self.codec.read(decoder, rules).filter(|value| passes(decoder, start, (self.checks)(value)))
     }
 
     fn absent(&self) -> Option<C::Value> {

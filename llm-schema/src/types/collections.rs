@@ -8,7 +8,7 @@ use super::holder::{HasItems, Holder, held, holding};
 use crate::check::{self, Repeats};
 use crate::compile_time::outline::{CheckDepth, Unrolled};
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::path::Segment;
 use crate::error::problem::Counted;
@@ -70,13 +70,13 @@ macro_rules! list {
             type With<W: LlmSchema> = $with;
 
             #[inline]
-            fn read(cursor: &mut Cursor<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
-                let start = cursor.offset();
-                let $items = cursor.list($kind, rules, item)?;
+            fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
+                let start = decoder.offset();
+                let $items = decoder.list($kind, rules, item)?;
                 let count = $items.len();
                 let collection: Self = $collect;
                 let kept = collection.iter().len();
-                cursor.kept_all(start, collection, kept, count)
+                decoder.kept_all(start, collection, kept, count)
             }
 
             fn json(&self, item: &impl Codec<Value = T>) -> Json {
@@ -127,19 +127,19 @@ macro_rules! map {
             type Item = T;
             type With<W: LlmSchema> = $with;
 
-            fn read(cursor: &mut Cursor<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
+            fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
                 const {
                     assert!(
                         <K::__Seen<CheckDepth>>::OUTLINE.can_be_key(),
                         "a map's key must be text, a number, a boolean or an enum of names"
                     );
                 }
-                let start = cursor.offset();
-                let entries = cursor.map(rules, &K::__CODEC, item)?;
+                let start = decoder.offset();
+                let entries = decoder.map(rules, &K::__CODEC, item)?;
                 let count = entries.len();
                 let map: Self = entries.into_iter().collect();
                 let kept = map.len();
-                cursor.kept_all(start, map, kept, count)
+                decoder.kept_all(start, map, kept, count)
             }
 
             fn json(&self, item: &impl Codec<Value = T>) -> Json {

@@ -11,7 +11,7 @@ use super::checks::{Inside, Itself};
 use super::holder::{Holder, held};
 use crate::check;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
@@ -86,11 +86,11 @@ struct Converting<M: Method, T>(fn(&T) -> Option<M::Wire>);
 impl<M: Converter<T>, T> Codec for Converting<M, T> {
     type Value = T;
 
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<T> {
-        let start = cursor.offset();
-        match M::convert(cursor.through(|cursor| M::Wire::__read(cursor, rules))?) {
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<T> {
+        let start = decoder.offset();
+        match M::convert(decoder.through(|decoder| M::Wire::__read(decoder, rules))?) {
             Ok(value) => Some(value),
-            Err(message) => cursor.reject(start, Problem::Unconvertible(message)),
+            Err(message) => decoder.reject(start, Problem::Unconvertible(message)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::LlmSchema;
 use crate::check;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::schema::json::{Json, quoted};
 use crate::schema::moment::{Moment, MomentKind};
@@ -23,8 +23,8 @@ macro_rules! moment {
             shaped!(Shape::Text($kind));
             const __HAS_CODE: bool = true;
 
-            fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-                cursor.moment($kind, rules, |iso| iso.parse().ok())
+            fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+                decoder.moment($kind, rules, |iso| iso.parse().ok())
             }
 
             fn __json(&self) -> Json {

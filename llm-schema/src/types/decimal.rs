@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::LlmSchema;
 use super::scalars::check_number;
 use crate::compile_time::contradiction::Given;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
@@ -34,10 +34,10 @@ unrolled!([] Decimal);
 impl LlmSchema for Decimal {
     shaped!(Shape::Decimal);
 
-    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-        let start = cursor.offset();
-        let exact = Self::from_str_exact(&cursor.decimal(rules)?.to_string()).ok();
-        exact.or_else(|| cursor.reject(start, Problem::Unrepresentable))
+    fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+        let start = decoder.offset();
+        let exact = Self::from_str_exact(&decoder.decimal(rules)?.to_string()).ok();
+        exact.or_else(|| decoder.reject(start, Problem::Unrepresentable))
     }
 
     fn __json(&self) -> Json {

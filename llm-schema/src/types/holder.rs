@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use super::LlmSchema;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
@@ -17,7 +17,8 @@ pub trait Holder: Sized {
     /// A type of the same shape that holds `W`.
     type With<W: LlmSchema>: LlmSchema;
 
-    fn read(cursor: &mut Cursor<'_>, rules: &[Rule], item: &impl Codec<Value = Self::Item>) -> Option<Self>;
+    fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = Self::Item>)
+    -> Option<Self>;
 
     fn absent(_item: &impl Codec<Value = Self::Item>) -> Option<Self> {
         None
@@ -32,8 +33,8 @@ pub trait Holder: Sized {
 macro_rules! holding {
     ($item:ty) => {
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-            Holder::read(cursor, rules, &<$item>::__CODEC)
+        fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+            Holder::read(decoder, rules, &<$item>::__CODEC)
         }
 
         fn __absent() -> Option<Self> {
@@ -61,8 +62,8 @@ struct Held<H, C>(C, PhantomData<H>);
 impl<H: Holder, C: Codec<Value = H::Item>> Codec for Held<H, C> {
     type Value = H;
 
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<H> {
-        H::read(cursor, rules, &self.0)
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<H> {
+        H::read(decoder, rules, &self.0)
     }
 
     fn absent(&self) -> Option<H> {

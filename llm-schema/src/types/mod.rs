@@ -53,7 +53,7 @@ use serde_json::Value;
 use self::walk::Walk;
 use crate::compile_time::outline::{Depth, Unroll, Unrolled};
 use crate::decode::codec::Codec;
-use crate::decode::cursor::{Cursor, SchemaRef};
+use crate::decode::decoder::{Decoder, SchemaRef};
 use crate::error::Error;
 use crate::error::log::{DEFAULT_MAX_ISSUES, Log};
 use crate::error::note::Parsed;
@@ -152,7 +152,7 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     ///
     /// Every constraint that the value breaks.
     fn check_constraints(&self) -> Result<(), Error> {
-        let mut log = Log::new(DEFAULT_MAX_ISSUES, 0);
+        let mut log = Log::new(DEFAULT_MAX_ISSUES);
         self.__check(&[], &mut log);
         if log.tally.faults == 0 { Ok(()) } else { Err(log.into_error("")) }
     }
@@ -189,7 +189,7 @@ pub trait LlmSchema: Unroll + Sized + 'static {
 
     #[doc(hidden)]
     fn __blueprint() -> Blueprint {
-        let verify: Verify = |cursor, rules| Self::__read(cursor, rules).is_some();
+        let verify: Verify = |decoder, rules| Self::__read(decoder, rules).is_some();
         Blueprint {
             id: TypeId::of::<Self>(),
             shape: Self::__SHAPE,
@@ -199,7 +199,7 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     }
 
     #[doc(hidden)]
-    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self>;
+    fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self>;
 
     #[doc(hidden)]
     fn __absent() -> Option<Self> {
@@ -228,8 +228,8 @@ impl<T: LlmSchema> Codec for Plain<T> {
     type Value = T;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(&self, cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<T> {
-        T::__read(cursor, rules)
+    fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<T> {
+        T::__read(decoder, rules)
     }
 
     fn absent(&self) -> Option<T> {

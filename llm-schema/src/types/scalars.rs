@@ -8,7 +8,7 @@ use super::LlmSchema;
 use crate::check;
 use crate::decode::any::AnyValue;
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::schema::json::Json;
 use crate::schema::number::Number;
@@ -21,14 +21,14 @@ pub(super) fn check_number(number: Number, rules: &[Rule], log: &mut Log) {
 }
 
 macro_rules! number {
-    ($ty:ty, $shape:expr, |$cursor:ident, $rules:ident| $read:expr, |$value:ident| $number:expr) => {
+    ($ty:ty, $shape:expr, |$decoder:ident, $rules:ident| $read:expr, |$value:ident| $number:expr) => {
         unrolled!([] $ty);
 
         impl LlmSchema for $ty {
             shaped!($shape);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn __read($cursor: &mut Cursor<'_>, $rules: &[Rule]) -> Option<Self> {
+            fn __read($decoder: &mut Decoder<'_>, $rules: &[Rule]) -> Option<Self> {
                 $read
             }
 
@@ -50,8 +50,8 @@ macro_rules! integers {
         number!(
             $ty,
             Shape::Integer(IntRange { min: <$ty>::MIN as i128, max: <$ty>::MAX as u128 }),
-            |cursor, rules| {
-                let whole = cursor.integer(IntRange { min: Self::MIN as i128, max: Self::MAX as u128 }, rules)?;
+            |decoder, rules| {
+                let whole = decoder.integer(IntRange { min: Self::MIN as i128, max: Self::MAX as u128 }, rules)?;
                 // The magnitude of `MIN` wraps to `MIN`, which is its own negation.
                 let magnitude = whole.magnitude as Self;
                 Some(if whole.negative { magnitude.wrapping_neg() } else { magnitude })
@@ -63,12 +63,15 @@ macro_rules! integers {
 
 integers!(signed: i8, i16, i32, i64, i128, isize);
 integers!(unsigned: u8, u16, u32, u64, u128, usize);
-number!(f32, Shape::Float(FloatWidth::Single), |cursor, rules| cursor.single(rules), |value| Number::Single(
-    value
-));
-number!(f64, Shape::Float(FloatWidth::Double), |cursor, rules| cursor.double(rules), |value| Number::Float(
-    value
-));
+number!(f32, Shape::Float(FloatWidth::Single), |decoder, rules| decoder.single(rules), |value| {
+    Number::Single(value)
+});
+number!(
+    f64,
+    Shape::Float(FloatWidth::Double),
+    |decoder, rules| decoder.double(rules),
+    |value| Number::Float(value)
+);
 
 unrolled!([] bool);
 
@@ -76,8 +79,8 @@ impl LlmSchema for bool {
     shaped!(Shape::Bool);
 
     #[inline]
-    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
-        cursor.boolean()
+    fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
+        decoder.boolean()
     }
 
     fn __json(&self) -> Json {
@@ -93,8 +96,8 @@ unrolled!([]());
 impl LlmSchema for () {
     shaped!(UNIT);
 
-    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
-        cursor.null()
+    fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
+        decoder.null()
     }
 }
 
@@ -103,8 +106,8 @@ unrolled!([T: ?Sized + 'static] PhantomData<T>);
 impl<T: ?Sized + 'static> LlmSchema for PhantomData<T> {
     shaped!(UNIT);
 
-    fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
-        cursor.null().map(|()| PhantomData)
+    fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
+        decoder.null().map(|()| PhantomData)
     }
 }
 
@@ -113,8 +116,8 @@ unrolled!([] Value);
 impl LlmSchema for Value {
     shaped!(Shape::Any);
 
-    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-        AnyValue.read(cursor, rules)
+    fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+        AnyValue.read(decoder, rules)
     }
 
     fn __json(&self) -> Json {
@@ -127,8 +130,8 @@ unrolled!([] Map<String, Value>, Value, String);
 impl LlmSchema for Map<String, Value> {
     shaped!(Shape::Map, Value, String);
 
-    fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-        cursor.map(rules, &String::__CODEC, &AnyValue).map(Self::from_iter)
+    fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+        decoder.map(rules, &String::__CODEC, &AnyValue).map(Self::from_iter)
     }
 
     fn __json(&self) -> Json {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::LlmSchema;
 use crate::check;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::schema::json::{Json, quoted};
 use crate::schema::rule::Rule;
@@ -25,8 +25,8 @@ macro_rules! strings {
             shaped!(Shape::Text(TextKind::Plain));
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-                cursor.text(rules).map(|text| text.into_owned().into())
+            fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+                decoder.text(rules).map(|text| text.into_owned().into())
             }
 
             fn __json(&self) -> Json {
@@ -50,8 +50,8 @@ macro_rules! spelled {
             shaped!(Shape::Text(TextKind::$kind));
             const __HAS_CODE: bool = true;
 
-            fn __read(cursor: &mut Cursor<'_>, rules: &[Rule]) -> Option<Self> {
-                cursor.spelled(TextKind::$kind, rules, $parse)
+            fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
+                decoder.spelled(TextKind::$kind, rules, $parse)
             }
 
             fn __json(&self) -> Json {

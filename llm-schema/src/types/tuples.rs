@@ -2,7 +2,7 @@
 
 use super::LlmSchema;
 use super::walk::Walk;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::decode::tuple::tuple;
 use crate::schema::rule::Rule;
 use crate::schema::shape::{Body, Field, Form, Record, Shape};
@@ -34,10 +34,10 @@ macro_rules! one_tuple {
                 $(, $item)+
             );
 
-            fn __read(cursor: &mut Cursor<'_>, _: &[Rule]) -> Option<Self> {
+            fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
                 let body = Self::__SHAPE.body(0);
-                tuple(cursor, body, |cursor, items| {
-                    let values = ($(items.next(cursor, &body.fields[$index], &$item::__CODEC, || None),)+);
+                tuple(decoder, body, |decoder, items| {
+                    let values = ($(items.next(decoder, &body.fields[$index], &$item::__CODEC, || None),)+);
                     Some(($(values.$index?,)+))
                 })
             }

@@ -7,7 +7,7 @@ use super::LlmSchema;
 use super::holder::{HasItems, Holder, held, holding};
 use crate::compile_time::outline::{Depth, Unroll};
 use crate::decode::codec::Codec;
-use crate::decode::cursor::Cursor;
+use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::runtime::blueprint::{Blueprint, Edge};
 use crate::schema::json::Json;
@@ -19,8 +19,8 @@ impl<T> Holder for Option<T> {
     type With<W: LlmSchema> = Option<W>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(cursor: &mut Cursor<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
-        cursor.optional(|cursor| item.read(cursor, rules))
+    fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
+        decoder.optional(|decoder| item.read(decoder, rules))
     }
 
     fn absent(_: &impl Codec<Value = T>) -> Option<Self> {
@@ -51,8 +51,8 @@ macro_rules! pointers {
             type Item = T;
             type With<W: LlmSchema> = W;
 
-            fn read(cursor: &mut Cursor<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
-                cursor.through(|cursor| item.read(cursor, rules)).map(Self::new)
+            fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
+                decoder.through(|decoder| item.read(decoder, rules)).map(Self::new)
             }
 
             fn absent(item: &impl Codec<Value = T>) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! English wording.
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
-use crate::error::note::{Change, Coercion, Repair};
+use crate::error::change::{Change, Coercion, Repair};
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;

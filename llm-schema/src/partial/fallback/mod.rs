@@ -8,9 +8,11 @@ use crate::decode::any::Tree;
 use crate::decode::scalars::boolean_word;
 use crate::decode::units::quantity;
 use crate::error::Error;
+use crate::error::change::Change;
 use crate::error::issue::{Code, Layer};
 use crate::error::log::Log;
-use crate::error::note::{Change, Parsed};
+use crate::error::note::Notes;
+use crate::error::note::Parsed;
 use crate::error::path::Segment;
 use crate::error::problem::{Cut, Problem, Wanted};
 use crate::locate;
@@ -59,21 +61,22 @@ impl Schema {
             is_broken: has(Code::Syntax) || has(Code::Truncated),
             is_cut: has(Code::Truncated),
             written: Vec::new(),
-            log: Log::new(options.max_issues, options.max_notes.max(fields.len())),
+            log: Log::new(options.max_issues),
+            notes: Notes::new(fields.len()),
         };
         let is_mended = !mending.survey.is_reshaped
             && fields.iter().all(|&(owner, field)| mending.field(owner, field))
             && mending.others();
-        let Mending { written, log, .. } = mending;
+        let Mending { written, log, mut notes, .. } = mending;
         if log.tally.faults > 0 {
             return Err(log.into_error(""));
-        } else if !is_mended || log.notes.is_empty() {
+        } else if !is_mended || notes.len() == 0 {
             return Err(error);
         }
         let options = options.clone().finish(Finish::Unknown).starts_in_reasoning(false);
         let mut parsed =
             parse(&format!("{{{}}}", written.join(", ")), &options).map_err(Error::without_places)?;
-        parsed.notes.splice(0..0, log.notes);
+        parsed.notes.splice(0..0, notes.attach(()).notes);
         Ok(parsed)
     }
 }
@@ -88,6 +91,7 @@ struct Mending<'a> {
     is_cut: bool,
     written: Vec<String>,
     log: Log,
+    notes: Notes,
 }
 
 impl Mending<'_> {
@@ -128,7 +132,8 @@ impl Mending<'_> {
                 if !is_elsewhere
                     && given.is_none_or(|(given, _)| read(&value).is_ok_and(|value| value == given)) =>
             {
-                self.log.note(Change::Fallback, &matched);
+                self.notes.add(Change::Fallback, &matched);
+                self.notes.nest(self.notes.len() - 1, || Segment::Key(field.name.clone()));
                 self.written.push(format!("{}: {value}", quoted(&field.name)));
                 true
             }

@@ -89,7 +89,7 @@ impl Draft {
     }
 
     pub fn refuse(&mut self, problem: Problem, at: Option<usize>, text: &str, stepper: &mut Stepper) {
-        let mut log = Log::new(1, 0);
+        let mut log = Log::new(1);
         log.fault(problem, at, at.and_then(|at| text.get(at..)));
         self.violation.get_or_insert_with(|| error(log, text, stepper));
     }
@@ -229,7 +229,7 @@ impl Draft {
         };
         let value = reach(&mut self.value, &self.way).filter(|_| self.violation.is_none())?;
         let unknown = || object.refuses_key(&self.schema, key).filter(|_| !options.leniency.drop_unknown);
-        let mut log = Log::new(1, 0);
+        let mut log = Log::new(1);
         log.fault(
             object.refuses_tag(&self.schema, key, value).or_else(unknown)?,
             None,

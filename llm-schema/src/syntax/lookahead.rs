@@ -1,8 +1,7 @@
-//! What a stretch of text looks like. Nothing here moves the cursor or logs.
+//! What a stretch of text looks like. Nothing here moves the lexer or logs.
 
+use super::lexer::Lexer;
 use super::markup::{self, Markup};
-use crate::decode::cursor::Cursor;
-use crate::options::Finish;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bracket {
@@ -105,7 +104,7 @@ pub(crate) fn comment_len(text: &str, value_may_stand: bool) -> Option<usize> {
     }
 }
 
-/// A key and its colon, seen ahead of the cursor.
+/// A key and its colon, seen ahead of the lexer.
 pub(crate) struct KeyAhead<'a> {
     pub name: &'a str,
     pub is_quoted: bool,
@@ -140,7 +139,7 @@ pub(crate) fn key_ahead(text: &str) -> Option<KeyAhead<'_>> {
     is_key.then_some(KeyAhead { name, is_quoted })
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn past_space(&self, mut at: usize) -> usize {
         while is_json_space(self.byte(at)) {
@@ -162,8 +161,8 @@ impl<'a> Cursor<'a> {
         loop {
             at = self.past_blanks(at);
             match comment_len(self.rest(at), value_may_stand) {
-                Some(len) if !self.is_spent() => {
-                    self.spend(len);
+                Some(len) if !self.budget.is_spent() => {
+                    self.budget.spend(len);
                     at += len;
                 }
                 _ => return at,
@@ -176,17 +175,17 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn knows(&self, key: &KeyAhead<'_>) -> bool {
-        self.schema.graph().knows_key(&key.name.replace("\\_", "_"))
+        self.grammar.vocabulary.knows_key(&key.name.replace("\\_", "_"))
     }
 
     /// Whether what stands at `at` shows that the model had written all it meant to.
     pub(crate) fn is_finished_at(&self, at: usize) -> bool {
         if at == self.text.len() {
-            return self.finish == Finish::Complete;
+            return self.grammar.is_complete;
         }
         match markup::at(self.rest(at)) {
             Some((Markup::Token(name), _)) => markup::ends_turn(name),
-            Some((markup, len)) => self.enclosure.is_closed_by(markup, self.rest(at + len)),
+            Some((markup, len)) => self.grammar.enclosure.is_closed_by(markup, self.rest(at + len)),
             None => false,
         }
     }
@@ -205,7 +204,7 @@ impl<'a> Cursor<'a> {
             _ => {
                 self.byte(at) == b'"' && key_ahead(self.rest(at)).is_some_and(|key| self.knows(&key)) && {
                     let line = self.rest(at).lines().next().unwrap_or_default();
-                    self.spend(line.len());
+                    self.budget.spend(line.len());
                     // Prose may explain a field in this form too, but leaves no brace or comma after it.
                     line.trim_end().ends_with([',', '}'])
                         || self.byte(self.past_blanks(at + line.len())) == b'}'
