@@ -105,6 +105,7 @@ pub mod __private {
     pub use crate::decode::decoder::Decoder;
     pub use crate::decode::enums::variant;
     pub use crate::decode::objects::object;
+    pub use crate::decode::scalars::read_null;
     pub use crate::decode::tuple::tuple;
     pub use crate::decode::untagged::Identity;
     pub use crate::runtime::blueprint::Edge;

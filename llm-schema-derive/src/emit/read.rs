@@ -28,7 +28,7 @@ pub fn methods(container: &Container, assertions: &TokenStream) -> TokenStream {
         }
         Data::Struct(own) | Data::Converted(own) if own.form == Form::Unit => {
             let built = built(&path(None), own);
-            quote!(__decoder.null().map(|()| #built))
+            quote!(__llm::read_null(__decoder).map(|()| #built))
         }
         Data::Struct(own) | Data::Converted(own) => body(&path(None), own, 0),
         Data::Enum { variants, .. } => {

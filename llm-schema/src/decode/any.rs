@@ -3,7 +3,9 @@
 use serde_json::{Number, Value};
 
 use super::codec::Codec;
+use super::collections::{read_entries, read_list};
 use super::decoder::Decoder;
+use super::scalars::unchecked_text;
 use crate::error::log::Log;
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::is_placeholder;
@@ -35,10 +37,10 @@ impl Codec for AnyValue {
             // Only a type can say that an unquoted word is text.
             Token::Bare(_) => decoder.reject(start, Problem::mismatch(Wanted::Any)),
             Token::Container(Bracket::Square) => {
-                decoder.list(ListKind::Sequence, &[], self).map(Value::Array)
+                read_list(decoder, ListKind::Sequence, &[], self).map(Value::Array)
             }
             Token::Container(Bracket::Curly) => {
-                Some(decoder.entries(&[], &AnyKey, self)?.into_iter().collect())
+                Some(read_entries(decoder, &[], &AnyKey, self)?.into_iter().collect())
             }
         }
     }
@@ -75,7 +77,7 @@ impl Codec for AnyKey {
     type Value = String;
 
     fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<String> {
-        decoder.any_text().map(Into::into)
+        unchecked_text(decoder).map(Into::into)
     }
 
     fn absent(&self) -> Option<String> {
@@ -108,8 +110,10 @@ impl Codec for Tree {
             }
             Token::Text(text) => Some(Json::Text(text.into())),
             Token::Bare(_) => decoder.reject(start, Problem::mismatch(Wanted::Any)),
-            Token::Container(Bracket::Square) => decoder.list(ListKind::Sequence, &[], self).map(Json::List),
-            Token::Container(Bracket::Curly) => decoder.entries(&[], &AnyKey, self).map(Json::Object),
+            Token::Container(Bracket::Square) => {
+                read_list(decoder, ListKind::Sequence, &[], self).map(Json::List)
+            }
+            Token::Container(Bracket::Curly) => read_entries(decoder, &[], &AnyKey, self).map(Json::Object),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Dates and times.
 
 use super::decoder::Decoder;
+use super::scalars::unchecked_text;
 use super::units::narrow;
 use crate::check;
 use crate::error::change::Coercion;
@@ -10,47 +11,45 @@ use crate::schema::moment::{Moment, MomentKind};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
 
-impl Decoder<'_> {
-    /// Reads a date or a time. `convert` gets the text in ISO 8601, and may find it beyond
-    /// its type.
-    pub(crate) fn moment<T>(
-        &mut self,
-        kind: TextKind,
-        rules: &[Rule],
-        convert: impl FnOnce(&str) -> Option<T>,
-    ) -> Option<T> {
-        let start = self.lexer.pos;
-        let text = self.checked_moment(kind, rules)?;
-        convert(&text).or_else(|| self.reject(start, Problem::Malformed(kind)))
-    }
+/// Reads a date or a time. `convert` gets the text in ISO 8601, and may find it beyond
+/// its type.
+pub(crate) fn read_moment<T>(
+    decoder: &mut Decoder<'_>,
+    kind: TextKind,
+    rules: &[Rule],
+    convert: impl FnOnce(&str) -> Option<T>,
+) -> Option<T> {
+    let start = decoder.lexer.pos;
+    let text = checked_moment(decoder, kind, rules)?;
+    convert(&text).or_else(|| decoder.reject(start, Problem::Malformed(kind)))
+}
 
-    fn checked_moment(&mut self, kind: TextKind, rules: &[Rule]) -> Option<String> {
-        let start = self.lexer.pos;
-        let written = self.any_text()?;
-        let (text, zone, wanted) = match kind {
-            TextKind::Moment(wanted) => (&*written, "", wanted),
-            _ => {
-                let (text, zone) = written.split_at(written.find('[').unwrap_or(0));
-                (text, zone, MomentKind::Timestamp)
+fn checked_moment(decoder: &mut Decoder<'_>, kind: TextKind, rules: &[Rule]) -> Option<String> {
+    let start = decoder.lexer.pos;
+    let written = unchecked_text(decoder)?;
+    let (text, zone, wanted) = match kind {
+        TextKind::Moment(wanted) => (&*written, "", wanted),
+        _ => {
+            let (text, zone) = written.split_at(written.find('[').unwrap_or(0));
+            (text, zone, MomentKind::Timestamp)
+        }
+    };
+    let parse = |text: &str| Moment::parse(text).filter(|moment| moment.kind() == wanted);
+    let moment = match parse(text) {
+        Some(moment) => moment,
+        None if is_placeholder(&written, Wanted::Text) => {
+            return decoder.reject(start, Problem::Placeholder);
+        }
+        None => match in_iso(text).filter(|_| decoder.leniency.coerce).and_then(|iso| parse(&iso)) {
+            Some(moment) => {
+                decoder.note(Coercion::Date, decoder.lexer.since(start));
+                moment
             }
-        };
-        let parse = |text: &str| Moment::parse(text).filter(|moment| moment.kind() == wanted);
-        let moment = match parse(text) {
-            Some(moment) => moment,
-            None if is_placeholder(&written, Wanted::Text) => {
-                return self.reject(start, Problem::Placeholder);
-            }
-            None => match in_iso(text).filter(|_| self.leniency.coerce).and_then(|iso| parse(&iso)) {
-                Some(moment) => {
-                    self.note(Coercion::Date, self.lexer.since(start));
-                    moment
-                }
-                None => return self.reject(start, Problem::Malformed(kind)),
-            },
-        };
-        let passes = check::moment(moment, rules, &mut self.reporter(start));
-        passes.then(|| format!("{moment}{zone}"))
-    }
+            None => return decoder.reject(start, Problem::Malformed(kind)),
+        },
+    };
+    let passes = check::moment(moment, rules, &mut decoder.reporter(start));
+    passes.then(|| format!("{moment}{zone}"))
 }
 
 /// `2024年3月5日`, `2024/3/5 8:30` or `8:30` in ISO 8601. The year comes first, so the order of

@@ -11,7 +11,7 @@
 pub(crate) mod any;
 pub(crate) mod codec;
 pub(crate) mod collections;
-mod dates;
+pub(crate) mod dates;
 pub(crate) mod decoder;
 pub(crate) mod enums;
 pub(crate) mod numbers;

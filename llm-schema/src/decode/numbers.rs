@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::decoder::Decoder;
+use super::scalars::{read_scalar, refuse_text};
 use super::units::quantity;
 use crate::check;
 use crate::error::change::Repair;
@@ -33,125 +34,134 @@ enum InQuotes {
     Taken,
 }
 
-impl<'a> Decoder<'a> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn digits(&self, mut at: usize, value: &mut u64) -> usize {
-        while let digit @ 0..=9 = self.lexer.byte(at).wrapping_sub(b'0') {
-            *value = value.wrapping_mul(10).wrapping_add(digit.into());
-            at += 1;
-        }
-        at
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_digits(decoder: &Decoder<'_>, mut at: usize, value: &mut u64) -> usize {
+    while let digit @ 0..=9 = decoder.lexer.byte(at).wrapping_sub(b'0') {
+        *value = value.wrapping_mul(10).wrapping_add(digit.into());
+        at += 1;
     }
+    at
+}
 
-    /// The number here, if it is short and plainly ends.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn short_number(&self, with_fraction: bool) -> Option<Short> {
-        let negative = self.lexer.peek() == b'-';
-        let first = self.lexer.pos + usize::from(negative);
-        let mut digits = 0;
-        let mut end = self.digits(first, &mut digits);
-        let (whole, mut places) = (end - first, 0);
-        if with_fraction && self.lexer.byte(end) == b'.' {
-            let point = end;
-            end = self.digits(point + 1, &mut digits);
-            places = (end - point).checked_sub(2)? + 1;
-        }
-        let ends = matches!(self.lexer.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
-        let is_json = whole == 1 || whole > 1 && self.lexer.byte(first) != b'0';
-        (ends && is_json && whole + places <= MOST_DIGITS).then_some(Short { negative, digits, places, end })
+/// The number here, if it is short and plainly ends.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_number(decoder: &Decoder<'_>, with_fraction: bool) -> Option<Short> {
+    let negative = decoder.lexer.peek() == b'-';
+    let first = decoder.lexer.pos + usize::from(negative);
+    let mut digits = 0;
+    let mut end = read_digits(decoder, first, &mut digits);
+    let (whole, mut places) = (end - first, 0);
+    if with_fraction && decoder.lexer.byte(end) == b'.' {
+        let point = end;
+        end = read_digits(decoder, point + 1, &mut digits);
+        places = (end - point).checked_sub(2)? + 1;
     }
+    let ends = matches!(decoder.lexer.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
+    let is_json = whole == 1 || whole > 1 && decoder.lexer.byte(first) != b'0';
+    (ends && is_json && whole + places <= MOST_DIGITS).then_some(Short { negative, digits, places, end })
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn integer(&mut self, range: IntRange, rules: &[Rule]) -> Option<Whole> {
-        if let Some(short) = self.short_number(false) {
-            let whole = Whole::new(short.negative, short.digits.into());
-            let size = short.digits as i64;
-            if range.holds(whole)
-                && check::number_passes(Number::Int(if short.negative { -size } else { size }), rules)
-            {
-                self.lexer.pos = short.end;
-                return Some(whole);
-            }
-        }
-        self.integer_slowly(range, rules)
-    }
-
-    #[cold]
-    fn integer_slowly(&mut self, range: IntRange, rules: &[Rule]) -> Option<Whole> {
-        let start = self.lexer.pos;
-        match Numeral::of(&self.number_text(Wanted::Integer, InQuotes::Coerced, rules)?).whole() {
-            Ok(whole) if range.holds(whole) => self.checked(start, whole.number(), rules).map(|()| whole),
-            Ok(_) | Err(NotWhole::TooLarge) => self.reject(start, check::beyond_type(range, rules)),
-            Err(NotWhole::Fraction) => self.reject(start, mismatch(Wanted::Integer, rules)),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn double(&mut self, rules: &[Rule]) -> Option<f64> {
-        if let Some(short) = self.short_number(true).filter(|short| short.digits <= EXACT_IN_F64) {
-            // Both operands are exact, so the one division rounds correctly.
-            let size = short.digits as i64 as f64 / POWERS[short.places];
-            let value = if short.negative { -size } else { size };
-            if check::number_passes(Number::Float(value), rules) {
-                self.lexer.pos = short.end;
-                return Some(value);
-            }
-        }
-        self.float(Number::Float, rules)
-    }
-
-    pub(crate) fn single(&mut self, rules: &[Rule]) -> Option<f32> {
-        self.float(Number::Single, rules)
-    }
-
-    #[inline(never)]
-    fn float<F: Copy + std::str::FromStr>(&mut self, number: fn(F) -> Number, rules: &[Rule]) -> Option<F> {
-        let start = self.lexer.pos;
-        let Ok(value) = self.number_text(Wanted::Number, InQuotes::Coerced, rules)?.parse() else {
-            return self.reject(start, Problem::Unrepresentable);
-        };
-        self.checked(start, number(value), rules).map(|()| value)
-    }
-
-    /// Always a `Number::Decimal`.
-    pub(crate) fn decimal(&mut self, rules: &[Rule]) -> Option<Number> {
-        let start = self.lexer.pos;
-        match Numeral::of(&self.number_text(Wanted::Number, InQuotes::Taken, rules)?).decimal() {
-            Some(number) => self.checked(start, number, rules).map(|()| number),
-            None => self.reject(start, Problem::Unrepresentable),
-        }
-    }
-
-    fn checked(&mut self, start: usize, number: Number, rules: &[Rule]) -> Option<()> {
-        check::number(number, rules, &mut self.reporter(start)).then_some(())
-    }
-
-    /// The number that the value here stands for, in JSON's spelling.
-    fn number_text(&mut self, wanted: Wanted, in_quotes: InQuotes, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let start = self.lexer.pos;
-        let is_taken = in_quotes == InQuotes::Taken || self.lexer.position == Position::Key;
-        let (text, is_bare) = match self.scalar()? {
-            Token::Number(number) => return Some(number),
-            Token::Text(text) if is_taken && is_json_number(&text) => return Some(text),
-            Token::Text(text) if self.is_value && is_wide_integer(&text) => return Some(text),
-            Token::Text(text) => (text, false),
-            Token::Bare(text) => (text.into(), true),
-            _ => return self.refuse(start, mismatch(wanted, rules)),
-        };
-        // Unquoted, 010 may be octal, or the end of 1,010.
-        let is_padded = is_bare && matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
-        if self.leniency.coerce
-            && !is_padded
-            && let Some((number, coercion)) = quantity(&text, rule::unit(rules).map(|unit| &**unit))
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_integer(decoder: &mut Decoder<'_>, range: IntRange, rules: &[Rule]) -> Option<Whole> {
+    if let Some(short) = short_number(decoder, false) {
+        let whole = Whole::new(short.negative, short.digits.into());
+        let size = short.digits as i64;
+        if range.holds(whole)
+            && check::number_passes(Number::Int(if short.negative { -size } else { size }), rules)
         {
-            if is_bare {
-                self.note(Repair::BareText, &text);
-            }
-            self.note(coercion, self.lexer.since(start));
-            return Some(number.into());
+            decoder.lexer.pos = short.end;
+            return Some(whole);
         }
-        self.refuse_text(start, &text, mismatch(wanted, rules))
     }
+    integer_slowly(decoder, range, rules)
+}
+
+#[cold]
+fn integer_slowly(decoder: &mut Decoder<'_>, range: IntRange, rules: &[Rule]) -> Option<Whole> {
+    let start = decoder.lexer.pos;
+    match Numeral::of(&number_text(decoder, Wanted::Integer, InQuotes::Coerced, rules)?).whole() {
+        Ok(whole) if range.holds(whole) => {
+            check_number(decoder, start, whole.number(), rules).map(|()| whole)
+        }
+        Ok(_) | Err(NotWhole::TooLarge) => decoder.reject(start, check::beyond_type(range, rules)),
+        Err(NotWhole::Fraction) => decoder.reject(start, mismatch(Wanted::Integer, rules)),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_f64(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<f64> {
+    if let Some(short) = short_number(decoder, true).filter(|short| short.digits <= EXACT_IN_F64) {
+        // Both operands are exact, so the one division rounds correctly.
+        let size = short.digits as i64 as f64 / POWERS[short.places];
+        let value = if short.negative { -size } else { size };
+        if check::number_passes(Number::Float(value), rules) {
+            decoder.lexer.pos = short.end;
+            return Some(value);
+        }
+    }
+    read_float(decoder, Number::Float, rules)
+}
+
+pub(crate) fn read_f32(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<f32> {
+    read_float(decoder, Number::Single, rules)
+}
+
+#[inline(never)]
+fn read_float<F: Copy + std::str::FromStr>(
+    decoder: &mut Decoder<'_>,
+    number: fn(F) -> Number,
+    rules: &[Rule],
+) -> Option<F> {
+    let start = decoder.lexer.pos;
+    let Ok(value) = number_text(decoder, Wanted::Number, InQuotes::Coerced, rules)?.parse() else {
+        return decoder.reject(start, Problem::Unrepresentable);
+    };
+    check_number(decoder, start, number(value), rules).map(|()| value)
+}
+
+/// Always a `Number::Decimal`.
+pub(crate) fn read_decimal(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Number> {
+    let start = decoder.lexer.pos;
+    match Numeral::of(&number_text(decoder, Wanted::Number, InQuotes::Taken, rules)?).decimal() {
+        Some(number) => check_number(decoder, start, number, rules).map(|()| number),
+        None => decoder.reject(start, Problem::Unrepresentable),
+    }
+}
+
+fn check_number(decoder: &mut Decoder<'_>, start: usize, number: Number, rules: &[Rule]) -> Option<()> {
+    check::number(number, rules, &mut decoder.reporter(start)).then_some(())
+}
+
+/// The number that the value here stands for, in JSON's spelling.
+fn number_text<'a>(
+    decoder: &mut Decoder<'a>,
+    wanted: Wanted,
+    in_quotes: InQuotes,
+    rules: &[Rule],
+) -> Option<Cow<'a, str>> {
+    let start = decoder.lexer.pos;
+    let is_taken = in_quotes == InQuotes::Taken || decoder.lexer.position == Position::Key;
+    let (text, is_bare) = match read_scalar(decoder)? {
+        Token::Number(number) => return Some(number),
+        Token::Text(text) if is_taken && is_json_number(&text) => return Some(text),
+        Token::Text(text) if decoder.is_value && is_wide_integer(&text) => return Some(text),
+        Token::Text(text) => (text, false),
+        Token::Bare(text) => (text.into(), true),
+        _ => return decoder.refuse(start, mismatch(wanted, rules)),
+    };
+    // Unquoted, 010 may be octal, or the end of 1,010.
+    let is_padded = is_bare && matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..]);
+    if decoder.leniency.coerce
+        && !is_padded
+        && let Some((number, coercion)) = quantity(&text, rule::unit(rules).map(|unit| &**unit))
+    {
+        if is_bare {
+            decoder.note(Repair::BareText, &text);
+        }
+        decoder.note(coercion, decoder.lexer.since(start));
+        return Some(number.into());
+    }
+    refuse_text(decoder, start, &text, mismatch(wanted, rules))
 }
 
 fn is_wide_integer(text: &str) -> bool {

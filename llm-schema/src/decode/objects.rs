@@ -1,9 +1,10 @@
 //! Objects with named fields.
 
-use super::codec::{Codec, FieldState};
+use super::codec::{Codec, FieldState, default_value, read_field, settle_repeat};
 use super::decoder::{Decoder, erased};
-use super::shared::SharedObject;
-use super::unknown_keys::{Expected, UnknownMember};
+use super::reshape::read_reshaped;
+use super::shared::{SharedObject, lend, may_respell, read_shared};
+use super::unknown_keys::{Expected, UnknownMember, drop_or_refuse};
 use crate::error::change::Coercion;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
@@ -79,7 +80,7 @@ fn settle(
     has_known: bool,
 ) -> Option<()> {
     expect(&mut leftovers.expected, body);
-    decoder.settle(&leftovers.unknown, &leftovers.expected, has_known)
+    drop_or_refuse(decoder, &leftovers.unknown, &leftovers.expected, has_known)
 }
 
 fn expect(expected: &mut Expected, body: &Body) {
@@ -92,7 +93,7 @@ fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -
     if decoder.shared.is_none() && body.form == Form::Object {
         return erased(
             |decoder| in_one_pass(decoder, body, read),
-            |read| decoder.reshaped(Bracket::Curly, read),
+            |read| read_reshaped(decoder, Bracket::Curly, read),
         );
     }
     let from_shared = |decoder: &mut Decoder<'_>| {
@@ -103,7 +104,7 @@ fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -
         members.lend(decoder);
         value
     };
-    erased(from_shared, |read| decoder.sharing(read))
+    erased(from_shared, |read| read_shared(decoder, read))
 }
 
 impl<'a> Members<'a> {
@@ -147,7 +148,7 @@ impl<'a> Members<'a> {
         while let Some(entry) = object.entries.get(self.next).filter(|_| decoder.lexer.halt.is_none()) {
             self.next += 1;
             if !entry.is_claimed
-                && let Some(index) = field_for(decoder, fields, &entry.key, Decoder::may_respell)
+                && let Some(index) = field_for(decoder, fields, &entry.key, may_respell)
             {
                 object.enter(decoder, self.next - 1);
                 return Some(index);
@@ -166,7 +167,7 @@ impl<'a> Members<'a> {
     ) {
         let mark = decoder.mark();
         match slot {
-            FieldState::Empty => *slot = decoder.slot(field, codec),
+            FieldState::Empty => *slot = read_field(decoder, field, codec),
             _ => refill(decoder, field, codec, slot),
         }
         decoder.nest(mark, || Segment::Key(field.name.clone()));
@@ -219,7 +220,7 @@ impl<'a> Members<'a> {
         if let Input::Shared(object) = &mut self.input
             && let Some(object) = object.take()
         {
-            decoder.lend(object);
+            lend(decoder, object);
         }
     }
 }
@@ -269,8 +270,8 @@ fn refill<C: Codec>(decoder: &mut Decoder<'_>, field: &Field, codec: &C, slot: &
         FieldState::Empty | FieldState::Failed => None,
     };
     let start = decoder.lexer.pos;
-    let second = decoder.slot(field, codec);
-    if decoder.repeated(start, json(slot), json(&second)).is_none() {
+    let second = read_field(decoder, field, codec);
+    if settle_repeat(decoder, start, json(slot), json(&second)).is_none() {
         *slot = FieldState::Failed;
     }
 }
@@ -289,7 +290,7 @@ fn unwritten<C: Codec>(
     }
     let mark = decoder.mark();
     let value = match field.default {
-        Some(_) => decoder.default(field, codec, computed, if is_null { "null" } else { "" }),
+        Some(_) => default_value(decoder, field, codec, computed, if is_null { "null" } else { "" }),
         None => codec.absent().or_else(|| decoder.fault(missing(field), object_at, None)),
     };
     decoder.nest(mark, || Segment::Key(field.name.clone()));

@@ -10,95 +10,102 @@ use crate::syntax::lexer::{HaltCause, Position};
 use crate::syntax::lookahead::{Bracket, is_blank};
 use crate::syntax::token::Token;
 
-impl Decoder<'_> {
-    /// Runs `read` on the opening bracket of the container that the value here stands for.
-    pub(crate) fn reshaped(&mut self, bracket: Bracket, read: Erased<'_>) -> bool {
-        if self.lexer.is_at(bracket) {
-            return read(self);
-        }
-        let start = self.checkpoint();
-        let outcome = match self.lexer.token() {
-            Some(Token::Text(text)) if self.leniency.repair => {
-                self.decoded(start.at.pos, &text, bracket, read)
-            }
-            Some(Token::Container(Bracket::Square)) if self.leniency.coerce => self.only_object(read),
-            _ => None,
-        };
-        outcome.unwrap_or_else(|| {
-            let wanted = if bracket == Bracket::Curly { Wanted::Object } else { Wanted::List };
-            self.rewind(start) && self.refuse::<()>(start.at.pos, Problem::mismatch(wanted)).is_some()
-        })
+/// Runs `read` on the opening bracket of the container that the value here stands for.
+pub(crate) fn read_reshaped(decoder: &mut Decoder<'_>, bracket: Bracket, read: Erased<'_>) -> bool {
+    if decoder.lexer.is_at(bracket) {
+        return read(decoder);
     }
+    let start = decoder.checkpoint();
+    let outcome = match decoder.lexer.token() {
+        Some(Token::Text(text)) if decoder.leniency.repair => {
+            read_encoded(decoder, start.at.pos, &text, bracket, read)
+        }
+        Some(Token::Container(Bracket::Square)) if decoder.leniency.coerce => only_object(decoder, read),
+        _ => None,
+    };
+    outcome.unwrap_or_else(|| {
+        let wanted = if bracket == Bracket::Curly { Wanted::Object } else { Wanted::List };
+        decoder.rewind(start) && decoder.refuse::<()>(start.at.pos, Problem::mismatch(wanted)).is_some()
+    })
+}
 
-    /// None if the text is no JSON of the wanted kind.
-    fn decoded(&mut self, start: usize, text: &str, bracket: Bracket, read: Erased<'_>) -> Option<bool> {
-        let mark = self.mark();
-        self.note(Repair::Encoded, self.lexer.since(start));
-        let blanks = self.log.tally.blanks;
-        let mut has_bracket = false;
-        let (is_read, halt) = self.within(text, &mut |inner| {
-            // `[urgent]` is a label as likely as a list, so decoded items must be JSON values.
-            let first = inner.lexer.rest(inner.lexer.past_blanks(inner.lexer.pos + 1));
-            let is_label = bracket == Bracket::Square
-                && first.starts_with(char::is_alphabetic)
-                && !["true", "false", "null"].iter().any(|word| first.starts_with(word));
-            has_bracket = inner.lexer.is_at(bracket) && !is_label;
-            has_bracket && read(inner)
-        });
-        self.log.pin(mark.issues, Some(start));
-        // A word for no value inside the text does not make the whole of it one.
-        self.log.tally.blanks = blanks;
-        (has_bracket && matches!(halt, None | Some(HaltCause::Mismatch))).then_some(is_read)
-    }
+/// None if the text is no JSON of the wanted kind.
+fn read_encoded(
+    decoder: &mut Decoder<'_>,
+    start: usize,
+    text: &str,
+    bracket: Bracket,
+    read: Erased<'_>,
+) -> Option<bool> {
+    let mark = decoder.mark();
+    decoder.note(Repair::Encoded, decoder.lexer.since(start));
+    let blanks = decoder.log.tally.blanks;
+    let mut has_bracket = false;
+    let (is_read, halt) = decoder.within(text, &mut |inner| {
+        // `[urgent]` is a label as likely as a list, so decoded items must be JSON values.
+        let first = inner.lexer.rest(inner.lexer.past_blanks(inner.lexer.pos + 1));
+        let is_label = bracket == Bracket::Square
+            && first.starts_with(char::is_alphabetic)
+            && !["true", "false", "null"].iter().any(|word| first.starts_with(word));
+        has_bracket = inner.lexer.is_at(bracket) && !is_label;
+        has_bracket && read(inner)
+    });
+    decoder.log.pin(mark.issues, Some(start));
+    // A word for no value inside the text does not make the whole of it one.
+    decoder.log.tally.blanks = blanks;
+    (has_bracket && matches!(halt, None | Some(HaltCause::Mismatch))).then_some(is_read)
+}
 
-    /// None unless the list holds exactly one object.
-    fn only_object(&mut self, read: Erased<'_>) -> Option<bool> {
-        let start = self.lexer.pos;
-        let mut open = self.lexer.open(Bracket::Square);
-        if !(self.lexer.next_item(&mut open) && self.lexer.is_at(Bracket::Curly)) {
-            return None;
-        }
-        let is_read = read(self);
-        if self.lexer.next_item(&mut open) {
-            return None;
-        }
-        self.note(Coercion::Unwrapped, self.lexer.since(start));
-        Some(is_read)
+/// None unless the list holds exactly one object.
+fn only_object(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Option<bool> {
+    let start = decoder.lexer.pos;
+    let mut open = decoder.lexer.open(Bracket::Square);
+    if !(decoder.lexer.next_item(&mut open) && decoder.lexer.is_at(Bracket::Curly)) {
+        return None;
     }
+    let is_read = read(decoder);
+    if decoder.lexer.next_item(&mut open) {
+        return None;
+    }
+    decoder.note(Coercion::Unwrapped, decoder.lexer.since(start));
+    Some(is_read)
+}
 
-    /// Reads the value here as a list's only item; none, with nothing consumed, if it cannot be one.
-    pub(crate) fn lone_item(&mut self, read: Erased<'_>) -> Option<bool> {
-        if !self.leniency.coerce || self.scope.lone_item == Some(self.lexer.pos) || self.shared.is_some() {
-            return None;
-        }
-        // `[1, 2]` for a list of lists may be one row or two.
-        if self.lexer.position == Position::Item {
-            return None;
-        }
-        let start = self.checkpoint();
-        let token = self.lexer.token()?;
-        let is_object = matches!(token, Token::Container(_));
-        let may_be_item = match token {
-            Token::Text(text) => is_one_thing(&text),
-            Token::Bare(text) => is_one_thing(text),
-            Token::Number(_) => true,
-            Token::Container(_) => self.lexer.byte(self.lexer.past_blanks(self.lexer.pos + 1)) != b'}',
-            Token::Null | Token::Bool(_) => false,
-        };
-        if !(self.rewind(start) && may_be_item) {
-            return None;
-        }
-        let outer = self.scope.lone_item.replace(start.at.pos);
-        let is_read = read(self);
-        self.scope.lone_item = outer;
-        if !is_object && self.log.tally.mismatches > start.tally.mismatches {
-            self.rewind(start);
-            return None;
-        }
-        self.nest(start.mark, || Segment::Index(0));
-        self.note(Coercion::Wrapped, self.lexer.since(start.at.pos));
-        Some(is_read)
+/// Reads the value here as a list's only item; none, with nothing consumed, if it cannot be one.
+pub(crate) fn read_lone_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Option<bool> {
+    if !decoder.leniency.coerce
+        || decoder.scope.lone_item == Some(decoder.lexer.pos)
+        || decoder.shared.is_some()
+    {
+        return None;
     }
+    // `[1, 2]` for a list of lists may be one row or two.
+    if decoder.lexer.position == Position::Item {
+        return None;
+    }
+    let start = decoder.checkpoint();
+    let token = decoder.lexer.token()?;
+    let is_object = matches!(token, Token::Container(_));
+    let may_be_item = match token {
+        Token::Text(text) => is_one_thing(&text),
+        Token::Bare(text) => is_one_thing(text),
+        Token::Number(_) => true,
+        Token::Container(_) => decoder.lexer.byte(decoder.lexer.past_blanks(decoder.lexer.pos + 1)) != b'}',
+        Token::Null | Token::Bool(_) => false,
+    };
+    if !(decoder.rewind(start) && may_be_item) {
+        return None;
+    }
+    let outer = decoder.scope.lone_item.replace(start.at.pos);
+    let is_read = read(decoder);
+    decoder.scope.lone_item = outer;
+    if !is_object && decoder.log.tally.mismatches > start.tally.mismatches {
+        decoder.rewind(start);
+        return None;
+    }
+    decoder.nest(start.mark, || Segment::Index(0));
+    decoder.note(Coercion::Wrapped, decoder.lexer.since(start.at.pos));
+    Some(is_read)
 }
 
 /// Whether text can only be one item, and neither several nor none.

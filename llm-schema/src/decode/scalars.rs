@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::decoder::{Checkpoint, Decoder};
+use super::shared::forgive_absent_group;
 use crate::check;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Wanted};
@@ -48,188 +49,203 @@ pub(crate) fn boolean_word(text: &str) -> Option<bool> {
     (value || is_any(["false", "no", "否"])).then_some(value)
 }
 
-impl<'a> Decoder<'a> {
-    /// The token here; with coercion, the only item of a list of one.
-    pub(crate) fn scalar(&mut self) -> Option<Token<'a>> {
-        let token = self.lexer.token()?;
-        if !(self.leniency.coerce && matches!(token, Token::Container(Bracket::Square))) {
-            return Some(token);
-        }
-        let start = self.checkpoint();
-        let mut open = self.lexer.open(Bracket::Square);
-        if self.lexer.next_item(&mut open) {
-            let item = self.lexer.token()?;
-            // A bare word in brackets is a placeholder or a tag more often than a list.
-            let is_value = matches!(item, Token::Text(_) | Token::Number(_) | Token::Bool(_));
-            if is_value && !self.lexer.next_item(&mut open) && self.lexer.halt.is_none() {
-                self.note(Coercion::Unwrapped, self.lexer.since(start.at.pos));
-                return Some(item);
-            }
-        }
-        self.rewind(start).then_some(token)
+/// The token here; with coercion, the only item of a list of one.
+pub(crate) fn read_scalar<'a>(decoder: &mut Decoder<'a>) -> Option<Token<'a>> {
+    let token = decoder.lexer.token()?;
+    if !(decoder.leniency.coerce && matches!(token, Token::Container(Bracket::Square))) {
+        return Some(token);
     }
-
-    /// Refuses text that stands for a number or a boolean.
-    pub(crate) fn refuse_text<T>(&mut self, start: usize, text: &str, mismatch: Problem) -> Option<T> {
-        self.log.tally.blanks += usize::from(self.leniency.coerce && is_nothing(text));
-        match mismatch {
-            Problem::Type { wanted, .. } if is_placeholder(text, wanted) => {
-                self.reject(start, Problem::Placeholder)
-            }
-            _ => self.reject(start, mismatch),
+    let start = decoder.checkpoint();
+    let mut open = decoder.lexer.open(Bracket::Square);
+    if decoder.lexer.next_item(&mut open) {
+        let item = decoder.lexer.token()?;
+        // A bare word in brackets is a placeholder or a tag more often than a list.
+        let is_value = matches!(item, Token::Text(_) | Token::Number(_) | Token::Bool(_));
+        if is_value && !decoder.lexer.next_item(&mut open) && decoder.lexer.halt.is_none() {
+            decoder.note(Coercion::Unwrapped, decoder.lexer.since(start.at.pos));
+            return Some(item);
         }
     }
+    decoder.rewind(start).then_some(token)
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn text(&mut self, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let start = self.lexer.pos;
-        if self.lexer.peek() == b'"' && self.lexer.position != Position::Key {
-            let text = self.lexer.string()?;
-            if !text.starts_with('<') && check::text_plainly_passes(&text, rules) {
-                return Some(text);
-            }
-            return self.checked_text(start, text, rules);
+/// Refuses text that stands for a number or a boolean.
+pub(crate) fn refuse_text<T>(
+    decoder: &mut Decoder<'_>,
+    start: usize,
+    text: &str,
+    mismatch: Problem,
+) -> Option<T> {
+    decoder.log.tally.blanks += usize::from(decoder.leniency.coerce && is_nothing(text));
+    match mismatch {
+        Problem::Type { wanted, .. } if is_placeholder(text, wanted) => {
+            decoder.reject(start, Problem::Placeholder)
         }
-        let text = self.any_text()?;
-        self.checked_text(start, text, rules)
+        _ => decoder.reject(start, mismatch),
     }
+}
 
-    /// The text that the value here stands for, unchecked.
-    pub(crate) fn any_text(&mut self) -> Option<Cow<'a, str>> {
-        let start = self.lexer.pos;
-        let mismatch = Problem::mismatch(Wanted::Text);
-        match self.scalar()? {
-            Token::Text(text) => Some(text),
-            // Unquoted, these may be a null of some language or a copy of the format.
-            Token::Bare(text) if is_type_name(text, Wanted::Text) => self.reject(start, Problem::Placeholder),
-            Token::Bare(text) if text.is_ascii() && is_nothing(text) => self.reject(start, mismatch),
-            Token::Bare(text) => {
-                self.note(Repair::BareText, text);
-                Some(text.into())
-            }
-            Token::Number(_) | Token::Bool(_) if self.leniency.coerce && self.is_word(start) => {
-                self.note(Coercion::Text, self.lexer.since(start));
-                Some(self.lexer.since(start).into())
-            }
-            _ => self.refuse(start, mismatch),
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_text<'a>(decoder: &mut Decoder<'a>, rules: &[Rule]) -> Option<Cow<'a, str>> {
+    let start = decoder.lexer.pos;
+    if decoder.lexer.peek() == b'"' && decoder.lexer.position != Position::Key {
+        let text = decoder.lexer.string()?;
+        if !text.starts_with('<') && check::text_plainly_passes(&text, rules) {
+            return Some(text);
         }
+        return checked_text(decoder, start, text, rules);
     }
+    let text = unchecked_text(decoder)?;
+    checked_text(decoder, start, text, rules)
+}
 
-    /// Whether the scalar read from `start` stood outside a list.
-    pub(crate) fn is_word(&self, start: usize) -> bool {
-        self.lexer.punct_at(start).is_none()
-    }
-
-    fn checked_text(&mut self, start: usize, text: Cow<'a, str>, rules: &[Rule]) -> Option<Cow<'a, str>> {
-        let wanted = if self.lexer.position == Position::Key { Wanted::Key } else { Wanted::Text };
-        if is_placeholder(&text, wanted) {
-            return self.reject(start, Problem::Placeholder);
+/// The text that the value here stands for, unchecked.
+pub(crate) fn unchecked_text<'a>(decoder: &mut Decoder<'a>) -> Option<Cow<'a, str>> {
+    let start = decoder.lexer.pos;
+    let mismatch = Problem::mismatch(Wanted::Text);
+    match read_scalar(decoder)? {
+        Token::Text(text) => Some(text),
+        // Unquoted, these may be a null of some language or a copy of the format.
+        Token::Bare(text) if is_type_name(text, Wanted::Text) => decoder.reject(start, Problem::Placeholder),
+        Token::Bare(text) if text.is_ascii() && is_nothing(text) => decoder.reject(start, mismatch),
+        Token::Bare(text) => {
+            decoder.note(Repair::BareText, text);
+            Some(text.into())
         }
-        let text = check::normalized(text, rules);
-        check::text(&text, rules, &mut self.reporter(start)).then_some(text)
-    }
-
-    /// Text that another type parses.
-    pub(crate) fn spelled<T>(
-        &mut self,
-        kind: TextKind,
-        rules: &[Rule],
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Option<T> {
-        let start = self.lexer.pos;
-        let text = self.text(rules)?;
-        parse(&text).or_else(|| self.reject(start, Problem::Malformed(kind)))
-    }
-
-    #[inline]
-    pub(crate) fn boolean(&mut self) -> Option<bool> {
-        let start = self.lexer.pos;
-        let is_key = self.lexer.position == Position::Key;
-        let text = match self.scalar()? {
-            Token::Bool(value) => return Some(value),
-            Token::Text(text) if is_key && matches!(&*text, "true" | "false") => return Some(text == "true"),
-            Token::Text(text) => text,
-            Token::Bare(text) => text.into(),
-            _ => return self.refuse(start, Problem::mismatch(Wanted::Bool)),
-        };
-        self.boolean_in_words(start, &text)
-    }
-
-    #[cold]
-    fn boolean_in_words(&mut self, start: usize, text: &str) -> Option<bool> {
-        if let Some(value) = boolean_word(text).filter(|_| self.leniency.coerce) {
-            self.note(Coercion::Bool, self.lexer.since(start));
-            return Some(value);
+        Token::Number(_) | Token::Bool(_) if decoder.leniency.coerce && is_word(decoder, start) => {
+            decoder.note(Coercion::Text, decoder.lexer.since(start));
+            Some(decoder.lexer.since(start).into())
         }
-        self.refuse_text(start, text, Problem::mismatch(Wanted::Bool))
+        _ => decoder.refuse(start, mismatch),
     }
+}
 
-    pub fn null(&mut self) -> Option<()> {
-        let start = self.lexer.pos;
-        if self.shared.is_some() || self.take_null() {
-            return Some(());
-        }
-        self.refuse(start, Problem::mismatch(Wanted::Null))
+/// Whether the scalar read from `start` stood outside a list.
+pub(crate) fn is_word(decoder: &Decoder<'_>, start: usize) -> bool {
+    decoder.lexer.punct_at(start).is_none()
+}
+
+fn checked_text<'a>(
+    decoder: &mut Decoder<'a>,
+    start: usize,
+    text: Cow<'a, str>,
+    rules: &[Rule],
+) -> Option<Cow<'a, str>> {
+    let wanted = if decoder.lexer.position == Position::Key { Wanted::Key } else { Wanted::Text };
+    if is_placeholder(&text, wanted) {
+        return decoder.reject(start, Problem::Placeholder);
     }
+    let text = check::normalized(text, rules);
+    check::text(&text, rules, &mut decoder.reporter(start)).then_some(text)
+}
 
-    /// Consumes a null, if one is here.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn take_null(&mut self) -> bool {
-        if !matches!(self.lexer.peek(), b'n' | b'N' | b'u') || self.lexer.position == Position::Key {
-            return false;
-        }
-        if let [b'n', b'u', b'l', b'l', b',' | b'}' | b']' | b'\n', ..] = self.lexer.bytes()[self.lexer.pos..]
-        {
-            self.lexer.pos += 4;
-            return true;
-        }
-        self.take_null_slowly()
+/// Text that another type parses.
+pub(crate) fn read_spelled<T>(
+    decoder: &mut Decoder<'_>,
+    kind: TextKind,
+    rules: &[Rule],
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Option<T> {
+    let start = decoder.lexer.pos;
+    let text = read_text(decoder, rules)?;
+    parse(&text).or_else(|| decoder.reject(start, Problem::Malformed(kind)))
+}
+
+#[inline]
+pub(crate) fn read_bool(decoder: &mut Decoder<'_>) -> Option<bool> {
+    let start = decoder.lexer.pos;
+    let is_key = decoder.lexer.position == Position::Key;
+    let text = match read_scalar(decoder)? {
+        Token::Bool(value) => return Some(value),
+        Token::Text(text) if is_key && matches!(&*text, "true" | "false") => return Some(text == "true"),
+        Token::Text(text) => text,
+        Token::Bare(text) => text.into(),
+        _ => return decoder.refuse(start, Problem::mismatch(Wanted::Bool)),
+    };
+    boolean_in_words(decoder, start, &text)
+}
+
+#[cold]
+fn boolean_in_words(decoder: &mut Decoder<'_>, start: usize, text: &str) -> Option<bool> {
+    if let Some(value) = boolean_word(text).filter(|_| decoder.leniency.coerce) {
+        decoder.note(Coercion::Bool, decoder.lexer.since(start));
+        return Some(value);
     }
+    refuse_text(decoder, start, text, Problem::mismatch(Wanted::Bool))
+}
 
-    fn take_null_slowly(&mut self) -> bool {
-        let start = self.checkpoint();
-        matches!(self.lexer.token(), Some(Token::Null)) || {
-            self.rewind(start);
-            false
-        }
+pub fn read_null(decoder: &mut Decoder<'_>) -> Option<()> {
+    let start = decoder.lexer.pos;
+    if decoder.shared.is_some() || take_null(decoder) {
+        return Some(());
     }
+    decoder.refuse(start, Problem::mismatch(Wanted::Null))
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn optional<T>(&mut self, read: impl Fn(&mut Decoder<'_>) -> Option<T>) -> Option<Option<T>> {
-        // An empty text stands for a value that is absent.
-        if self.take_null() || self.lexer.text.is_empty() {
-            return Some(None);
-        }
-        if !self.leniency.coerce && self.shared.is_none() {
-            return read(self).map(Some);
-        }
-        self.optional_slowly(&read)
+/// Consumes a null, if one is here.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn take_null(decoder: &mut Decoder<'_>) -> bool {
+    if !matches!(decoder.lexer.peek(), b'n' | b'N' | b'u') || decoder.lexer.position == Position::Key {
+        return false;
     }
-
-    fn optional_slowly<T>(&mut self, read: &dyn Fn(&mut Decoder<'_>) -> Option<T>) -> Option<Option<T>> {
-        let start = self.checkpoint();
-
-        match read(self) {
-            Some(value) => Some(Some(value)),
-            None => self.forgive_absence(start).then_some(None),
-        }
+    if let [b'n', b'u', b'l', b'l', b',' | b'}' | b']' | b'\n', ..] =
+        decoder.lexer.bytes()[decoder.lexer.pos..]
+    {
+        decoder.lexer.pos += 4;
+        return true;
     }
+    take_null_slowly(decoder)
+}
 
-    /// Whether a failed read only found that there is no value: a word for none, or none of a
-    /// flattened type's keys.
-    #[cold]
-    fn forgive_absence(&mut self, start: Checkpoint) -> bool {
-        if self.shared.is_some() {
-            return self.forgive_absent_group(start);
-        }
-        let is_blank = self.log.tally.blanks > start.tally.blanks
-            && self.is_word(start.at.pos)
-            && self.log.tally.faults == start.tally.faults + 1;
-        if !is_blank || !self.rewind(start) {
-            return false;
-        }
-        self.lexer.skip();
-        self.note(Coercion::Nothing, self.lexer.since(start.at.pos));
-        true
+fn take_null_slowly(decoder: &mut Decoder<'_>) -> bool {
+    let start = decoder.checkpoint();
+    matches!(decoder.lexer.token(), Some(Token::Null)) || {
+        decoder.rewind(start);
+        false
     }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_option<T>(
+    decoder: &mut Decoder<'_>,
+    read: impl Fn(&mut Decoder<'_>) -> Option<T>,
+) -> Option<Option<T>> {
+    // An empty text stands for a value that is absent.
+    if take_null(decoder) || decoder.lexer.text.is_empty() {
+        return Some(None);
+    }
+    if !decoder.leniency.coerce && decoder.shared.is_none() {
+        return read(decoder).map(Some);
+    }
+    optional_slowly(decoder, &read)
+}
+
+fn optional_slowly<T>(
+    decoder: &mut Decoder<'_>,
+    read: &dyn Fn(&mut Decoder<'_>) -> Option<T>,
+) -> Option<Option<T>> {
+    let start = decoder.checkpoint();
+
+    match read(decoder) {
+        Some(value) => Some(Some(value)),
+        None => forgive_absence(decoder, start).then_some(None),
+    }
+}
+
+/// Whether a failed read only found that there is no value: a word for none, or none of a
+/// flattened type's keys.
+#[cold]
+fn forgive_absence(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
+    if decoder.shared.is_some() {
+        return forgive_absent_group(decoder, start);
+    }
+    let is_blank = decoder.log.tally.blanks > start.tally.blanks
+        && is_word(decoder, start.at.pos)
+        && decoder.log.tally.faults == start.tally.faults + 1;
+    if !is_blank || !decoder.rewind(start) {
+        return false;
+    }
+    decoder.lexer.skip();
+    decoder.note(Coercion::Nothing, decoder.lexer.since(start.at.pos));
+    true
 }

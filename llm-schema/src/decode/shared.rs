@@ -2,7 +2,8 @@
 //! flattened into it. One pass lists where the members are, and each reader claims its own.
 
 use super::decoder::{Checkpoint, Decoder, Erased};
-use super::unknown_keys::{Expected, UnknownMember};
+use super::reshape::read_reshaped;
+use super::unknown_keys::{Expected, UnknownMember, drop_or_refuse};
 use crate::syntax::lexer::Position;
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::punctuation::Key;
@@ -78,114 +79,115 @@ impl SharedObject<'_> {
     }
 }
 
-impl<'a> Decoder<'a> {
-    /// Runs `read` with the object here, in whatever form it was written, as the shared one.
-    pub(crate) fn sharing(&mut self, read: Erased<'_>) -> bool {
-        if self.shared.is_some() {
-            return read(self);
-        }
-        self.reshaped(Bracket::Curly, &mut |decoder| {
-            let Some(object) = decoder.object() else { return false };
-            decoder.lend(object);
-            let is_read = read(decoder);
-            decoder.shared.take().and_then(|object| decoder.leave(*object)).is_some() && is_read
+/// Runs `read` with the object here, in whatever form it was written, as the shared one.
+pub(crate) fn read_shared(decoder: &mut Decoder<'_>, read: Erased<'_>) -> bool {
+    if decoder.shared.is_some() {
+        return read(decoder);
+    }
+    read_reshaped(decoder, Bracket::Curly, &mut |decoder| {
+        let Some(object) = list_members(decoder) else { return false };
+        lend(decoder, object);
+        let is_read = read(decoder);
+        decoder.shared.take().and_then(|object| leave(decoder, *object)).is_some() && is_read
+    })
+}
+
+fn list_members<'a>(decoder: &mut Decoder<'a>) -> Option<Box<SharedObject<'a>>> {
+    // Values are skipped here and read later, and those inside them may be tables too.
+    decoder.lexer.remember_ends();
+    let (start, outer_depth) = (decoder.lexer.pos, decoder.lexer.depth);
+    let mut open = decoder.lexer.open(Bracket::Curly);
+    let (inner_depth, mut entries) = (decoder.lexer.depth, Vec::new());
+    while decoder.lexer.next_member(&mut open) {
+        let (key, value_at) = (decoder.lexer.key(open)?, decoder.lexer.pos);
+        decoder.lexer.skip()?;
+        entries.push(Entry { key, value: value_at..decoder.lexer.pos, is_claimed: false });
+    }
+    decoder.lexer.halt.is_none().then(|| {
+        Box::new(SharedObject {
+            start,
+            end: decoder.lexer.pos,
+            outer_depth,
+            inner_depth,
+            entries,
+            claimed: Vec::new(),
+            expected: Expected::default(),
+            ignores_rest: false,
+            has_absent_group: false,
         })
-    }
+    })
+}
 
-    fn object(&mut self) -> Option<Box<SharedObject<'a>>> {
-        // Values are skipped here and read later, and those inside them may be tables too.
-        self.lexer.remember_ends();
-        let (start, outer_depth) = (self.lexer.pos, self.lexer.depth);
-        let mut open = self.lexer.open(Bracket::Curly);
-        let (inner_depth, mut entries) = (self.lexer.depth, Vec::new());
-        while self.lexer.next_member(&mut open) {
-            let (key, value_at) = (self.lexer.key(open)?, self.lexer.pos);
-            self.lexer.skip()?;
-            entries.push(Entry { key, value: value_at..self.lexer.pos, is_claimed: false });
-        }
-        self.lexer.halt.is_none().then(|| {
-            Box::new(SharedObject {
-                start,
-                end: self.lexer.pos,
-                outer_depth,
-                inner_depth,
-                entries,
-                claimed: Vec::new(),
-                expected: Expected::default(),
-                ignores_rest: false,
-                has_absent_group: false,
-            })
-        })
-    }
+/// Puts the decoder on the shared object, for the next reader to claim from.
+pub(crate) fn lend<'a>(decoder: &mut Decoder<'a>, object: Box<SharedObject<'a>>) {
+    decoder.lexer.seek(object.start, Position::Member);
+    decoder.lexer.depth = object.outer_depth;
+    decoder.shared = Some(object);
+}
 
-    /// Puts the decoder on the shared object, for the next reader to claim from.
-    pub(crate) fn lend(&mut self, object: Box<SharedObject<'a>>) {
-        self.lexer.seek(object.start, Position::Member);
-        self.lexer.depth = object.outer_depth;
-        self.shared = Some(object);
+fn leave<'a>(decoder: &mut Decoder<'a>, object: SharedObject<'a>) -> Option<()> {
+    decoder.lexer.seek(object.end, Position::Member);
+    decoder.lexer.depth = object.outer_depth;
+    if object.ignores_rest || object.claimed.len() == object.entries.len() {
+        return decoder.lexer.halt.is_none().then_some(());
     }
+    let unclaimed = object.entries.into_iter().filter(|entry| !entry.is_claimed);
+    let unknown = unclaimed.map(|Entry { mut key, value, .. }| {
+        key.is_doubtful |= object.has_absent_group && decoder.schema.graph().knows_key(&key.text);
+        UnknownMember { key, value: &decoder.lexer.text[value] }
+    });
+    drop_or_refuse(decoder, &unknown.collect::<Vec<_>>(), &object.expected, !object.claimed.is_empty())
+}
 
-    fn leave(&mut self, object: SharedObject<'a>) -> Option<()> {
-        self.lexer.seek(object.end, Position::Member);
-        self.lexer.depth = object.outer_depth;
-        if object.ignores_rest || object.claimed.len() == object.entries.len() {
-            return self.lexer.halt.is_none().then_some(());
-        }
-        let unclaimed = object.entries.into_iter().filter(|entry| !entry.is_claimed);
-        let unknown = unclaimed.map(|Entry { mut key, value, .. }| {
-            key.is_doubtful |= object.has_absent_group && self.schema.graph().knows_key(&key.text);
-            UnknownMember { key, value: &self.lexer.text[value] }
-        });
-        self.settle(&unknown.collect::<Vec<_>>(), &object.expected, !object.claimed.is_empty())
-    }
+/// Runs `read` on the value of one of the shared object's entries, and claims it.
+pub(crate) fn in_entry<'a, T>(
+    decoder: &mut Decoder<'a>,
+    index: usize,
+    read: impl FnOnce(&mut Decoder<'a>) -> Option<T>,
+) -> Option<T> {
+    let mut object = decoder.shared.take()?;
+    object.enter(decoder, index);
+    let value = read(decoder);
+    lend(decoder, object);
+    value
+}
 
-    /// Runs `read` on the value of one of the shared object's entries, and claims it.
-    pub(crate) fn in_entry<T>(
-        &mut self,
-        index: usize,
-        read: impl FnOnce(&mut Self) -> Option<T>,
-    ) -> Option<T> {
-        let mut object = self.shared.take()?;
-        object.enter(self, index);
-        let value = read(self);
-        self.lend(object);
-        value
-    }
-
-    pub(crate) fn each_unclaimed(&mut self, read: &mut dyn FnMut(&mut Self, &Key<'a>)) {
-        let Some(mut object) = self.shared.take() else { return };
-        for index in 0..object.entries.len() {
-            if !object.entries[index].is_claimed {
-                object.enter(self, index);
-                read(self, &object.entries[index].key);
-            }
-        }
-        self.lend(object);
-    }
-
-    /// Whether a key of a shared object may be matched despite its spelling. It may not where
-    /// another of the object's readers could want it as it is.
-    pub(crate) fn may_respell(&self, key: &str) -> bool {
-        self.leniency.coerce && {
-            let graph = self.schema.graph();
-            !graph.has_catch_all() && !graph.knows_exact_key(key)
+pub(crate) fn each_unclaimed<'a>(
+    decoder: &mut Decoder<'a>,
+    read: &mut dyn FnMut(&mut Decoder<'a>, &Key<'a>),
+) {
+    let Some(mut object) = decoder.shared.take() else { return };
+    for index in 0..object.entries.len() {
+        if !object.entries[index].is_claimed {
+            object.enter(decoder, index);
+            read(decoder, &object.entries[index].key);
         }
     }
+    lend(decoder, object);
+}
 
-    /// Whether a flattened option failed with none of its keys written, and so is just absent.
-    pub(crate) fn forgive_absent_group(&mut self, start: Checkpoint) -> bool {
-        let (Some(object), Some(before)) = (&self.shared, start.claims) else { return false };
-        if object.claimed.len() > before.claimed {
-            return false;
-        }
-        let absent = object.expected.absent[before.absent..].to_vec();
-        if !self.rewind(start) {
-            return false;
-        }
-        self.shared.as_mut().is_some_and(|object| {
-            object.expected.absent.extend(absent);
-            object.has_absent_group = true;
-            true
-        })
+/// Whether a key of a shared object may be matched despite its spelling. It may not where
+/// another of the object's readers could want it as it is.
+pub(crate) fn may_respell(decoder: &Decoder<'_>, key: &str) -> bool {
+    decoder.leniency.coerce && {
+        let graph = decoder.schema.graph();
+        !graph.has_catch_all() && !graph.knows_exact_key(key)
     }
+}
+
+/// Whether a flattened option failed with none of its keys written, and so is just absent.
+pub(crate) fn forgive_absent_group(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
+    let (Some(object), Some(before)) = (&decoder.shared, start.claims) else { return false };
+    if object.claimed.len() > before.claimed {
+        return false;
+    }
+    let absent = object.expected.absent[before.absent..].to_vec();
+    if !decoder.rewind(start) {
+        return false;
+    }
+    decoder.shared.as_mut().is_some_and(|object| {
+        object.expected.absent.extend(absent);
+        object.has_absent_group = true;
+        true
+    })
 }

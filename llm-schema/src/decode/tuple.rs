@@ -1,7 +1,8 @@
 //! Lists whose items each have a type of their own.
 
-use super::codec::{Codec, FieldState};
+use super::codec::{Codec, FieldState, default_value, read_field};
 use super::decoder::{Decoder, erased};
+use super::reshape::read_reshaped;
 use crate::check;
 use crate::error::path::Segment;
 use crate::error::problem::Counted;
@@ -29,7 +30,7 @@ pub fn tuple<T>(
         let value = read(decoder, &mut items);
         items.close(decoder, start, body).and(value)
     };
-    erased(whole, |read| decoder.reshaped(Bracket::Square, read))
+    erased(whole, |read| read_reshaped(decoder, Bracket::Square, read))
 }
 
 impl Items {
@@ -49,10 +50,12 @@ impl Items {
     ) -> Option<C::Value> {
         let is_written = self.advance(decoder);
         let mark = decoder.mark();
-        let value = match if is_written { decoder.slot(field, codec) } else { FieldState::Empty } {
+        let value = match if is_written { read_field(decoder, field, codec) } else { FieldState::Empty } {
             FieldState::Filled(value) => Some(value),
-            FieldState::Null => decoder.default(field, codec, default(), "null"),
-            FieldState::Empty if field.default.is_some() => decoder.default(field, codec, default(), ""),
+            FieldState::Null => default_value(decoder, field, codec, default(), "null"),
+            FieldState::Empty if field.default.is_some() => {
+                default_value(decoder, field, codec, default(), "")
+            }
             FieldState::Empty | FieldState::Failed => None,
         };
         decoder.nest(mark, || Segment::Index(self.asked));

@@ -23,40 +23,38 @@ pub(crate) struct Expected {
     pub denies_unknown: bool,
 }
 
-impl Decoder<'_> {
-    /// Drops or refuses each unknown member. `has_known` says whether any key of the object was taken.
-    #[cold]
-    pub(crate) fn settle(
-        &mut self,
-        unknown: &[UnknownMember<'_>],
-        expected: &Expected,
-        has_known: bool,
-    ) -> Option<()> {
-        let may_drop = self.leniency.drop_unknown && has_known && !expected.denies_unknown;
-        let mut all_dropped = true;
-        for UnknownMember { key, value } in unknown {
-            let mark = self.mark();
-            let stands_for_field = || {
-                expected.absent.iter().any(|name| is_misspelling(&key.text, name))
-                    || expected.known.iter().any(|name| alike(&key.text, name))
+/// Drops or refuses each unknown member. `has_known` says whether any key of the object was taken.
+#[cold]
+pub(crate) fn drop_or_refuse(
+    decoder: &mut Decoder<'_>,
+    unknown: &[UnknownMember<'_>],
+    expected: &Expected,
+    has_known: bool,
+) -> Option<()> {
+    let may_drop = decoder.leniency.drop_unknown && has_known && !expected.denies_unknown;
+    let mut all_dropped = true;
+    for UnknownMember { key, value } in unknown {
+        let mark = decoder.mark();
+        let stands_for_field = || {
+            expected.absent.iter().any(|name| is_misspelling(&key.text, name))
+                || expected.known.iter().any(|name| alike(&key.text, name))
+        };
+        if may_drop && !key.is_doubtful && !stands_for_field() {
+            decoder.note(Change::DroppedKey, value);
+        } else {
+            all_dropped = false;
+            let problem = match decoder.log.keeps_issues() {
+                true => Problem::UnknownField {
+                    nearest: nearest(&key.text, &expected.absent)
+                        .or(nearest(&key.text, &expected.known))
+                        .cloned(),
+                    known: expected.known.clone(),
+                },
+                false => Problem::UnknownField { nearest: None, known: Vec::new() },
             };
-            if may_drop && !key.is_doubtful && !stands_for_field() {
-                self.note(Change::DroppedKey, value);
-            } else {
-                all_dropped = false;
-                let problem = match self.log.keeps_issues() {
-                    true => Problem::UnknownField {
-                        nearest: nearest(&key.text, &expected.absent)
-                            .or(nearest(&key.text, &expected.known))
-                            .cloned(),
-                        known: expected.known.clone(),
-                    },
-                    false => Problem::UnknownField { nearest: None, known: Vec::new() },
-                };
-                self.fault::<()>(problem, key.at, Some(value));
-            }
-            self.nest(mark, || Segment::written(&key.text));
+            decoder.fault::<()>(problem, key.at, Some(value));
         }
-        all_dropped.then_some(())
+        decoder.nest(mark, || Segment::written(&key.text));
     }
+    all_dropped.then_some(())
 }

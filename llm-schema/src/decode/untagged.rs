@@ -4,8 +4,8 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::decoder::{Checkpoint, Decoder, Reporting};
-use super::enums::ReadVariant;
-use super::scalars::is_nothing;
+use super::enums::{ReadVariant, read_tagged};
+use super::scalars::{is_nothing, read_null};
 use crate::error::problem::{Problem, Wanted};
 use crate::options::Leniency;
 use crate::schema::shape::{Enum, Field, Form, Role, Variant};
@@ -51,171 +51,189 @@ enum Outcome {
     Mismatch,
 }
 
-impl Decoder<'_> {
-    pub(crate) fn untagged(&mut self, shape: &Enum, identity: Identity, read: ReadVariant<'_>) -> bool {
-        if self.lexer.halt.is_some() {
-            return false;
-        }
-        let start = self.checkpoint();
-        let trial = Trial { at: self.lexer.pos, identity, leniency: self.leniency };
-        // A scalar is quick to try again, and a shared object's verdict depends on its claims.
-        let is_remembered = self.reporting != Reporting::Full
-            && self.lexer.punct_at(self.lexer.pos).is_some()
-            && self.shared.is_none();
-        let remembered = self
-            .verdicts
-            .as_ref()
-            .filter(|_| self.shared.is_none())
-            .and_then(|verdicts| verdicts.get(&trial));
-        let verdict = match remembered.copied() {
-            Some(verdict) => verdict,
-            None => {
-                let Some((verdict, is_read)) = self.judge(shape, start, read) else { return false };
-                if is_remembered {
-                    self.verdicts.get_or_insert_default().insert(trial, verdict);
-                }
-                if is_read {
-                    return true;
-                }
-                verdict
-            }
-        };
-        match verdict {
-            Verdict::Take(index, leniency) => self.alternative(shape, index, leniency, read),
-            Verdict::Refuse => match self.closest(shape, start, read) {
-                Some(index) => self.alternative(shape, index, self.leniency, read),
-                None => self.refuse_every_variant(start),
-            },
-        }
+pub(crate) fn read_untagged(
+    decoder: &mut Decoder<'_>,
+    shape: &Enum,
+    identity: Identity,
+    read: ReadVariant<'_>,
+) -> bool {
+    if decoder.lexer.halt.is_some() {
+        return false;
     }
-
-    fn refuse_every_variant(&mut self, start: Checkpoint) -> bool {
-        let is_blank = matches!(self.lexer.token(), Some(Token::Text(text)) if is_nothing(&text));
-        if self.rewind(start) {
-            self.log.tally.blanks += usize::from(is_blank && self.leniency.coerce);
-            self.refuse::<()>(start.at.pos, Problem::mismatch(Wanted::Alternative));
+    let start = decoder.checkpoint();
+    let trial = Trial { at: decoder.lexer.pos, identity, leniency: decoder.leniency };
+    // A scalar is quick to try again, and a shared object's verdict depends on its claims.
+    let is_remembered = decoder.reporting != Reporting::Full
+        && decoder.lexer.punct_at(decoder.lexer.pos).is_some()
+        && decoder.shared.is_none();
+    let remembered = decoder
+        .verdicts
+        .as_ref()
+        .filter(|_| decoder.shared.is_none())
+        .and_then(|verdicts| verdicts.get(&trial));
+    let verdict = match remembered.copied() {
+        Some(verdict) => verdict,
+        None => {
+            let Some((verdict, is_read)) = judge(decoder, shape, start, read) else { return false };
+            if is_remembered {
+                decoder.verdicts.get_or_insert_default().insert(trial, verdict);
+            }
+            if is_read {
+                return true;
+            }
+            verdict
         }
-        false
+    };
+    match verdict {
+        Verdict::Take(index, leniency) => read_alternative(decoder, shape, index, leniency, read),
+        Verdict::Refuse => match closest(decoder, shape, start, read) {
+            Some(index) => read_alternative(decoder, shape, index, decoder.leniency, read),
+            None => refuse_every_variant(decoder, start),
+        },
     }
+}
 
-    /// The verdict, and whether its variant has been read already. None if the decoder halted.
-    ///
-    /// The first variant that fits as written wins, as in serde. One that needs leniency wins only
-    /// if no other fits with the same, and never over one that merely fails its checks.
-    fn judge(&mut self, shape: &Enum, start: Checkpoint, read: ReadVariant<'_>) -> Option<(Verdict, bool)> {
-        let exact = Leniency { coerce: false, drop_unknown: false, ..self.leniency };
-        let steps = [exact, Leniency { drop_unknown: false, ..self.leniency }, self.leniency];
-        for (step, leniency) in steps.into_iter().enumerate() {
-            if steps[..step].contains(&leniency) {
-                continue;
-            }
-            let (mut valid, mut failing) = (Vec::new(), Vec::new());
-            for index in alternatives(shape) {
-                match self.attempt(shape, index, leniency, Reporting::Trial, read) {
-                    Outcome::Valid if leniency == exact => {
-                        return Some((Verdict::Take(index, leniency), true));
-                    }
-                    Outcome::Valid => valid.push(index),
-                    Outcome::FailsChecks => failing.push(index),
-                    Outcome::Mismatch => {}
-                }
-                self.rewind(start).then_some(())?;
-            }
-            match (&valid[..], &failing[..]) {
-                ([], []) => {}
-                // One variant's bounds would be a false account of what a scalar may be.
-                ([], [_, _, ..]) if self.lexer.punct_at(start.at.pos).is_none() => break,
-                (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leniency), false)),
-                _ => break,
-            }
-        }
-        Some((Verdict::Refuse, false))
+fn refuse_every_variant(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
+    let is_blank = matches!(decoder.lexer.token(), Some(Token::Text(text)) if is_nothing(&text));
+    if decoder.rewind(start) {
+        decoder.log.tally.blanks += usize::from(is_blank && decoder.leniency.coerce);
+        decoder.refuse::<()>(start.at.pos, Problem::mismatch(Wanted::Alternative));
     }
+    false
+}
 
-    /// The variant whose errors say most, if one stands out. Only a full report asks.
-    fn closest(&mut self, shape: &Enum, start: Checkpoint, read: ReadVariant<'_>) -> Option<usize> {
-        if self.reporting != Reporting::Full {
-            return None;
+/// The verdict, and whether its variant has been read already. None if the decoder halted.
+///
+/// The first variant that fits as written wins, as in serde. One that needs leniency wins only
+/// if no other fits with the same, and never over one that merely fails its checks.
+fn judge(
+    decoder: &mut Decoder<'_>,
+    shape: &Enum,
+    start: Checkpoint,
+    read: ReadVariant<'_>,
+) -> Option<(Verdict, bool)> {
+    let exact = Leniency { coerce: false, drop_unknown: false, ..decoder.leniency };
+    let steps = [exact, Leniency { drop_unknown: false, ..decoder.leniency }, decoder.leniency];
+    for (step, leniency) in steps.into_iter().enumerate() {
+        if steps[..step].contains(&leniency) {
+            continue;
         }
-        let mut scored = Vec::new();
+        let (mut valid, mut failing) = (Vec::new(), Vec::new());
         for index in alternatives(shape) {
-            self.quietly(Reporting::Trial, |decoder| {
-                decoder.alternative(shape, index, decoder.leniency, read)
-            });
-            let got_inside = self.lexer.halt.is_some_and(|halt| halt.at > start.at.pos)
-                && self.lexer.punct_at(start.at.pos).is_some();
-            self.rewind(start).then_some(())?;
-            if got_inside || self.shared.is_some() {
-                self.attempt(shape, index, self.leniency, Reporting::Counting, read);
-                scored.push((self.log.tally.faults, index));
-                self.rewind(start).then_some(())?;
+            match attempt(decoder, shape, index, leniency, Reporting::Trial, read) {
+                Outcome::Valid if leniency == exact => {
+                    return Some((Verdict::Take(index, leniency), true));
+                }
+                Outcome::Valid => valid.push(index),
+                Outcome::FailsChecks => failing.push(index),
+                Outcome::Mismatch => {}
             }
+            decoder.rewind(start).then_some(())?;
         }
-        scored.sort_unstable();
-        match scored[..] {
-            [(faults, _), ..] if faults == start.tally.faults => None,
-            [(_, only)] => Some(only),
-            [(best, index), (next, _), ..] if best < next => Some(index),
-            _ => None,
-        }
-    }
-
-    fn attempt(
-        &mut self,
-        shape: &Enum,
-        index: usize,
-        leniency: Leniency,
-        how: Reporting,
-        read: ReadVariant<'_>,
-    ) -> Outcome {
-        let mismatches = self.log.tally.mismatches;
-        if how == Reporting::Trial && self.cannot_be(&shape.variants[index], leniency) {
-            return Outcome::Mismatch;
-        }
-        if self.quietly(how, |decoder| decoder.alternative(shape, index, leniency, read)) {
-            Outcome::Valid
-        } else if self.log.tally.mismatches == mismatches && self.lexer.halt.is_none() {
-            Outcome::FailsChecks
-        } else {
-            Outcome::Mismatch
+        match (&valid[..], &failing[..]) {
+            ([], []) => {}
+            // One variant's bounds would be a false account of what a scalar may be.
+            ([], [_, _, ..]) if decoder.lexer.punct_at(start.at.pos).is_none() => break,
+            (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leniency), false)),
+            _ => break,
         }
     }
+    Some((Verdict::Refuse, false))
+}
 
-    /// Whether an object's keys alone rule out a variant. A wrong key after a long value would
-    /// otherwise have that value read once more at every level of nesting.
-    fn cannot_be(&mut self, variant: &Variant, leniency: Leniency) -> bool {
-        let is_struct = variant.role == Role::Untagged && variant.body.form == Form::Object;
-        if !is_struct || leniency.coerce || leniency.drop_unknown || self.shared.is_some() {
-            return false;
-        }
-        if self.lexer.peek() != b'{' {
-            return matches!(self.lexer.peek(), b'-' | b'0'..=b'9' | b'[');
-        }
-        let start = self.checkpoint();
-        self.lexer.remember_ends();
-        let is_known =
-            |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
-        let (mut open, mut has_unknown_key) = (self.lexer.open(Bracket::Curly), false);
-        while !has_unknown_key && self.lexer.next_member(&mut open) {
-            has_unknown_key = self.lexer.key(open).is_some_and(|key| !is_known(&key.text));
-            self.lexer.skip();
-        }
-        // The ends of long values are remembered, so this look is not charged.
-        self.lexer.seek(start.at.pos, Position::Member);
-        self.rewind(start) && has_unknown_key
+/// The variant whose errors say most, if one stands out. Only a full report asks.
+fn closest(
+    decoder: &mut Decoder<'_>,
+    shape: &Enum,
+    start: Checkpoint,
+    read: ReadVariant<'_>,
+) -> Option<usize> {
+    if decoder.reporting != Reporting::Full {
+        return None;
     }
-
-    fn alternative(&mut self, shape: &Enum, index: usize, leniency: Leniency, read: ReadVariant<'_>) -> bool {
-        let outer = std::mem::replace(&mut self.leniency, leniency);
-        let is_read = self.through(|decoder| {
-            let is_read = match shape.variants[index].body.form {
-                _ if index < shape.tagged().len() => decoder.tagged(shape, read),
-                Form::Unit => decoder.null().is_some() && read(decoder, index),
-                _ => read(decoder, index),
-            };
-            is_read.then_some(())
+    let mut scored = Vec::new();
+    for index in alternatives(shape) {
+        decoder.quietly(Reporting::Trial, |decoder| {
+            read_alternative(decoder, shape, index, decoder.leniency, read)
         });
-        self.leniency = outer;
-        is_read.is_some()
+        let got_inside = decoder.lexer.halt.is_some_and(|halt| halt.at > start.at.pos)
+            && decoder.lexer.punct_at(start.at.pos).is_some();
+        decoder.rewind(start).then_some(())?;
+        if got_inside || decoder.shared.is_some() {
+            attempt(decoder, shape, index, decoder.leniency, Reporting::Counting, read);
+            scored.push((decoder.log.tally.faults, index));
+            decoder.rewind(start).then_some(())?;
+        }
     }
+    scored.sort_unstable();
+    match scored[..] {
+        [(faults, _), ..] if faults == start.tally.faults => None,
+        [(_, only)] => Some(only),
+        [(best, index), (next, _), ..] if best < next => Some(index),
+        _ => None,
+    }
+}
+
+fn attempt(
+    decoder: &mut Decoder<'_>,
+    shape: &Enum,
+    index: usize,
+    leniency: Leniency,
+    how: Reporting,
+    read: ReadVariant<'_>,
+) -> Outcome {
+    let mismatches = decoder.log.tally.mismatches;
+    if how == Reporting::Trial && cannot_be(decoder, &shape.variants[index], leniency) {
+        return Outcome::Mismatch;
+    }
+    if decoder.quietly(how, |decoder| read_alternative(decoder, shape, index, leniency, read)) {
+        Outcome::Valid
+    } else if decoder.log.tally.mismatches == mismatches && decoder.lexer.halt.is_none() {
+        Outcome::FailsChecks
+    } else {
+        Outcome::Mismatch
+    }
+}
+
+/// Whether an object's keys alone rule out a variant. A wrong key after a long value would
+/// otherwise have that value read once more at every level of nesting.
+fn cannot_be(decoder: &mut Decoder<'_>, variant: &Variant, leniency: Leniency) -> bool {
+    let is_struct = variant.role == Role::Untagged && variant.body.form == Form::Object;
+    if !is_struct || leniency.coerce || leniency.drop_unknown || decoder.shared.is_some() {
+        return false;
+    }
+    if decoder.lexer.peek() != b'{' {
+        return matches!(decoder.lexer.peek(), b'-' | b'0'..=b'9' | b'[');
+    }
+    let start = decoder.checkpoint();
+    decoder.lexer.remember_ends();
+    let is_known = |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
+    let (mut open, mut has_unknown_key) = (decoder.lexer.open(Bracket::Curly), false);
+    while !has_unknown_key && decoder.lexer.next_member(&mut open) {
+        has_unknown_key = decoder.lexer.key(open).is_some_and(|key| !is_known(&key.text));
+        decoder.lexer.skip();
+    }
+    // The ends of long values are remembered, so this look is not charged.
+    decoder.lexer.seek(start.at.pos, Position::Member);
+    decoder.rewind(start) && has_unknown_key
+}
+
+fn read_alternative(
+    decoder: &mut Decoder<'_>,
+    shape: &Enum,
+    index: usize,
+    leniency: Leniency,
+    read: ReadVariant<'_>,
+) -> bool {
+    let outer = std::mem::replace(&mut decoder.leniency, leniency);
+    let is_read = decoder.through(|decoder| {
+        let is_read = match shape.variants[index].body.form {
+            _ if index < shape.tagged().len() => read_tagged(decoder, shape, read),
+            Form::Unit => read_null(decoder).is_some() && read(decoder, index),
+            _ => read(decoder, index),
+        };
+        is_read.then_some(())
+    });
+    decoder.leniency = outer;
+    is_read.is_some()
 }

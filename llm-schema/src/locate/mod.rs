@@ -9,6 +9,7 @@ pub(crate) mod survey;
 use scan::{Candidate, Findings, State};
 
 use crate::decode::codec::Codec;
+use crate::decode::collections::identity_of;
 use crate::decode::decoder::{Decoder, Reporting, SchemaRef};
 use crate::error::Error;
 use crate::error::change::Coercion;
@@ -18,8 +19,7 @@ use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Finish, Leniency, Options};
 use crate::schema::json::Json;
 use crate::schema::shape::{Shape, Tagging};
-use crate::syntax::lexer::Bookmark;
-use crate::syntax::lexer::{Halt, HaltCause};
+use crate::syntax::lexer::{Bookmark, Halt, HaltCause};
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::markup::Enclosure;
 
@@ -158,12 +158,12 @@ impl<'a> Decoder<'a> {
         if !self.read_candidate(&last, false, target) {
             return;
         }
-        let identity = self.identity(&target.json(), last.start, last.end);
+        let identity = identity_of(self, &target.json(), last.start, last.end);
         for candidate in earlier.iter().filter(|candidate| candidate.state == State::Whole) {
             let is_valid =
                 self.quietly(Reporting::Trial, |decoder| decoder.read_candidate(candidate, false, target));
             let differs = match is_valid {
-                true => self.identity(&target.json(), candidate.start, candidate.end) != identity,
+                true => identity_of(self, &target.json(), candidate.start, candidate.end) != identity,
                 false => self.log.tally.mismatches == 0,
             };
             if self.lexer.budget.is_spent() {

@@ -5,9 +5,13 @@ use super::blueprint::Verify;
 use super::parts::Extra;
 use crate::decode::any::AnyValue;
 use crate::decode::codec::{Codec, FieldState};
+use crate::decode::collections::{read_list, read_map};
+use crate::decode::dates::read_moment;
 use crate::decode::decoder::Decoder;
 use crate::decode::enums::variant;
+use crate::decode::numbers::{read_decimal, read_f32, read_f64, read_integer};
 use crate::decode::objects::{Members, object};
+use crate::decode::scalars::{read_bool, read_null, read_option, read_text};
 use crate::decode::tuple::tuple;
 use crate::decode::untagged::Identity;
 use crate::error::log::Log;
@@ -49,26 +53,32 @@ impl<'s> Interpreter<'s> {
     fn interpret(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
         match self.ty.shape() {
             Shape::Any => AnyValue.read(decoder, rules).map(|value| Json::of(&value)),
-            Shape::Bool => decoder.boolean().map(Json::Bool),
-            Shape::Integer(range) => decoder.integer(*range, rules).map(|whole| Json::Number(whole.number())),
-            Shape::Float(FloatWidth::Single) => decoder.single(rules).map(Number::Single).map(Json::Number),
-            Shape::Float(FloatWidth::Double) => decoder.double(rules).map(Number::Float).map(Json::Number),
-            Shape::Decimal => decoder.decimal(rules).map(Json::Number),
-            Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
-                decoder.moment(*kind, rules, |iso| Some(Json::text(iso)))
+            Shape::Bool => read_bool(decoder).map(Json::Bool),
+            Shape::Integer(range) => {
+                read_integer(decoder, *range, rules).map(|whole| Json::Number(whole.number()))
             }
-            Shape::Text(_) => decoder.text(rules).map(|text| Json::Text(text.into_owned())),
+            Shape::Float(FloatWidth::Single) => {
+                read_f32(decoder, rules).map(Number::Single).map(Json::Number)
+            }
+            Shape::Float(FloatWidth::Double) => read_f64(decoder, rules).map(Number::Float).map(Json::Number),
+            Shape::Decimal => read_decimal(decoder, rules).map(Json::Number),
+            Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
+                read_moment(decoder, *kind, rules, |iso| Some(Json::text(iso)))
+            }
+            Shape::Text(_) => read_text(decoder, rules).map(|text| Json::Text(text.into_owned())),
             Shape::Optional => {
                 let inner =
                     |decoder: &mut Decoder<'_>| decoder.through(|decoder| self.child(0).read(decoder, rules));
-                decoder.optional(inner).map(|value| value.unwrap_or(Json::Null))
+                read_option(decoder, inner).map(|value| value.unwrap_or(Json::Null))
             }
-            Shape::List(kind) => decoder.list(*kind, rules, &self.child(0)).map(Json::List),
+            Shape::List(kind) => read_list(decoder, *kind, rules, &self.child(0)).map(Json::List),
             Shape::Map => {
-                let entries = decoder.map(rules, &self.child(1), &self.child(0))?;
+                let entries = read_map(decoder, rules, &self.child(1), &self.child(0))?;
                 Some(Json::Object(entries.into_iter().map(|(key, value)| (key.into_key(), value)).collect()))
             }
-            Shape::Record(record) if record.body.form == Form::Unit => decoder.null().map(|()| Json::Null),
+            Shape::Record(record) if record.body.form == Form::Unit => {
+                read_null(decoder).map(|()| Json::Null)
+            }
             Shape::Record(_) => self.body(decoder, 0, rules),
             Shape::Enum(shape) => variant(decoder, shape, Identity::Node(self.ty.id), |decoder, index| {
                 self.body(decoder, index, &[])

@@ -8,6 +8,7 @@ use super::holder::{HasItems, Holder, held, holding};
 use crate::check::{self, Repeats};
 use crate::compile_time::outline::{CheckDepth, Unrolled};
 use crate::decode::codec::Codec;
+use crate::decode::collections::{kept_all, read_list, read_map};
 use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::error::path::Segment;
@@ -72,11 +73,11 @@ macro_rules! list {
             #[inline]
             fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
                 let start = decoder.offset();
-                let $items = decoder.list($kind, rules, item)?;
+                let $items = read_list(decoder, $kind, rules, item)?;
                 let count = $items.len();
                 let collection: Self = $collect;
                 let kept = collection.iter().len();
-                decoder.kept_all(start, collection, kept, count)
+                kept_all(decoder, start, collection, kept, count)
             }
 
             fn json(&self, item: &impl Codec<Value = T>) -> Json {
@@ -135,11 +136,11 @@ macro_rules! map {
                     );
                 }
                 let start = decoder.offset();
-                let entries = decoder.map(rules, &K::__CODEC, item)?;
+                let entries = read_map(decoder, rules, &K::__CODEC, item)?;
                 let count = entries.len();
                 let map: Self = entries.into_iter().collect();
                 let kept = map.len();
-                decoder.kept_all(start, map, kept, count)
+                kept_all(decoder, start, map, kept, count)
             }
 
             fn json(&self, item: &impl Codec<Value = T>) -> Json {

@@ -2,6 +2,7 @@
 
 use super::LlmSchema;
 use crate::check;
+use crate::decode::dates::read_moment;
 use crate::decode::decoder::Decoder;
 use crate::error::log::Log;
 use crate::schema::json::{Json, quoted};
@@ -24,7 +25,7 @@ macro_rules! moment {
             const __HAS_CODE: bool = true;
 
             fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
-                decoder.moment($kind, rules, |iso| iso.parse().ok())
+                read_moment(decoder, $kind, rules, |iso| iso.parse().ok())
             }
 
             fn __json(&self) -> Json {

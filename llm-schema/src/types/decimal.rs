@@ -8,6 +8,7 @@ use super::LlmSchema;
 use super::scalars::check_number;
 use crate::compile_time::contradiction::Given;
 use crate::decode::decoder::Decoder;
+use crate::decode::numbers::read_decimal;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
@@ -36,7 +37,7 @@ impl LlmSchema for Decimal {
 
     fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
         let start = decoder.offset();
-        let exact = Self::from_str_exact(&decoder.decimal(rules)?.to_string()).ok();
+        let exact = Self::from_str_exact(&read_decimal(decoder, rules)?.to_string()).ok();
         exact.or_else(|| decoder.reject(start, Problem::Unrepresentable))
     }
 

@@ -8,7 +8,10 @@ use super::LlmSchema;
 use crate::check;
 use crate::decode::any::AnyValue;
 use crate::decode::codec::Codec;
+use crate::decode::collections::read_map;
 use crate::decode::decoder::Decoder;
+use crate::decode::numbers::{read_f32, read_f64, read_integer};
+use crate::decode::scalars::{read_bool, read_null};
 use crate::error::log::Log;
 use crate::schema::json::Json;
 use crate::schema::number::Number;
@@ -51,7 +54,7 @@ macro_rules! integers {
             $ty,
             Shape::Integer(IntRange { min: <$ty>::MIN as i128, max: <$ty>::MAX as u128 }),
             |decoder, rules| {
-                let whole = decoder.integer(IntRange { min: Self::MIN as i128, max: Self::MAX as u128 }, rules)?;
+                let whole = read_integer(decoder, IntRange { min: Self::MIN as i128, max: Self::MAX as u128 }, rules)?;
                 // The magnitude of `MIN` wraps to `MIN`, which is its own negation.
                 let magnitude = whole.magnitude as Self;
                 Some(if whole.negative { magnitude.wrapping_neg() } else { magnitude })
@@ -63,15 +66,12 @@ macro_rules! integers {
 
 integers!(signed: i8, i16, i32, i64, i128, isize);
 integers!(unsigned: u8, u16, u32, u64, u128, usize);
-number!(f32, Shape::Float(FloatWidth::Single), |decoder, rules| decoder.single(rules), |value| {
+number!(f32, Shape::Float(FloatWidth::Single), |decoder, rules| read_f32(decoder, rules), |value| {
     Number::Single(value)
 });
-number!(
-    f64,
-    Shape::Float(FloatWidth::Double),
-    |decoder, rules| decoder.double(rules),
-    |value| Number::Float(value)
-);
+number!(f64, Shape::Float(FloatWidth::Double), |decoder, rules| read_f64(decoder, rules), |value| {
+    Number::Float(value)
+});
 
 unrolled!([] bool);
 
@@ -80,7 +80,7 @@ impl LlmSchema for bool {
 
     #[inline]
     fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
-        decoder.boolean()
+        read_bool(decoder)
     }
 
     fn __json(&self) -> Json {
@@ -97,7 +97,7 @@ impl LlmSchema for () {
     shaped!(UNIT);
 
     fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
-        decoder.null()
+        read_null(decoder)
     }
 }
 
@@ -107,7 +107,7 @@ impl<T: ?Sized + 'static> LlmSchema for PhantomData<T> {
     shaped!(UNIT);
 
     fn __read(decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Self> {
-        decoder.null().map(|()| PhantomData)
+        read_null(decoder).map(|()| PhantomData)
     }
 }
 
@@ -131,7 +131,7 @@ impl LlmSchema for Map<String, Value> {
     shaped!(Shape::Map, Value, String);
 
     fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
-        decoder.map(rules, &String::__CODEC, &AnyValue).map(Self::from_iter)
+        read_map(decoder, rules, &String::__CODEC, &AnyValue).map(Self::from_iter)
     }
 
     fn __json(&self) -> Json {

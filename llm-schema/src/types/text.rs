@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::LlmSchema;
 use crate::check;
 use crate::decode::decoder::Decoder;
+use crate::decode::scalars::{read_spelled, read_text};
 use crate::error::log::Log;
 use crate::schema::json::{Json, quoted};
 use crate::schema::rule::Rule;
@@ -26,7 +27,7 @@ macro_rules! strings {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
-                decoder.text(rules).map(|text| text.into_owned().into())
+                read_text(decoder, rules).map(|text| text.into_owned().into())
             }
 
             fn __json(&self) -> Json {
@@ -51,7 +52,7 @@ macro_rules! spelled {
             const __HAS_CODE: bool = true;
 
             fn __read(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self> {
-                decoder.spelled(TextKind::$kind, rules, $parse)
+                read_spelled(decoder, TextKind::$kind, rules, $parse)
             }
 
             fn __json(&self) -> Json {

@@ -8,6 +8,7 @@ use super::holder::{HasItems, Holder, held, holding};
 use crate::compile_time::outline::{Depth, Unroll};
 use crate::decode::codec::Codec;
 use crate::decode::decoder::Decoder;
+use crate::decode::scalars::read_option;
 use crate::error::log::Log;
 use crate::runtime::blueprint::{Blueprint, Edge};
 use crate::schema::json::Json;
@@ -20,7 +21,7 @@ impl<T> Holder for Option<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(decoder: &mut Decoder<'_>, rules: &[Rule], item: &impl Codec<Value = T>) -> Option<Self> {
-        decoder.optional(|decoder| item.read(decoder, rules))
+        read_option(decoder, |decoder| item.read(decoder, rules))
     }
 
     fn absent(_: &impl Codec<Value = T>) -> Option<Self> {
