@@ -6,6 +6,7 @@ use super::scalars::is_nothing;
 use crate::error::change::{Coercion, Repair};
 use crate::error::path::Segment;
 use crate::error::problem::{Problem, Wanted};
+use crate::locale::words::is_han;
 use crate::syntax::lexer::{HaltCause, Position};
 use crate::syntax::lookahead::{Bracket, is_blank};
 use crate::syntax::token::Token;
@@ -111,7 +112,7 @@ pub(crate) fn read_lone_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Opt
 /// Whether text can only be one item, and neither several nor none.
 fn is_one_thing(text: &str) -> bool {
     let text = text.trim_matches(is_blank);
-    let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
+
     let spaces_han = text.match_indices(is_blank).any(|(at, _)| {
         text[..at].ends_with(is_han) && text[at..].trim_start_matches(is_blank).starts_with(is_han)
     });

@@ -7,6 +7,7 @@ use super::shared::forgive_absent_group;
 use crate::check;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Wanted};
+use crate::locale::words::{self, Sense};
 use crate::locale::{is_placeholder, is_type_name};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
@@ -16,37 +17,13 @@ use crate::syntax::token::Token;
 
 /// Whether `text` is a way to say that there is no value.
 pub(crate) fn is_nothing(text: &str) -> bool {
-    const WORDS: [&str; 21] = [
-        "",
-        "-",
-        "--",
-        "—",
-        "——",
-        "n/a",
-        "na",
-        "null",
-        "none",
-        "nil",
-        "unknown",
-        "undefined",
-        "未知",
-        "无",
-        "暂无",
-        "没有",
-        "不详",
-        "未提供",
-        "未提及",
-        "暂无数据",
-        "无数据",
-    ];
     let text = text.trim_matches(is_blank);
-    WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
+    text.is_empty() || words::senses(text).has_any(&[Sense::NoValue, Sense::Absent])
 }
 
 pub(crate) fn boolean_word(text: &str) -> Option<bool> {
-    let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
-    let value = is_any(["true", "yes", "是"]);
-    (value || is_any(["false", "no", "否"])).then_some(value)
+    let senses = words::senses(text.trim());
+    senses.has_any(&[Sense::Yes, Sense::No]).then(|| senses.has(Sense::Yes))
 }
 
 /// The token here; with coercion, the only item of a list of one.

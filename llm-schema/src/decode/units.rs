@@ -2,23 +2,9 @@
 //! point, so it is exact.
 
 use crate::error::change::Coercion;
+use crate::locale::zh::words::SCALES;
 use crate::syntax::lookahead::is_blank;
 use crate::syntax::numeral::{Numeral, is_json_number, respelled};
-
-/// Each word and its power of ten, longest first.
-const SCALES: [(&str, i64); 11] = [
-    ("万亿", 12),
-    ("千亿", 11),
-    ("百亿", 10),
-    ("十亿", 9),
-    ("千万", 7),
-    ("百万", 6),
-    ("十万", 5),
-    ("亿", 8),
-    ("万", 4),
-    ("千", 3),
-    ("百", 2),
-];
 
 /// The number that `text` gives in the declared unit, in JSON's spelling.
 pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {

@@ -1,8 +1,9 @@
-//! Every sentence that a model or a log reader sees, one file a language.
+//! The sentences that are written and the words that are read, one folder a language.
 
 mod en;
 mod messages;
-mod zh;
+pub(crate) mod words;
+pub(crate) mod zh;
 
 use crate::error::problem::{Counted, Problem, Wanted};
 use crate::schema::json::quoted;

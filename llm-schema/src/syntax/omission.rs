@@ -1,6 +1,10 @@
 //! Words that stand for content that the model left out.
 
+use std::sync::LazyLock;
+
 use super::lookahead::starts_with_ellipsis;
+use crate::locale::words::{self, Sense};
+use crate::locale::zh::words::NOT_OMISSIONS;
 
 /// Whether a comment does. In a list, where it would hide missing items, less is enough.
 pub(crate) fn tells_of_omission(comment: &str, in_list: bool) -> bool {
@@ -9,26 +13,17 @@ pub(crate) fn tells_of_omission(comment: &str, in_list: bool) -> bool {
 }
 
 /// Whether a comment or an unquoted item says that a list goes on.
-pub(crate) fn speaks_of_more(words: &str) -> bool {
-    const ANYWHERE: &str = ".. … ⋯ 。。 省略 从略 其余 等等 类推 更多 还有 类似 同上 未列";
-    const WORDS: [&str; 10] = [
-        "etc",
-        "omit",
-        "so on",
-        "more",
-        "others",
-        "rest of",
-        "remaining",
-        "truncated",
-        "for brevity",
-        "and so forth",
-    ];
-    // These end in 略 and do not mean "omitted".
-    const NOUNS: [&str; 5] = ["战略", "策略", "攻略", "谋略", "侵略"];
-    let words = words.to_lowercase();
-    let starts_word = |(at, _): (usize, &str)| !words[..at].ends_with(|c: char| c.is_ascii_alphabetic());
-    words == "等"
-        || words.ends_with('略') && !NOUNS.iter().any(|noun| words.ends_with(noun))
-        || ANYWHERE.split(' ').any(|sign| words.contains(sign))
-        || WORDS.iter().any(|sign| words.match_indices(sign).any(starts_word))
+pub(crate) fn speaks_of_more(text: &str) -> bool {
+    static MORE: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::More).collect());
+    let text = text.to_lowercase();
+    let starts_word = |at: usize, c: char| {
+        !(c.is_ascii_alphabetic() && text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+    };
+    let says_more = |(at, c)| {
+        starts_with_ellipsis(&text[at..])
+            || starts_word(at, c) && MORE.iter().any(|word| text[at..].starts_with(word))
+    };
+    text == "等"
+        || text.ends_with('略') && !NOT_OMISSIONS.iter().any(|noun| text.ends_with(noun))
+        || text.char_indices().any(says_more)
 }

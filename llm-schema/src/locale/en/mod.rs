@@ -1,5 +1,7 @@
 //! English wording.
 
+pub(super) mod words;
+
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
 use crate::error::change::{Change, Coercion, Repair};
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};

@@ -1,5 +1,7 @@
 //! Chinese wording.
 
+pub(crate) mod words;
+
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::json::quoted;

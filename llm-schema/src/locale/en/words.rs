@@ -1,0 +1,77 @@
+//! The English words that are read.
+
+use crate::locale::words::{Sense, Words};
+
+pub(in crate::locale) const WORDS: Words = Words {
+    senses: &[
+        (Sense::NoValue, "-, --, —, ——, n/a, na, null, none, nil, unknown, undefined"),
+        (Sense::Yes, "true, yes"),
+        (Sense::No, "false, no"),
+        (
+            Sense::Container,
+            "result, results, answer, answers, response, reply, output, outputs, input, data, json, value, \
+             values, object, obj, item, items, list, array, record, entry, payload, body, content, contents, \
+             properties, fields, attributes, info, information, details, arguments, args, parameters, params, \
+             solution, extraction, root, return, call, calls, invoke, function, functions, tool, tools, action",
+        ),
+        (
+            Sense::Qualifier,
+            "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use",
+        ),
+        (
+            Sense::Items,
+            "records, entries, rows, elements, objects, entities, people, persons, users, names, keywords, tags, \
+             labels, products, matches",
+        ),
+        (
+            Sense::Aside,
+            "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
+             template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions",
+        ),
+        (Sense::Reasoning, "think, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot"),
+        (Sense::Parameter, "parameter, param, argument, arg"),
+        (
+            Sense::Formatting,
+            "a, b, i, u, s, p, br, hr, em, strong, code, pre, div, span, ul, ol, li, h, sub, sup, img, html, \
+             table, tr, td, th, note, warning, important, inst, im, eot, eom, eos, bos, pad, endoftext, text, \
+             sentence, turn, header, id, token, section, message, sep, constrain, assistant, model, chatbot, \
+             user, system, box, python, tag",
+        ),
+        (Sense::Begin, "begin, start, open, prefix"),
+        (Sense::End, "end, stop, close, suffix, done"),
+        (
+            Sense::More,
+            "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth",
+        ),
+        (
+            Sense::Link,
+            "is, are, was, be, equals, i, we, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
+             rate, rated, of, at",
+        ),
+        (Sense::Unit, "unit, units, uom, currency, ccy, denomination, scale, magnitude, multiplier"),
+        (
+            Sense::TypeName,
+            "string, str, text, number, integer, int, float, double, decimal, boolean, bool, array, list, object, \
+             value, xxx, xx, todo, tbd",
+        ),
+    ],
+    scales: &[
+        ("trillions", 12),
+        ("trillion", 12),
+        ("billions", 9),
+        ("billion", 9),
+        ("millions", 6),
+        ("million", 6),
+        ("thousands", 3),
+        ("thousand", 3),
+        ("hundreds", 2),
+        ("hundred", 2),
+        ("crores", 7),
+        ("crore", 7),
+        ("lakhs", 5),
+        ("lakh", 5),
+        ("bn", 9),
+        ("mn", 6),
+        ("k", 3),
+    ],
+};

@@ -1,0 +1,150 @@
+//! The words that are read: what each one means, in any language.
+//!
+//! A word that is missing here is not understood, and what is not understood is never trusted. So
+//! the lists that make a reader accept something are the ones that matter.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::{en, zh};
+
+/// What a word says. One word may have several senses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sense {
+    /// There is no value: "N/A".
+    NoValue,
+    /// There is none, which for a boolean may as well mean false: 无.
+    Absent,
+    Yes,
+    No,
+    /// Holds an answer: "result".
+    Container,
+    /// Stands beside such a word and changes nothing: "final".
+    Qualifier,
+    /// Names a list's items, whatever their type: "records".
+    Items,
+    /// Holds something other than the answer: "example".
+    Aside,
+    Reasoning,
+    /// Holds one raw argument of a tool call.
+    Parameter,
+    /// Markup that says nothing of its content: HTML's formatting, and a chat template's tokens.
+    Formatting,
+    Begin,
+    End,
+    /// A list goes on: "etc".
+    More,
+    /// Joins a field's name to its value in a sentence: 是.
+    Link,
+    /// Names the unit of other values: "currency".
+    Unit,
+    /// Stands for a value in a template: "string".
+    TypeName,
+}
+
+/// One language's words. Each list is in lower case, with commas between its entries.
+pub(super) struct Words {
+    pub senses: &'static [(Sense, &'static str)],
+    /// Each scale word and its power of ten, longest first.
+    pub scales: &'static [(&'static str, i64)],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Senses(u32);
+
+impl Senses {
+    pub fn has(self, sense: Sense) -> bool {
+        self.0 & 1 << sense as u32 != 0
+    }
+
+    pub fn has_any(self, senses: &[Sense]) -> bool {
+        senses.iter().any(|&sense| self.has(sense))
+    }
+}
+
+const LANGUAGES: [&Words; 2] = [&zh::words::WORDS, &en::words::WORDS];
+/// No entry has more bytes, and no Chinese one more characters.
+const LONGEST: usize = 24;
+const LONGEST_HAN: usize = 4;
+
+fn entries() -> impl Iterator<Item = (Sense, &'static str)> {
+    let lists = LANGUAGES.iter().flat_map(|words| words.senses);
+    lists.flat_map(|&(sense, list)| list.split(',').map(move |word| (sense, word.trim())))
+}
+
+/// The senses of a word or a phrase as a whole, in any case.
+pub(crate) fn senses(word: &str) -> Senses {
+    static LEXICON: LazyLock<HashMap<&str, Senses>> = LazyLock::new(|| {
+        let mut lexicon = HashMap::<_, Senses>::new();
+        entries().for_each(|(sense, word)| lexicon.entry(word).or_default().0 |= 1 << sense as u32);
+        lexicon
+    });
+    let known = (word.len() <= LONGEST).then(|| LEXICON.get(&*lowercase(word)));
+    known.flatten().copied().unwrap_or_default()
+}
+
+pub(crate) fn means(word: &str, sense: Sense) -> bool {
+    senses(word).has(sense)
+}
+
+/// Every word that has this sense.
+pub(crate) fn all(sense: Sense) -> impl Iterator<Item = &'static str> {
+    entries().filter(move |(own, _)| *own == sense).map(|(_, word)| word)
+}
+
+/// The scale words of every language, with their powers of ten.
+pub(crate) fn scales() -> impl Iterator<Item = (&'static str, i64)> {
+    LANGUAGES.iter().flat_map(|words| words.scales).copied()
+}
+
+fn lowercase(word: &str) -> Cow<'_, str> {
+    if word.contains(char::is_uppercase) { word.to_lowercase().into() } else { word.into() }
+}
+
+pub(crate) fn is_han(c: char) -> bool {
+    ('\u{3400}'..='\u{9fff}').contains(&c)
+}
+
+/// The words of a key or a tag: `finalAnswer_2` has three. Chinese is split at known words, and
+/// what stands between two of those counts as one.
+pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        name = name.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first = name.chars().next()?;
+        let len = match is_han(first) {
+            true => known_han_len(name).unwrap_or_else(|| {
+                let ends = |&(at, c): &(usize, char)| !is_han(c) || known_han_len(&name[at..]).is_some();
+                name.char_indices().find(ends).map_or(name.len(), |(at, _)| at)
+            }),
+            false => latin_len(name),
+        };
+        let word;
+        (word, name) = name.split_at(len);
+        Some(word)
+    })
+}
+
+fn known_han_len(text: &str) -> Option<usize> {
+    let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
+    ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 != 0).last()
+}
+
+fn latin_len(text: &str) -> usize {
+    let mut pairs = text.chars().zip(text.char_indices().skip(1));
+    let boundary = pairs.find(|&(before, (_, c))| {
+        !c.is_alphanumeric()
+            || is_han(c)
+            || before.is_numeric() != c.is_numeric()
+            || before.is_lowercase() && c.is_uppercase()
+    });
+    boundary.map_or(text.len(), |(_, (at, _))| at)
+}
+
+/// An English noun in lower case, with what its plural would change cut off: `citi` for `Cities`.
+pub(crate) fn stem(word: &str) -> String {
+    let word = word.to_lowercase();
+    let stem = word.trim_end_matches(['s', 'e']);
+    let stem = if stem.len() < 2 { &word } else { stem };
+    stem.strip_suffix('y').map_or_else(|| stem.to_owned(), |stem| format!("{stem}i"))
+}

@@ -1,0 +1,60 @@
+//! The Chinese words that are read.
+
+use crate::locale::words::{Sense, Words};
+
+pub(in crate::locale) const WORDS: Words = Words {
+    senses: &[
+        (Sense::NoValue, "未知, 不详, 未提供, 未提及, 暂无数据, 无数据"),
+        (Sense::Absent, "无, 暂无, 没有"),
+        (Sense::Yes, "是"),
+        (Sense::No, "否"),
+        (
+            Sense::Container,
+            "结果, 結果, 答案, 回答, 回复, 答复, 数据, 數據, 输出, 輸出, 返回, 返回值, 响应, 内容, 信息, 资料, \
+             对象, 参数, 列表, 清单, 数组, 记录, 详情, 明细, 结论, 正文, 字段",
+        ),
+        (
+            Sense::Qualifier,
+            "最终, 最後, 最后, 提取, 抽取, 解析, 识别, 查询, 分析, 结构化, 所有, 全部, 正式, 的",
+        ),
+        (
+            Sense::Items,
+            "条目, 项目, 名称, 名字, 名单, 关键词, 关键字, 标签, 实体, 类别, 分类, 人员, 人物, 用户, 客户, 公司, \
+             商品, 产品, 订单, 城市, 地点, 事件, 任务, 步骤, 问题, 要点, 数字, 数值",
+        ),
+        (Sense::Aside, "错误, 示例, 例子, 样例, 范例, 反例, 草稿, 初稿, 草案, 模板, 格式"),
+        (Sense::Reasoning, "思考, 思维, 思路, 推理, 想法"),
+        (Sense::Formatting, "注, 注意, 提示, 备注"),
+        (Sense::Begin, "开始"),
+        (Sense::End, "结束, 完毕"),
+        (Sense::More, "省略, 从略, 其余, 等等, 类推, 更多, 还有, 类似, 同上, 同理, 未列"),
+        (
+            Sense::Link,
+            "是, 为, 有, 共, 共计, 等于, 即, 就是, 我, 我们, 给, 给出, 给予, 打, 评, 评为, 定为, 会, 认为, 觉得, \
+             应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整",
+        ),
+        (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
+        (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
+    ],
+    scales: SCALES,
+};
+
+/// Each scale word and its power of ten, longest first.
+pub(crate) const SCALES: &[(&str, i64)] = &[
+    ("万亿", 12),
+    ("千亿", 11),
+    ("百亿", 10),
+    ("十亿", 9),
+    ("千万", 7),
+    ("百万", 6),
+    ("十万", 5),
+    ("亿", 8),
+    ("億", 8),
+    ("万", 4),
+    ("萬", 4),
+    ("千", 3),
+    ("百", 2),
+];
+
+/// These end in 略 and do not mean "omitted".
+pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋略", "侵略"];
