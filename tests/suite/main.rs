@@ -31,4 +31,3 @@ mod shapes;
 mod streaming;
 mod support;
 mod tables;
-mod ui;
