@@ -7,8 +7,9 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::conformance;
 use super::keywords::{Keywords, escaped};
-use crate::error::schema::{Flaws, SchemaError};
+use crate::error::schema::SchemaError;
 use crate::locale::{Language, Remark};
 use crate::options::Dialect;
 use crate::render::contract::{Contract, Kind, Object, Property, Spec};
@@ -80,8 +81,7 @@ fn whole(contract: &Contract) -> JsonSchema {
 }
 
 fn in_dialect(contract: &Contract, dialect: Dialect, language: Language) -> Result<JsonSchema, SchemaError> {
-    let mut flaws = Flaws::default();
-    dialect.check(contract, &mut flaws);
+    let flaws = conformance::check(contract, dialect);
     flaws.or(Writer { contract, dialect: Some((dialect, language)) }.document(Keywords::default()))
 }
 
@@ -136,7 +136,7 @@ impl Writer<'_> {
                     .into_iter()
                     .collect();
                 for remark in &spec.remarks {
-                    let is_keyword = dialect.has(remark) && own.accepts(remark);
+                    let is_keyword = dialect.profile().has_keyword_for(remark) && own.accepts(remark);
                     if is_keyword {
                         own.remark(remark, &spec.kind, false);
                     }
@@ -234,7 +234,8 @@ impl Writer<'_> {
                         .collect(),
                 ),
             );
-            let requires_all = self.dialect.is_some_and(|(dialect, _)| dialect.requires_all());
+            let requires_all =
+                self.dialect.is_some_and(|(dialect, _)| !dialect.profile().allows_optional_fields);
             let required = object.properties.iter().filter(|each| each.is_required || requires_all);
             own.add("required", Json::List(required.map(|each| Json::text(&each.name)).collect()));
         }
@@ -273,9 +274,9 @@ impl Writer<'_> {
             own.list("x-aliases", property.aliases.iter().map(|alias| Json::text(alias)).collect());
             return own.into();
         };
-        let is_nullable = match dialect.requires_all() {
-            true => property.spec.is_nullable || !property.is_required,
-            false => property.spec.is_nullable && !property.can_leave_out_null(),
+        let is_nullable = match dialect.profile().allows_optional_fields {
+            true => property.spec.is_nullable && !property.can_leave_out_null(),
+            false => property.spec.is_nullable || !property.is_required,
         };
         let absence = match default.filter(|default| **default != Json::Null) {
             Some(default) => Some(Remark::Default(Some(default.to_string()))),

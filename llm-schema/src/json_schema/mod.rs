@@ -1,5 +1,6 @@
 //! JSON Schema: export, providers' dialects, import, and the differences between two schemas.
 
+mod conformance;
 mod dialects;
 pub(crate) mod diff;
 pub(crate) mod export;
