@@ -21,3 +21,11 @@ pub fn derive_llm_schema(input: TokenStream) -> TokenStream {
     checks::container(&container, &mistakes);
     emit::derive(&container, mistakes.combined()).into()
 }
+
+/// Defines `is_email` in the library, which then accepts just the addresses that the derive does. A
+/// procedural macro's crate cannot export a function.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __define_is_email(_: TokenStream) -> TokenStream {
+    include_str!("checks/email.rs").parse().expect("this crate compiled the same text")
+}

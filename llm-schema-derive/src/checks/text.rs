@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use email_address::{EmailAddress, Options};
 use regex::Regex;
 
+use super::email::is_email;
 use crate::literal::Literal;
 use crate::mistakes::Mistakes;
 use crate::model::{Field, Preset, Rules};
@@ -62,9 +62,4 @@ fn broken_rule(literal: &Literal, rules: &Rules) -> Option<&'static str> {
         }
         Literal::Bool(_) | Literal::Number(_) => None,
     }
-}
-
-fn is_email(text: &str) -> bool {
-    EmailAddress::parse_with_options(text, Options::default().without_display_text().with_required_tld())
-        .is_ok()
 }

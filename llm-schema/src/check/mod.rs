@@ -7,8 +7,6 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
 
-use email_address::{EmailAddress, Options};
-
 use crate::error::clipped_to;
 use crate::error::problem::{Counted, Problem};
 use crate::schema::moment::Moment;
@@ -131,13 +129,7 @@ pub(crate) fn text(text: &str, rules: &[Rule], report: &mut dyn FnMut(Problem)) 
     passes
 }
 
-/// A bare address whose domain has a dot.
-fn is_email(text: &str) -> bool {
-    let options = Options::default().without_display_text().without_domain_literal().with_required_tld();
-    // The standard allows these, but in a reply they mean a list, a name or a sentence's end.
-    let is_foreign = |c: char| c.is_whitespace() || c == '"' || !c.is_ascii() && !c.is_alphanumeric();
-    !text.contains(is_foreign) && EmailAddress::parse_with_options(text, options).is_ok()
-}
+llm_schema_derive::__define_is_email!();
 
 #[inline]
 pub(crate) fn length(actual: usize, wanted: Length, of: Counted, report: &mut dyn FnMut(Problem)) -> bool {
