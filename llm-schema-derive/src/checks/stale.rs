@@ -3,27 +3,36 @@
 use crate::literal::Numeral;
 
 /// Each `A-B之间`, `A到B之间`, `范围A-B` and `between A and B`. The field's own unit may follow a number.
+///
+/// A range before an unknown word is in doubt, as the word may scale it or make it years. It never
+/// contradicts the field, but beside a certain range it may be the one that agrees, so it comes last.
 pub fn stated_ranges(description: &str, unit: &str) -> Vec<(Numeral, Numeral)> {
     let text = description.to_lowercase();
     let unit = unit.to_lowercase();
-    let mut ranges = Vec::new();
+    let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
     let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {
         let before = text[..text.len() - rest.len()].trim_end();
         match number(rest, &unit).filter(|_| first != '-' || !before.ends_with(|c: char| c.is_ascii_digit()))
         {
             Some((low, after)) => {
-                ranges.extend(upper_end(before, after, &unit).map(|high| (low, high)));
+                if let Some((high, after)) = upper_end(before, after, &unit) {
+                    let ranges = if ends_range(after) { &mut certain } else { &mut doubtful };
+                    ranges.push((low, high));
+                }
                 rest = after;
             }
             None => rest = &rest[first.len_utf8()..],
         }
     }
-    ranges
+    if !certain.is_empty() {
+        certain.append(&mut doubtful);
+    }
+    certain
 }
 
-/// The second number, if the words around the first make the two a range.
-fn upper_end(before: &str, after: &str, unit: &str) -> Option<Numeral> {
+/// The second number and what follows it, if the words around the first make the two a range.
+fn upper_end<'a>(before: &str, after: &'a str, unit: &str) -> Option<(Numeral, &'a str)> {
     let is_english = before.ends_with("between");
     let rest = match is_english {
         true => after.strip_prefix("and")?,
@@ -32,10 +41,16 @@ fn upper_end(before: &str, after: &str, unit: &str) -> Option<Numeral> {
     let (high, rest) = number(rest.trim_start(), unit)?;
     let is_introduced =
         is_english || before.trim_end_matches(['为', '是', '在', '：', ':', ' ']).ends_with("范围");
-    // A word after the number may scale it, or make it a year.
-    let is_plain = !rest.starts_with(['万', '亿', '千', '百', '年', '月', '%', '-'])
-        && !["thousand", "million", "billion", "percent"].iter().any(|word| rest.starts_with(word));
-    (rest.starts_with("之间") || is_introduced && is_plain).then_some(high)
+    (is_introduced || rest.starts_with("之间")).then_some((high, rest))
+}
+
+/// Whether the text after a range is known to leave its numbers as they are.
+fn ends_range(after: &str) -> bool {
+    const CLOSING_WORDS: [&str; 6] = ["之间", "以内", "内", "的整数", "inclusive", "(inclusive)"];
+    let after_clause = after.strip_prefix(['，', '。', '；', '！', '）', ',', '.', ';', '!', ')']);
+    after.is_empty()
+        || after_clause.is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()))
+        || CLOSING_WORDS.iter().any(|word| after.starts_with(word))
 }
 
 /// The number that `text` starts with, and what follows it and its unit.
@@ -77,6 +92,8 @@ mod tests {
             "100到5,000万人之间",
             "取值范围：100 ~ 5000",
             "Between 100 and 5000.",
+            "between 100 and 5000 inclusive",
+            "人口（范围100-5000），不含流动人口",
         ] {
             assert_eq!(ranges(description), ["100 5000"], "{description}");
         }
@@ -90,5 +107,19 @@ mod tests {
         {
             assert!(ranges(description).is_empty(), "{description}");
         }
+    }
+
+    #[test]
+    fn an_unknown_word_after_a_range_puts_it_in_doubt() {
+        for description in
+            ["范围1-5兆", "范围1-5（千）", "范围1-5k", "between 1 and 2 trillion", "范围1-5,0000"]
+        {
+            assert!(ranges(description).is_empty(), "{description}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_range_may_still_be_the_one_that_agrees() {
+        assert_eq!(ranges("范围1-5分，1-2之间为差"), ["1 2", "1 5"]);
     }
 }
