@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llm_schema::Schema;
+use llm_schema::{LlmSchema, Schema};
 use serde_json::{Value, json};
 
 use crate::support::summary;
@@ -145,6 +145,83 @@ fn what_cannot_be_enforced_is_named() {
     assert!(
         Schema::from_json_schema("{\"type\": ").unwrap_err().to_string().contains("cannot read the document")
     );
+}
+
+#[test]
+fn bounds_that_no_value_meets_are_an_error() {
+    let empty = [
+        json!({"type": "integer", "minimum": 5, "maximum": 1}),
+        json!({"type": "integer", "exclusiveMinimum": 1, "exclusiveMaximum": 2}),
+        json!({"type": "integer", "minimum": 0.2, "maximum": 0.8}),
+        json!({"type": "integer", "minimum": -0.8, "maximum": -0.2}),
+        json!({"type": "integer", "minimum": 1e40}),
+        json!({"type": "integer", "format": "uint8", "minimum": 256}),
+        json!({"type": "integer", "format": "uint8", "exclusiveMaximum": 0}),
+        json!({"type": "integer", "enum": [1, 2], "minimum": 3}),
+        json!({"type": "number", "minimum": 1.5, "exclusiveMaximum": 1.5}),
+        json!({"type": "number", "format": "float", "maximum": -1e39}),
+        json!({"type": "number", "allOf": [{"minimum": 0, "maximum": 1}, {"minimum": 2}]}),
+        json!({"type": ["number", "string"], "minimum": 2, "maximum": 1}),
+        json!({"type": "string", "minLength": 3, "maxLength": 2}),
+        json!({"type": "string", "format": "date", "x-minimum": "2024-01-02", "x-maximum": "2024-01-01"}),
+        json!({"type": "array", "minItems": 3, "maxItems": 2}),
+        json!({"type": "object", "minProperties": 3, "maxProperties": 2}),
+        json!({"type": "object", "propertyNames": {"minLength": 3, "maxLength": 2}}),
+        json!({"$ref": "#/$defs/Small", "minimum": 10}),
+        json!({"anyOf": [{"$ref": "#/$defs/Small"}, {"type": "null"}], "minimum": 10}),
+    ];
+    let empty_unless_exported = [
+        json!({"type": "integer", "minimum": 1, "maximum": 9, "multipleOf": 10}),
+        json!({"type": "array", "items": {"type": "integer", "minimum": 5, "maximum": 1}}),
+    ];
+    let document =
+        |schema| json!({"properties": {"a": schema}, "$defs": {"Small": {"type": "integer", "maximum": 9}}});
+    let like_an_export = empty.iter().map(document).map(|mut document| {
+        document["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
+        document
+    });
+    for document in empty.iter().chain(&empty_unless_exported).map(document).chain(like_an_export) {
+        let error = Schema::from_json_schema(&document).expect_err(&document.to_string()).to_string();
+        assert!(error.starts_with("#/properties/a") && error.contains("no value"), "{document}: {error}");
+    }
+}
+
+#[test]
+fn bounds_that_one_value_meets_import() {
+    for (schema, only) in [
+        (r#"{"type": "integer", "exclusiveMinimum": 0.5, "exclusiveMaximum": 1.5}"#, "1"),
+        (r#"{"type": "integer", "minimum": -1.5, "maximum": -0.5}"#, "-1"),
+        (r#"{"type": "integer", "format": "uint8", "minimum": 255, "maximum": 1e40}"#, "255"),
+        (r#"{"type": "integer", "format": "uint8", "minimum": -5, "maximum": 0}"#, "0"),
+        (r#"{"type": "integer", "minimum": 1, "maximum": 10, "multipleOf": 10}"#, "10"),
+        (r#"{"type": "number", "minimum": 1.5, "maximum": 1.5}"#, "1.5"),
+        (r#"{"type": "string", "minLength": 1, "maxLength": 1}"#, "\"a\""),
+    ] {
+        assert!(Schema::from_json_schema(schema).expect(schema).parse(only).is_ok(), "{schema}");
+    }
+}
+
+#[test]
+fn the_contradictions_that_a_schema_file_can_hold_import() {
+    const TENTH: f32 = 0.1;
+
+    #[derive(LlmSchema)]
+    struct Tens(#[llm(multiple_of = 10)] u8);
+
+    #[derive(LlmSchema)]
+    struct Scores(#[llm(each(le = 5))] Vec<Option<u8>>);
+
+    #[derive(LlmSchema)]
+    struct Exported {
+        #[llm(ge = 1, le = 9)]
+        tens: Option<Tens>,
+        #[llm(each(ge = 6))]
+        scores: Scores,
+        #[llm(ge = 0.100_000_001, le = TENTH)]
+        rounded: f32,
+    }
+    let schema = Exported::llm_schema();
+    assert_eq!(Schema::from_json_schema(schema.json_schema()).unwrap().diff(schema), []);
 }
 
 #[test]

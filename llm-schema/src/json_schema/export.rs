@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::conformance;
-use super::keywords::{Keywords, escaped};
+use super::keywords::{Keywords, META_SCHEMA, escaped};
 use crate::error::schema::SchemaError;
 use crate::locale::{Language, Remark};
 use crate::options::Dialect;
@@ -68,7 +68,7 @@ impl Schema {
 
 fn whole(contract: &Contract) -> JsonSchema {
     let mut head = Keywords::default();
-    head.text("$schema", "https://json-schema.org/draft/2020-12/schema");
+    head.text("$schema", META_SCHEMA);
     if !contract.definitions.is_empty() {
         // Keeps the references valid where the schema is embedded, as in an OpenAPI document.
         let name = Some(&contract.name).filter(|name| !name.is_empty()).unwrap_or(&contract.definitions[0].0);

@@ -11,6 +11,9 @@ use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Side};
 use crate::schema::shape::TextKind;
 
+/// The `$schema` of every schema file.
+pub(crate) const META_SCHEMA: &str = "https://json-schema.org/draft/2020-12/schema";
+
 /// The `format` of each kind of text. `time` has an offset, which a plain time of day lacks.
 pub(crate) const FORMATS: [(&str, TextKind); 8] = [
     ("date", TextKind::Moment(MomentKind::Date)),

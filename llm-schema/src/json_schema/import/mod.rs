@@ -1,6 +1,7 @@
 //! From JSON Schema to a [`Schema`].
 
 mod document;
+mod ranges;
 mod rules;
 mod unions;
 
@@ -8,10 +9,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use self::document::{Imported, Place, resolve};
+use self::ranges::{Author, Bounds};
 use self::rules::integer_range;
 use crate::decode::any::Tree;
 use crate::error::schema::{Flaws, SchemaError};
-use crate::json_schema::keywords::FORMATS;
+use crate::json_schema::keywords::{FORMATS, META_SCHEMA};
 use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
@@ -34,15 +36,23 @@ impl Schema {
     ///
     /// # Errors
     ///
-    /// The text is no JSON Schema, or has a keyword that cannot be enforced. The error names the
-    /// keyword and its place.
+    /// The text is no JSON Schema, has a keyword that cannot be enforced, or has bounds that no
+    /// value meets. The error names the cause and its place.
     pub fn from_json_schema(document: impl Display) -> Result<Self, SchemaError> {
         let document = locate::exact(&document.to_string(), bool::llm_schema(), &Tree);
         let document =
             document.map_err(|error| SchemaError::at("", format!("cannot read the document: {error}")))?;
-        let mut importer =
-            Importer { document: &document, parts: Parts::default(), defined: HashMap::new(), depth: 0 };
-        importer.define(&Place::new("#".to_owned(), &document)?, "#")?;
+        let root = Place::new("#".to_owned(), &document)?;
+        let may_be_export = root.peek("$schema").and_then(Json::as_text) == Some(META_SCHEMA);
+        let mut importer = Importer {
+            document: &document,
+            parts: Parts::default(),
+            defined: HashMap::new(),
+            bounds: HashMap::new(),
+            author: if may_be_export { Author::Export } else { Author::Other },
+            depth: 0,
+        };
+        importer.define(&root, "#")?;
         let (schema, mut flaws) = (Self::new(importer.parts), Flaws::default());
         (0..schema.graph().nodes.len()).for_each(|id| schema.check_presets(id, &mut flaws));
         flaws.or(schema)
@@ -54,6 +64,9 @@ struct Importer<'d> {
     pub parts: Parts,
     /// By the address of the definition, however a reference spells the way to it.
     defined: HashMap<*const Json, NodeId>,
+    /// What the definitions and the options hold inside, for the keywords beside them to agree with.
+    bounds: HashMap<NodeId, Bounds>,
+    author: Author,
     depth: usize,
 }
 
@@ -121,6 +134,7 @@ impl<'d> Importer<'d> {
         }
         .into();
         let mut draft = self.value(place)?;
+        self.bounds.insert(id, self.bounds_inside(&draft.node).with(&draft.rules));
         let description = std::mem::replace(&mut draft.description, "".into());
         let (mut shape, children) = match draft.node {
             Node::New(shape @ (Shape::Record(_) | Shape::Enum(_)), children) if draft.rules.is_empty() => {
@@ -175,11 +189,30 @@ impl<'d> Importer<'d> {
             Node::Known(id) => self.parts.core(*id),
         };
         draft.rules.extend(rules::take(place, core)?);
+        self.bounds_inside(&draft.node).with(&draft.rules).check(core, self.author, place)?;
         Ok(if is_nullable { self.optional(draft) } else { draft })
     }
 
     pub fn optional(&mut self, draft: Draft) -> Draft {
-        Draft { node: Node::New(Shape::Optional, vec![self.id(draft.node)]), ..draft }
+        let (bounds, inner) = (self.bounds_inside(&draft.node), self.id(draft.node));
+        self.bounds.insert(inner, bounds);
+        Draft { node: Node::New(Shape::Optional, vec![inner]), ..draft }
+    }
+
+    fn bounds_inside(&self, node: &Node) -> Bounds {
+        let id = match node {
+            Node::Known(id) => id,
+            Node::New(Shape::Optional, children) => &children[0],
+            Node::New(..) => return Bounds::default(),
+        };
+        self.bounds.get(id).cloned().unwrap_or_default()
+    }
+
+    fn value_by(&mut self, author: Author, place: Place<'d>) -> Imported<Draft> {
+        let outer = std::mem::replace(&mut self.author, author);
+        let draft = self.value(place);
+        self.author = outer;
+        draft
     }
 
     fn typed(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
@@ -202,6 +235,7 @@ impl<'d> Importer<'d> {
             let mut draft = self.of_type(name, &mut own)?;
             if let Node::New(shape, _) = &draft.node {
                 draft.rules.extend(rules::take(&mut own, shape)?);
+                Bounds::default().with(&draft.rules).check(shape, self.author, &own)?;
             }
             place.retain_untaken(&own);
             drafts.push(draft);
@@ -272,7 +306,7 @@ impl<'d> Importer<'d> {
         schema: Option<&'d Json>,
     ) -> Imported<(NodeId, Vec<Rule>)> {
         let Draft { node, rules, description } =
-            self.value(place.child(step, schema.unwrap_or(&Json::Bool(true)))?)?;
+            self.value_by(self.author.of_items(), place.child(step, schema.unwrap_or(&Json::Bool(true)))?)?;
         let rules: Vec<_> = (!description.is_empty())
             .then_some(Rule::Description(description))
             .into_iter()
@@ -320,7 +354,7 @@ impl<'d> Importer<'d> {
         let aliases = place.texts("x-aliases")?.into_iter().map(Text::from).collect();
         let examples = place.list("examples")?.unwrap_or_default().iter().map(written).collect();
         let default = place.take("default");
-        let draft = self.value(place)?;
+        let draft = self.value_by(self.author.of_field(), place)?;
         let field = self.field(draft, children);
         let is_optional = self.parts.is_optional(children[field.child]);
         let default = match default {
@@ -401,6 +435,7 @@ impl<'d> Importer<'d> {
         }
         let mut draft = self.of_type("string", &mut own)?;
         draft.rules = rules::take(&mut own, &Shape::Text(TextKind::Plain))?;
+        Bounds::default().with(&draft.rules).check(&Shape::Text(TextKind::Plain), self.author, &own)?;
         own.finish().map(|()| draft)
     }
 }
