@@ -5,6 +5,7 @@
 pub(crate) mod assembly;
 pub(crate) mod graph;
 pub(crate) mod json;
+pub(crate) mod members;
 pub(crate) mod moment;
 pub(crate) mod names;
 pub(crate) mod number;

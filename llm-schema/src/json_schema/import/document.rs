@@ -1,7 +1,10 @@
 //! One place in a JSON Schema document, with the keywords that are still to be understood there.
 
+use std::collections::HashSet;
+
 use crate::error::schema::SchemaError;
 use crate::schema::json::Json;
+use crate::schema::members::MemberIndex;
 
 pub(super) type Imported<T> = Result<T, SchemaError>;
 
@@ -124,7 +127,8 @@ impl<'d> Place<'d> {
 
     /// Keeps only the keywords that were taken from neither.
     pub fn retain_untaken(&mut self, other: &Self) {
-        self.keywords.retain(|(_, value)| other.keywords.iter().any(|(_, kept)| std::ptr::eq(*kept, *value)));
+        let kept: HashSet<_> = other.keywords.iter().map(|(_, value)| std::ptr::from_ref(*value)).collect();
+        self.keywords.retain(|(_, value)| kept.contains(&std::ptr::from_ref(*value)));
     }
 
     /// Refuses any keyword that nothing has taken.
@@ -142,14 +146,18 @@ impl<'d> Place<'d> {
 }
 
 /// What a local reference points at, and the last step of its way.
-pub(super) fn resolve<'d>(document: &'d Json, reference: &str) -> Option<(&'d Json, String)> {
+pub(super) fn resolve<'d>(
+    document: &'d Json,
+    index: &MemberIndex<'d>,
+    reference: &str,
+) -> Option<(&'d Json, String)> {
     let pointer = percent_encoding::percent_decode_str(reference.strip_prefix('#')?).decode_utf8().ok()?;
     let mut steps = pointer.split('/');
     steps.next().filter(|first| first.is_empty())?;
     steps.try_fold((document, String::new()), |(parent, _), step| {
         let step = step.replace("~1", "/").replace("~0", "~");
         let child = match parent {
-            Json::Object(members) => members.iter().find(|(key, _)| *key == step).map(|(_, value)| value),
+            Json::Object(members) => index.get(members, &step),
             Json::List(items) => items.get(step.parse::<usize>().ok()?),
             _ => None,
         };

@@ -19,6 +19,7 @@ use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
 use crate::schema::graph::NodeId;
 use crate::schema::json::Json;
+use crate::schema::members::MemberIndex;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Pattern, Rule};
 use crate::schema::shape::{Body, Field, FloatWidth, Form, ListKind, Preset, Record, Shape, TextKind};
@@ -46,6 +47,7 @@ impl Schema {
         let may_be_export = root.peek("$schema").and_then(Json::as_text) == Some(META_SCHEMA);
         let mut importer = Importer {
             document: &document,
+            members: MemberIndex::default(),
             parts: Parts::default(),
             defined: HashMap::new(),
             bounds: HashMap::new(),
@@ -61,6 +63,7 @@ impl Schema {
 
 struct Importer<'d> {
     pub document: &'d Json,
+    pub members: MemberIndex<'d>,
     pub parts: Parts,
     /// By the address of the definition, however a reference spells the way to it.
     defined: HashMap<*const Json, NodeId>,
@@ -121,7 +124,7 @@ impl<'d> Importer<'d> {
                 "cannot follow `$ref` to {reference:?}: only a JSON Pointer into this document is read"
             ))
         };
-        let (target, key) = resolve(self.document, reference).ok_or_else(unresolved)?;
+        let (target, key) = resolve(self.document, &self.members, reference).ok_or_else(unresolved)?;
         if let Some(&id) = self.defined.get(&std::ptr::from_ref(target)) {
             return Ok(id);
         }
@@ -219,7 +222,10 @@ impl<'d> Importer<'d> {
         let types: Vec<_> = match place.take("type") {
             Some(Json::Text(only)) => vec![only.as_str()],
             Some(Json::List(all)) if !all.is_empty() => {
-                all.iter().map(|each| each.as_text().unwrap_or_default()).collect()
+                // Each name imports what is inside, so a repeat would double the work at every level.
+                let mut seen = HashSet::new();
+                let names = all.iter().map(|each| each.as_text().unwrap_or_default());
+                names.filter(|name| seen.insert(*name)).collect()
             }
             Some(_) => return Err(place.invalid("type", "a type's name, or an array of them")),
             None if place.peek("properties").is_some() => vec!["object"],

@@ -1,6 +1,6 @@
 //! `anyOf`, `oneOf`, `enum` and `const`, as options and enums.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::document::{Imported, Place, resolve};
 use super::rules::integer_range;
@@ -54,9 +54,11 @@ fn names<'d>(place: &Place<'d>) -> Option<Vec<&'d str>> {
 fn annotate(variants: &mut [Variant], place: &mut Place<'_>) -> Imported<()> {
     let (aliases, other) =
         (place.members("x-value-aliases")?.unwrap_or_default(), place.text("x-otherwise")?);
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    aliases.iter().for_each(|(alias, name)| by_name.entry(name.as_text()).or_default().push(alias));
     for variant in variants {
-        let own = aliases.iter().filter(|(_, name)| name.as_text() == Some(&variant.name));
-        variant.aliases = own.map(|(alias, _)| alias.as_str().into()).collect();
+        let own = by_name.get(&Some(&*variant.name)).into_iter().flatten();
+        variant.aliases = own.map(|alias| alias.as_str().into()).collect();
         if other == Some(&variant.name) {
             variant.role = Role::Other;
         }
@@ -180,7 +182,7 @@ impl<'d> Importer<'d> {
             place.take("type");
         }
         // Following references copies their targets, which would not end on a recursive union.
-        if let Some(tag) = tag_of(&branches).filter(|_| branches.len() > 1) {
+        if let Some(tag) = self.tag_of(&branches).filter(|_| branches.len() > 1) {
             return self.tagged(tag, branches);
         }
         let drafts = branches.into_iter().map(|branch| self.value(branch)).collect::<Imported<_>>()?;
@@ -190,7 +192,7 @@ impl<'d> Importer<'d> {
     fn tagged(&mut self, tag: &str, branches: Vec<Place<'d>>) -> Imported<Draft> {
         let (mut children, mut variants) = (Vec::new(), Vec::new());
         for branch in branches {
-            let mut own = property(&branch, tag).ok_or_else(|| branch.error("expected the tag"))?;
+            let mut own = self.member(&branch, tag).ok_or_else(|| branch.error("expected the tag"))?;
             let Draft { node: Node::New(Shape::Record(record), inner), description, .. } =
                 self.value(branch)?
             else {
@@ -217,8 +219,10 @@ impl<'d> Importer<'d> {
         };
         if drafts.len() == 1 {
             return drafts.remove(0);
-        } else if let Some(null) = drafts.iter().position(is_null) {
-            drafts.remove(null);
+        } else if drafts.iter().all(is_null) {
+            return self.optional(drafts.swap_remove(0));
+        } else if drafts.iter().any(is_null) {
+            drafts.retain(|draft| !is_null(draft));
             let rest = self.untagged(drafts);
             return self.optional(rest);
         }
@@ -239,7 +243,7 @@ impl<'d> Importer<'d> {
         let target = branch
             .peek("$ref")
             .and_then(Json::as_text)
-            .and_then(|reference| resolve(self.document, reference));
+            .and_then(|reference| resolve(self.document, &self.members, reference));
         target
             .and_then(|(target, _)| Place::new(branch.pointer.clone(), target).ok())
             .unwrap_or_else(|| branch.clone())
@@ -265,7 +269,22 @@ impl<'d> Importer<'d> {
         let overlaps = !seen.is_empty() && (whole_types.contains("string") || whole_types.contains("number"));
         others_differ
             && !overlaps
-            && (objects.len() < 2 || tag_of(&objects).is_some() || have_own_keys(&objects))
+            && (objects.len() < 2 || self.tag_of(&objects).is_some() || have_own_keys(&objects))
+    }
+
+    /// The schema of one of an object's `properties`.
+    fn member(&self, object: &Place<'d>, name: &str) -> Option<Place<'d>> {
+        object.child(&format!("properties/{name}"), self.members.get(properties(object), name)?).ok()
+    }
+
+    /// The key under which each object has a string of its own.
+    fn tag_of(&self, objects: &[Place<'d>]) -> Option<&'d str> {
+        let is_tag = |key: &&str| {
+            let mut seen = HashSet::new();
+            let name = |object| self.member(object, key).filter(is_choice).and_then(|own| names(&own));
+            objects.iter().all(|object| matches!(name(object).as_deref(), Some([only]) if seen.insert(*only)))
+        };
+        properties(objects.first()?).iter().map(|(key, _)| key.as_str()).find(is_tag)
     }
 }
 
@@ -276,25 +295,9 @@ fn properties<'d>(object: &Place<'d>) -> &'d [(String, Json)] {
     }
 }
 
-fn property<'d>(object: &Place<'d>, name: &str) -> Option<Place<'d>> {
-    object
-        .child(&format!("properties/{name}"), &properties(object).iter().find(|(key, _)| key == name)?.1)
-        .ok()
-}
-
-/// The key under which each object has a string of its own.
-fn tag_of<'d>(objects: &[Place<'d>]) -> Option<&'d str> {
-    let is_tag = |key: &&str| {
-        let mut seen = HashSet::new();
-        let name = |object| property(object, key).filter(is_choice).and_then(|own| names(&own));
-        objects.iter().all(|object| matches!(name(object).as_deref(), Some([only]) if seen.insert(*only)))
-    };
-    properties(objects.first()?).iter().map(|(key, _)| key.as_str()).find(is_tag)
-}
-
 /// Whether each object requires a key that no other has, as serde's externally tagged variants do.
 fn have_own_keys(objects: &[Place<'_>]) -> bool {
-    let mut owners = std::collections::HashMap::<_, usize>::new();
+    let mut owners = HashMap::<_, usize>::new();
     objects.iter().flat_map(properties).for_each(|(key, _)| *owners.entry(key.as_str()).or_default() += 1);
     objects.iter().all(|object| {
         object
