@@ -1,14 +1,23 @@
 //! The columns that a schema's values fill.
 
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+use std::rc::Rc;
+
 use super::Headers;
 use crate::locale::{Remark, one_line};
+use crate::render::contract::forms::FormCache;
 use crate::render::contract::{Contract, Kind, Spec};
 use crate::runtime::Schema;
 use crate::schema::json::Json;
+use crate::schema::members::MemberIndex;
 use crate::schema::shared::Text;
 
 /// As many as a worksheet has.
 const MOST_COLUMNS: usize = 16_384;
+
+/// An object nested deeper than this is a cell of JSON, which bounds the recursion.
+const MAX_DEPTH: usize = 128;
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -27,11 +36,9 @@ impl Column {
         }
     }
 
-    pub fn pick<'r>(&self, row: &'r Json) -> &'r Json {
+    pub fn pick<'r>(&self, row: &'r Json, index: &MemberIndex<'r>) -> &'r Json {
         self.keys.iter().fold(row, |value, key| match value {
-            Json::Object(members) => {
-                members.iter().find(|(name, _)| **name == **key).map_or(&Json::Null, |(_, member)| member)
-            }
+            Json::Object(members) => index.get(members, key).unwrap_or(&Json::Null),
             Json::Opaque => value,
             _ => &Json::Null,
         })
@@ -40,69 +47,84 @@ impl Column {
 
 pub(super) fn of(schema: &Schema) -> Result<Vec<Column>, String> {
     let contract = Contract::of(schema.graph());
-    let mut layout = Layout { contract: &contract, entered: Vec::new(), columns: Vec::new() };
-    layout.add(&[&contract.root], Column { keys: Vec::new(), labels: Vec::new(), unit: None });
-    if layout.columns.len() > MOST_COLUMNS {
-        Err(format!("the schema has more than {MOST_COLUMNS} columns"))
-    } else {
-        Ok(layout.columns)
-    }
+    let mut layout = Layout { cache: FormCache::of(&contract), entered: HashSet::new(), columns: Vec::new() };
+    layout.add(&[&contract.root], Column { keys: Vec::new(), labels: Vec::new(), unit: None })?;
+    Ok(layout.columns)
 }
 
 struct Layout<'c> {
-    contract: &'c Contract,
+    cache: FormCache<'c>,
     /// The objects around the current column. One that comes again is a cell of JSON.
-    entered: Vec<&'c Spec>,
+    entered: HashSet<*const Spec>,
     columns: Vec<Column>,
 }
 
 impl<'c> Layout<'c> {
     /// `specs` are what the value at this place may be: the variants of an enum share its columns.
-    fn add(&mut self, specs: &[&'c Spec], column: Column) {
-        let forms: Vec<_> = specs.iter().flat_map(|spec| self.contract.forms(spec).all).collect();
-        let is_entered = |form: &Spec| self.entered.iter().any(|outer| std::ptr::eq(*outer, form));
-        let objects = forms.iter().map(|form| match &form.kind {
-            Kind::Object(object) if object.rest.is_none() && !is_entered(form) => Some(&object.properties),
-            _ => None,
-        });
-        let properties: Vec<_> =
-            objects.collect::<Option<Vec<_>>>().into_iter().flatten().flatten().collect();
-        if properties.is_empty() || self.columns.len() > MOST_COLUMNS {
-            let unit = |form: &&Spec| {
-                if let Some(Remark::Unit(unit)) = form.remarks.first() { Some(unit.clone()) } else { None }
-            };
-            let shared = forms
-                .first()
-                .and_then(unit)
-                .filter(|first| forms.iter().all(|form| unit(form).as_ref() == Some(first)));
-            return self.columns.push(Column { unit: shared, ..column });
-        }
-        let depth = self.entered.len();
-        self.entered.extend(&forms);
-        for (index, property) in properties.iter().enumerate() {
-            if properties[..index].iter().any(|earlier| earlier.name == property.name) {
-                continue;
+    fn add(&mut self, specs: &[&'c Spec], column: Column) -> Result<(), String> {
+        let lists = self.form_lists(specs);
+        let forms = || lists.iter().flat_map(|list| list.iter().copied());
+        let fields = self.fields(forms());
+        if fields.is_empty() || column.keys.len() == MAX_DEPTH {
+            if self.columns.len() == MOST_COLUMNS {
+                return Err(format!("the schema has more than {MOST_COLUMNS} columns"));
             }
-            let alike: Vec<_> = properties
-                .iter()
-                .filter(|other| other.name == property.name)
-                .map(|other| &other.spec)
-                .collect();
-            let description = property
-                .spec
-                .description
-                .lines()
-                .next()
-                .filter(|_| alike.iter().all(|spec| spec.description == property.spec.description));
-            let mut inner = column.clone();
-            inner.keys.push(property.name.clone());
-            inner.labels.push(one_line(
-                description.map_or(&property.name, |text| text.trim_end_matches(['。', '.'])),
-            ));
-            self.add(&alike, inner);
+            self.columns.push(Column { unit: shared_unit(forms()), ..column });
+            return Ok(());
         }
-        self.entered.truncate(depth);
+        self.entered.extend(forms().map(ptr::from_ref));
+        for (name, alike) in fields {
+            let first = &alike[0].description;
+            let description =
+                first.lines().next().filter(|_| alike.iter().all(|spec| spec.description == *first));
+            let mut inner = column.clone();
+            inner.keys.push(name.clone());
+            inner.labels.push(one_line(description.map_or(name, |text| text.trim_end_matches(['。', '.']))));
+            self.add(&alike, inner)?;
+        }
+        for form in forms() {
+            self.entered.remove(&ptr::from_ref(form));
+        }
+        Ok(())
     }
+
+    /// The forms of each spec, once for all that refer to the same type.
+    fn form_lists(&mut self, specs: &[&'c Spec]) -> Vec<Rc<[&'c Spec]>> {
+        let mut seen = HashSet::new();
+        specs
+            .iter()
+            .map(|spec| self.cache.forms(spec).all)
+            .filter(|list| seen.insert(Rc::as_ptr(list)))
+            .collect()
+    }
+
+    /// Each name among the forms' fields, with its specs. There is none unless every form has columns.
+    fn fields(&self, forms: impl Iterator<Item = &'c Spec>) -> Vec<(&'c Text, Vec<&'c Spec>)> {
+        let (mut fields, mut positions, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
+        for form in forms.filter(|form| seen.insert(ptr::from_ref(*form))) {
+            let Kind::Object(object) = &form.kind else { return Vec::new() };
+            if object.rest.is_some() || self.entered.contains(&ptr::from_ref(form)) {
+                return Vec::new();
+            }
+            for property in &object.properties {
+                let at = *positions.entry(&*property.name).or_insert_with(|| {
+                    fields.push((&property.name, Vec::new()));
+                    fields.len() - 1
+                });
+                fields[at].1.push(&property.spec);
+            }
+        }
+        fields
+    }
+}
+
+fn shared_unit<'c>(forms: impl Iterator<Item = &'c Spec>) -> Option<Text> {
+    let mut units = forms.map(|form| match form.remarks.first() {
+        Some(Remark::Unit(unit)) => Some(unit),
+        _ => None,
+    });
+    let first = units.next()??;
+    units.all(|unit| unit == Some(first)).then(|| first.clone())
 }
 
 pub(super) fn headers(columns: &[Column], kind: Headers) -> Vec<String> {
@@ -118,10 +140,11 @@ pub(super) fn headers(columns: &[Column], kind: Headers) -> Vec<String> {
         .iter()
         .map(|column| if kind == Headers::WireNames { column.wire_name() } else { described(column) })
         .collect();
-    let distinct =
-        |(header, column): (&String, &Column)| match all.iter().filter(|other| *other == header).count() {
-            1 => header.clone(),
-            _ => format!("{header} [{}]", column.wire_name()),
-        };
+    let mut counts = HashMap::<_, usize>::new();
+    all.iter().for_each(|header| *counts.entry(header).or_default() += 1);
+    let distinct = |(header, column): (&String, &Column)| match counts[header] {
+        1 => header.clone(),
+        _ => format!("{header} [{}]", column.wire_name()),
+    };
     all.iter().zip(columns).map(distinct).collect()
 }

@@ -16,6 +16,7 @@ use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::interpreter::Interpreter;
 use crate::schema::json::Json;
+use crate::schema::members::MemberIndex;
 use crate::schema::number::Number;
 
 /// One row for each value, and one column for each field. A nested object's fields are dotted
@@ -107,8 +108,9 @@ impl Table {
         let columns = columns::of(schema).map_err(TableError::new)?;
         let rows = rows.enumerate().map(|(index, row)| {
             let row = row.map_err(|error| error.at(index, None))?;
+            let members = MemberIndex::default();
             let cell = |column: &Column| {
-                Ok(match column.pick(&row) {
+                Ok(match column.pick(&row, &members) {
                     Json::Null => Cell::Empty,
                     Json::Bool(value) => Cell::Bool(*value),
                     Json::Number(number) if number.is_finite() => Cell::Number(*number),

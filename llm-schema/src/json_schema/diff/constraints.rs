@@ -1,5 +1,7 @@
 //! How the constraints on one value changed.
 
+use std::collections::HashSet;
+
 use super::{Changes, Impact, breaking_if};
 use crate::locale::{Language, Remark};
 use crate::render::contract::{Kind, Spec};
@@ -39,7 +41,7 @@ pub(super) fn compare(old: &Spec, new: &Spec, changes: &mut Changes) {
     others(old, new, changes);
 }
 
-fn words(remark: Option<&Remark>) -> String {
+pub(super) fn words(remark: Option<&Remark>) -> String {
     remark
         .map_or("none".to_owned(), |remark| format!("[{}]", Language::English.locale().remark(remark).trim()))
 }
@@ -65,10 +67,13 @@ fn range(spec: &Spec) -> Range {
 /// Every text that names an allowed value; none if any text is allowed.
 pub(super) fn allowed(spec: &Spec) -> Option<Vec<&str>> {
     let Kind::Text { aliases } = &spec.kind else { return None };
-    let is_in_every_list = |name: &&str| {
-        spec.remarks.iter().all(|remark| !matches!(remark, Remark::OneOf(choices) if choices.iter().all(|choice| *choice.name != **name)))
-    };
-    let names = spec.choices()?.iter().map(|choice| &*choice.name).filter(is_in_every_list);
+    let lists = spec.remarks.iter().filter_map(|remark| match remark {
+        Remark::OneOf(choices) => Some(choices.iter().map(|choice| &*choice.name).collect()),
+        _ => None,
+    });
+    let others: Vec<HashSet<_>> = lists.skip(1).collect();
+    let names = spec.choices()?.iter().map(|choice| &*choice.name);
+    let names = names.filter(|name| others.iter().all(|list| list.contains(name)));
     Some(names.chain(aliases.iter().map(|(alias, _)| &**alias)).collect())
 }
 
@@ -80,17 +85,19 @@ fn choices(old: &Spec, new: &Spec, changes: &mut Changes) {
         (Some(_), None) => return changes.add(Impact::Compatible, "no longer limited to a list of values"),
         (Some(before), Some(after)) => (before, after),
     };
-    for name in before.iter().filter(|name| !after.contains(name)) {
+    let [was_allowed, is_allowed] =
+        [&before, &after].map(|names| names.iter().copied().collect::<HashSet<_>>());
+    for name in before.iter().filter(|name| !is_allowed.contains(*name)) {
         changes.add(breaking_if(!takes_others), format!("value {} removed", quoted(name)));
     }
-    for name in after.iter().filter(|name| !before.contains(name)) {
+    for name in after.iter().filter(|name| !was_allowed.contains(*name)) {
         changes.add(Impact::Compatible, format!("value {} added", quoted(name)));
     }
-    let [kept_before, kept_after] = [(old, &after), (new, &before)].map(|(spec, other)| {
+    let [kept_before, kept_after] = [(old, &is_allowed), (new, &was_allowed)].map(|(spec, other)| {
         spec.choices()
             .into_iter()
             .flatten()
-            .filter(|choice| other.contains(&&*choice.name))
+            .filter(|choice| other.contains(&*choice.name))
             .collect::<Vec<_>>()
     });
     if kept_before.len() == kept_after.len() && kept_before != kept_after {

@@ -1,12 +1,16 @@
 //! What changed between two schemas, and whether it breaks a reply that was valid.
 
 mod constraints;
+mod matching;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::mem::discriminant;
+use std::rc::Rc;
 
+use self::matching::{similarity, tag};
 use crate::error::schema::joined;
+use crate::render::contract::forms::FormCache;
 use crate::render::contract::{Contract, Kind, Object, Property, Spec};
 use crate::runtime::Schema;
 use crate::schema::json::{Json, quoted};
@@ -63,10 +67,11 @@ impl Schema {
     pub fn diff(&self, newer: &Self) -> Vec<Change> {
         let (old, new) = (Contract::of(self.graph()), Contract::of(newer.graph()));
         let mut comparison = Comparison {
-            old: &old,
-            new: &new,
+            old: FormCache::of(&old),
+            new: FormCache::of(&new),
             pending: VecDeque::new(),
             seen: HashSet::new(),
+            seen_unions: HashSet::new(),
             changes: Changes::default(),
         };
         comparison.pending.push_back((String::new(), &old.root, &new.root, false));
@@ -100,11 +105,12 @@ fn breaking_if(breaks: bool) -> Impact {
 }
 
 struct Comparison<'c> {
-    old: &'c Contract,
-    new: &'c Contract,
+    old: FormCache<'c>,
+    new: FormCache<'c>,
     /// Each with whether null now stands for a default.
     pending: VecDeque<(String, &'c Spec, &'c Spec, bool)>,
     seen: HashSet<(*const Spec, *const Spec)>,
+    seen_unions: HashSet<(*const [&'c Spec], *const [&'c Spec])>,
     changes: Changes,
 }
 
@@ -117,25 +123,29 @@ impl<'c> Comparison<'c> {
             (false, true) => self.changes.add(Impact::Compatible, "null is now a value"),
             _ => {}
         }
-        if let ([old], [new]) = (&old.all[..], &new.all[..]) {
-            return self.form(old, new);
+        match (&old.all[..], &new.all[..]) {
+            ([old], [new]) => self.form(old, new),
+            _ if self.seen_unions.insert((Rc::as_ptr(&old.all), Rc::as_ptr(&new.all))) => {
+                self.alternatives(&old.all, &new.all);
+            }
+            _ => {}
         }
-        let mut matched = HashSet::new();
-        for form in &old.all {
-            let scored = new.all.iter().enumerate().filter_map(|(index, other)| {
-                Some(((likeness(form, other)?, !matched.contains(&index)), index))
-            });
-            let Some((_, index)) = scored.rev().max_by_key(|(score, _)| *score) else {
+    }
+
+    fn alternatives(&mut self, old: &[&'c Spec], new: &[&'c Spec]) {
+        let mut is_matched = vec![false; new.len()];
+        for (form, successor) in old.iter().zip(matching::successors(old, new)) {
+            let Some(index) = successor else {
                 self.changes.add(Impact::Breaking, format!("{} is no longer allowed", label(form)));
                 continue;
             };
-            matched.insert(index);
-            if old.all.len() > 1 && new.all.len() > 1 {
-                self.description(&form.description, &new.all[index].description);
+            is_matched[index] = true;
+            if old.len() > 1 && new.len() > 1 {
+                self.description(&form.description, &new[index].description);
             }
-            self.form(form, new.all[index]);
+            self.form(form, new[index]);
         }
-        for (_, form) in new.all.iter().enumerate().filter(|(index, _)| !matched.contains(index)) {
+        for (form, _) in new.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched) {
             self.changes.add(Impact::Compatible, format!("{} is now allowed", label(form)));
         }
     }
@@ -167,7 +177,7 @@ impl<'c> Comparison<'c> {
             }
             (before, after) if discriminant(before) == discriminant(after) => {}
             _ => {
-                let is_wider = likeness(old, new).is_some();
+                let is_wider = similarity(old, new).is_some();
                 self.changes.add(
                     breaking_if(!is_wider),
                     format!("type changed from {} to {}", label(old), label(new)),
@@ -182,11 +192,16 @@ impl<'c> Comparison<'c> {
 
     fn object(&mut self, old: &'c Object, new: &'c Object) {
         let path = self.changes.path.clone();
-        let successor = |before: &Property| {
-            let by_name = new.properties.iter().position(|after| after.name == before.name);
-            by_name.or_else(|| new.properties.iter().position(|after| after.aliases.contains(&before.name)))
-        };
-        let successors: Vec<_> = old.properties.iter().map(successor).collect();
+        let mut positions = HashMap::new();
+        let all = new.properties.iter().enumerate();
+        let names = all.clone().map(|(index, after)| (&after.name, index));
+        let aliases = all.flat_map(|(index, after)| after.aliases.iter().map(move |alias| (alias, index)));
+        for (key, index) in names.chain(aliases) {
+            positions.entry(&**key).or_insert(index);
+        }
+        let successors: Vec<_> =
+            old.properties.iter().map(|before| positions.get(&*before.name).copied()).collect();
+        let kept: HashSet<_> = successors.iter().flatten().collect();
         for (before, index) in old.properties.iter().zip(&successors) {
             self.property(
                 joined(&path, &before.name),
@@ -194,9 +209,7 @@ impl<'c> Comparison<'c> {
                 index.map(|index| &new.properties[index]),
             );
         }
-        for (_, after) in
-            new.properties.iter().enumerate().filter(|(index, _)| !successors.contains(&Some(*index)))
-        {
+        for (_, after) in new.properties.iter().enumerate().filter(|(index, _)| !kept.contains(index)) {
             match old.rest {
                 Some(_) => self.changes.at(
                     joined(&path, &after.name),
@@ -241,10 +254,11 @@ impl<'c> Comparison<'c> {
                 format!("renamed to {}, with the old name as an alias", quoted(&new.name)),
             );
         }
-        for alias in old.aliases.iter().filter(|alias| !new.aliases.contains(alias) && **alias != new.name) {
+        let [old_keys, new_keys] = [old, new].map(|property| property.keys().collect::<HashSet<_>>());
+        for alias in old.aliases.iter().filter(|alias| !new_keys.contains(&***alias)) {
             add(Impact::Breaking, format!("alias {} removed", quoted(alias)));
         }
-        for alias in new.aliases.iter().filter(|alias| !old.aliases.contains(alias) && **alias != old.name) {
+        for alias in new.aliases.iter().filter(|alias| !old_keys.contains(&***alias)) {
             add(Impact::Compatible, format!("alias {} added", quoted(alias)));
         }
         let shown = |default: &Option<Json>| {
@@ -265,45 +279,6 @@ impl<'c> Comparison<'c> {
             add(Impact::Wording, "examples changed".into());
         }
         self.pending.push_back((path, &old.spec, &new.spec, new.default.is_some()));
-    }
-}
-
-/// The field that holds a variant's name, and that name.
-fn tag(object: &Object) -> Option<(&str, &str)> {
-    object.properties.iter().find_map(|property| match property.spec.choices()? {
-        [only] => Some((&*property.name, &*only.name)),
-        _ => None,
-    })
-}
-
-/// How well a newer form stands in for an older one; none if it takes other values altogether.
-fn likeness(old: &Spec, new: &Spec) -> Option<usize> {
-    match (&old.kind, &new.kind) {
-        (Kind::Object(old), Kind::Object(new)) => {
-            let answers_to = |after: &Property, key: &str| {
-                *after.name == *key || after.aliases.iter().any(|alias| **alias == *key)
-            };
-            let has_tag = tag(old).filter(|_| tag(new).is_some()).is_none_or(|(key, name)| {
-                new.properties.iter().any(|after| {
-                    answers_to(after, key)
-                        && constraints::allowed(&after.spec).is_some_and(|all| all.contains(&name))
-                })
-            });
-            let shared = old
-                .properties
-                .iter()
-                .filter(|before| new.properties.iter().any(|after| answers_to(after, &before.name)))
-                .count();
-            let is_same_size = old.properties.len() == new.properties.len();
-            (has_tag && (shared > 0 || old.properties.is_empty()))
-                .then_some(2 + 2 * shared + usize::from(is_same_size))
-        }
-        (before, after) if discriminant(before) == discriminant(after) => {
-            Some(2 + usize::from(old.remarks == new.remarks))
-        }
-        (Kind::Integer(_), Kind::Float(_) | Kind::Decimal) => Some(1),
-        (_, Kind::Any) => Some(0),
-        _ => None,
     }
 }
 

@@ -3,9 +3,8 @@
 //! JSON Schema is written from this, and two schemas are compared in it, so that types which differ
 //! only in their Rust form are the same here.
 
+pub(crate) mod forms;
 mod lowering;
-
-use std::collections::HashSet;
 
 use crate::locale::{Choice, Remark};
 use crate::schema::graph::MAX_WRAPPERS;
@@ -109,6 +108,11 @@ impl Property {
             examples: Vec::new(),
         }
     }
+
+    /// The name and the aliases.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.aliases).map(|key| &**key)
+    }
 }
 
 impl Object {
@@ -125,46 +129,5 @@ impl Contract {
             _ => None,
         };
         std::iter::successors(Some(spec), target).take(MAX_WRAPPERS).last().unwrap_or(spec)
-    }
-}
-
-/// A value's forms, with references followed and unions opened.
-#[derive(Default)]
-pub(crate) struct Forms<'c> {
-    pub all: Vec<&'c Spec>,
-    pub takes_null: bool,
-    /// Those of the value itself, and not of one of its forms.
-    descriptions: Vec<&'c str>,
-}
-
-impl Contract {
-    pub fn forms<'c>(&'c self, spec: &'c Spec) -> Forms<'c> {
-        let (mut forms, mut seen, mut pending) = (Forms::default(), HashSet::new(), vec![spec]);
-        while let Some(spec) = pending.pop() {
-            forms.takes_null |= spec.is_nullable || matches!(spec.kind, Kind::Null | Kind::Any);
-            match &spec.kind {
-                Kind::Union(all) => pending.extend(all.iter().rev()),
-                Kind::Reference(index) => {
-                    pending.extend(seen.insert(*index).then(|| &self.definitions[*index].1))
-                }
-                Kind::Null => {}
-                _ => {
-                    forms.all.push(spec);
-                    continue;
-                }
-            }
-            forms.descriptions.push(&spec.description);
-        }
-        forms
-    }
-}
-
-impl Forms<'_> {
-    /// With the description of an only form, which is as much the value's own.
-    pub fn description(&self) -> String {
-        let only = self.all.iter().filter(|_| self.all.len() == 1).map(|form| form.description.as_str());
-        let mut lines: Vec<_> = self.descriptions.iter().copied().chain(only).flat_map(str::lines).collect();
-        lines.dedup();
-        lines.join("\n")
     }
 }
