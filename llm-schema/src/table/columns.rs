@@ -48,7 +48,7 @@ impl Column {
 pub(super) fn of(schema: &Schema) -> Result<Vec<Column>, String> {
     let contract = Contract::of(schema.graph());
     let mut layout = Layout { cache: FormCache::of(&contract), entered: HashSet::new(), columns: Vec::new() };
-    layout.add(&[&contract.root], Column { keys: Vec::new(), labels: Vec::new(), unit: None })?;
+    layout.add(&[&contract.root], &mut Column { keys: Vec::new(), labels: Vec::new(), unit: None })?;
     Ok(layout.columns)
 }
 
@@ -61,7 +61,7 @@ struct Layout<'c> {
 
 impl<'c> Layout<'c> {
     /// `specs` are what the value at this place may be: the variants of an enum share its columns.
-    fn add(&mut self, specs: &[&'c Spec], column: Column) -> Result<(), String> {
+    fn add(&mut self, specs: &[&'c Spec], column: &mut Column) -> Result<(), String> {
         let lists = self.form_lists(specs);
         let forms = || lists.iter().flat_map(|list| list.iter().copied());
         let fields = self.fields(forms());
@@ -69,7 +69,7 @@ impl<'c> Layout<'c> {
             if self.columns.len() == MOST_COLUMNS {
                 return Err(format!("the schema has more than {MOST_COLUMNS} columns"));
             }
-            self.columns.push(Column { unit: shared_unit(forms()), ..column });
+            self.columns.push(Column { unit: shared_unit(forms()), ..column.clone() });
             return Ok(());
         }
         self.entered.extend(forms().map(ptr::from_ref));
@@ -77,10 +77,11 @@ impl<'c> Layout<'c> {
             let first = &alike[0].description;
             let description =
                 first.lines().next().filter(|_| alike.iter().all(|spec| spec.description == *first));
-            let mut inner = column.clone();
-            inner.keys.push(name.clone());
-            inner.labels.push(one_line(description.map_or(name, |text| text.trim_end_matches(['。', '.']))));
-            self.add(&alike, inner)?;
+            column.keys.push(name.clone());
+            column.labels.push(one_line(description.map_or(name, |text| text.trim_end_matches(['。', '.']))));
+            self.add(&alike, column)?;
+            column.keys.pop();
+            column.labels.pop();
         }
         for form in forms() {
             self.entered.remove(&ptr::from_ref(form));
