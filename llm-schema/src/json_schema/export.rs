@@ -99,7 +99,8 @@ impl Writer<'_> {
 
     fn document(&self, mut head: Keywords) -> JsonSchema {
         let (own, others) = self.contract.definitions.split_at(usize::from(self.is_recursive()));
-        head.append(self.spec(own.first().map_or(&self.contract.root, |(_, spec)| spec), Vec::new()));
+        let root = own.first().map_or(&self.contract.root, |(_, spec)| spec);
+        head.append(self.spec(root, root.is_nullable, Vec::new()));
         if !others.is_empty() {
             head.add(
                 "$defs",
@@ -110,11 +111,11 @@ impl Writer<'_> {
     }
 
     fn json(&self, spec: &Spec) -> Json {
-        self.spec(spec, Vec::new()).into()
+        self.spec(spec, spec.is_nullable, Vec::new()).into()
     }
 
-    /// `added` are remarks that only a dialect has to put into words.
-    fn spec(&self, spec: &Spec, added: Vec<Remark>) -> Keywords {
+    /// A dialect may change `is_nullable` from the spec's own, and has to put the `added` remarks into words.
+    fn spec(&self, spec: &Spec, is_nullable: bool, added: Vec<Remark>) -> Keywords {
         let mut own = self.kind(&spec.kind);
         let mut description = spec.description.clone();
         match self.dialect {
@@ -154,7 +155,7 @@ impl Writer<'_> {
         if !description.is_empty() {
             all.text("description", &description);
         }
-        let is_nullable = spec.is_nullable && !matches!(spec.kind, Kind::Any | Kind::Null);
+        let is_nullable = is_nullable && !matches!(spec.kind, Kind::Any | Kind::Null);
         all.append(if is_nullable {
             own.or_null()
         } else if is_boxed {
@@ -268,7 +269,7 @@ impl Writer<'_> {
     fn property(&self, property: &Property) -> Json {
         let default = property.default.as_ref().filter(|default| **default != Json::Opaque);
         let Some((dialect, _)) = self.dialect else {
-            let mut own = self.spec(&property.spec, Vec::new());
+            let mut own = self.spec(&property.spec, property.spec.is_nullable, Vec::new());
             default.into_iter().for_each(|default| own.add("default", default.clone()));
             own.list("examples", property.examples.clone());
             own.list("x-aliases", property.aliases.iter().map(|alias| Json::text(alias)).collect());
@@ -284,11 +285,7 @@ impl Writer<'_> {
             None => (!property.is_required).then_some(Remark::Default(None)),
         };
         let examples = property.examples.iter().map(|example| Remark::Example(example.to_string()));
-        self.spec(
-            &Spec { is_nullable, ..property.spec.clone() },
-            absence.into_iter().chain(examples).collect(),
-        )
-        .into()
+        self.spec(&property.spec, is_nullable, absence.into_iter().chain(examples).collect()).into()
     }
 }
 

@@ -27,10 +27,11 @@ impl Style {
 
 pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String {
     let (root, uses) = (graph.root(), Uses::of(graph));
-    let names = Names::new(graph, &uses, |ty| {
+    let mut names = Names::new(graph, &uses, |ty| {
         let has_forms = matches!(ty.shape(), Shape::Enum(shape) if !shape.is_choice());
         uses.is_repeated(ty.id) || uses.is_spread(ty.id) || has_forms && ty.id != root.id
     });
+    names.add_oversized(graph, &uses);
     let locale = language.locale();
     let mut page = Page {
         sketcher: Sketcher { locale, names: &names, describes: style != Style::Core },

@@ -50,6 +50,7 @@ impl Schema {
             members: MemberIndex::default(),
             parts: Parts::default(),
             defined: HashMap::new(),
+            reused: HashSet::new(),
             bounds: HashMap::new(),
             author: if may_be_export { Author::Export } else { Author::Other },
             depth: 0,
@@ -67,6 +68,8 @@ struct Importer<'d> {
     pub parts: Parts,
     /// By the address of the definition, however a reference spells the way to it.
     defined: HashMap<*const Json, NodeId>,
+    /// The definitions that were referred to again. One that is still being imported is recursive.
+    reused: HashSet<NodeId>,
     /// What the definitions and the options hold inside, for the keywords beside them to agree with.
     bounds: HashMap<NodeId, Bounds>,
     author: Author,
@@ -126,6 +129,7 @@ impl<'d> Importer<'d> {
         };
         let (target, key) = resolve(self.document, &self.members, reference).ok_or_else(unresolved)?;
         if let Some(&id) = self.defined.get(&std::ptr::from_ref(target)) {
+            self.reused.insert(id);
             return Ok(id);
         }
         let (id, place) = (self.parts.reserve(), Place::new(reference.to_owned(), target)?);
@@ -149,6 +153,12 @@ impl<'d> Importer<'d> {
             }
         };
         match &mut shape {
+            // A struct with no name is written in place, which a recursive one cannot be.
+            Shape::Record(record)
+                if name.is_empty() && self.reused.contains(&id) && record.body.form != Form::Newtype =>
+            {
+                (record.name, record.description) = ("Item".into(), description);
+            }
             Shape::Record(record) => (record.name, record.description) = (name, description),
             Shape::Enum(shape) => (shape.name, shape.description) = (name, description),
             _ => {}

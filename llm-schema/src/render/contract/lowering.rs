@@ -1,5 +1,7 @@
 //! From a schema's graph to its contract.
 
+use std::collections::{HashMap, VecDeque};
+
 use super::{Contract, Kind, Object, Property, Spec};
 use crate::error::problem::Counted;
 use crate::locale::{Choice, Remark};
@@ -39,50 +41,97 @@ impl Spec {
     }
 }
 
+/// A type that lies deeper than this becomes a definition, which bounds all recursion over a spec.
+const MAX_DEPTH: usize = 160;
+
+/// A type is copied to each place that constrains it, and copies within copies grow exponentially.
+/// Past this allowance and a multiple of the schema's own size, such types become definitions too.
+const BASE_BUDGET: usize = 20_000;
+const BUDGET_PER_PART: usize = 4;
+
 impl Contract {
     pub fn of(graph: &Graph) -> Self {
         let (root, uses) = (graph.root(), Uses::of(graph));
-        let names = Names::new(graph, &uses, |ty| uses.is_repeated(ty.id));
-        let mut lowering = Lowering { names: &names, used: Vec::new(), inlined: Vec::new() };
+        let size: usize = (0..graph.nodes.len()).map(|id| parts(Type { graph, id })).sum();
+        let mut lowering = Lowering {
+            names: Names::new(graph, &uses, |ty| uses.is_repeated(ty.id)),
+            pending: VecDeque::new(),
+            positions: HashMap::new(),
+            inlined: Vec::new(),
+            depth: 0,
+            budget: BASE_BUDGET + BUDGET_PER_PART * size,
+        };
         let spec = lowering.value(root, &[]);
         let mut definitions = Vec::new();
-        while let Some(&id) = lowering.used.get(definitions.len()) {
-            definitions.push((
-                names.get(id).unwrap_or_default().to_owned(),
-                lowering.written_out(Type { graph, id }, &[]),
-            ));
+        while let Some(Definition { name, id, rules }) = lowering.pending.pop_front() {
+            definitions.push((name, lowering.written_out(Type { graph, id }, &rules)));
         }
         Self { name: root.shape().name().to_owned(), root: spec, definitions }
     }
 }
 
-struct Lowering<'a> {
-    names: &'a Names,
-    /// The named types that are referred to, in the order of their definitions.
-    used: Vec<NodeId>,
-    /// The types being written into the one around them, which must not happen within itself.
-    inlined: Vec<NodeId>,
+/// How many fields, items and alternatives writing the type out takes.
+fn parts(ty: Type<'_>) -> usize {
+    let alternatives =
+        if let Shape::Enum(shape) = ty.shape() { shape.variants.len().saturating_sub(1) } else { 0 };
+    ty.graph.nodes[ty.id].children.len() + alternatives
 }
 
-impl Lowering<'_> {
+struct Lowering {
+    names: Names,
+    /// The definitions that are referred to and still to be written, in order.
+    pending: VecDeque<Definition>,
+    /// Each definition's position, by its type and its rules. Rules hold floats, so they are hashed as text.
+    positions: HashMap<(NodeId, String), usize>,
+    /// The types being written into the one around them, which must not happen within itself.
+    inlined: Vec<NodeId>,
+    depth: usize,
+    /// How many more [`parts`] may be written in place.
+    budget: usize,
+}
+
+struct Definition {
+    name: String,
+    id: NodeId,
+    rules: Vec<Rule>,
+}
+
+impl Lowering {
     fn value(&mut self, ty: Type<'_>, rules: &[Rule]) -> Spec {
         let constrains = rules.iter().any(|rule| !matches!(rule, Rule::Description(_)));
-        let spec = if self.names.get(ty.id).is_none() {
-            self.written_out(ty, rules)
-        } else if let Some(spec) =
-            constrains.then(|| self.inlining(ty, |this| this.written_out(ty, rules))).flatten()
-        {
-            spec
+        let is_named = self.names.get(ty.id).is_some();
+        let spec = if is_named && (!constrains || self.inlined.contains(&ty.id)) {
+            self.reference(ty, &[])
+        } else if parts(ty) > 0 && (self.depth == MAX_DEPTH || self.budget == 0) {
+            // A type that only wraps itself would gather its own rules without end.
+            let is_endless = is_named && ty.core().shape().is_wrapper();
+            self.reference(ty, if is_endless { &[] } else { rules })
         } else {
-            let known = self.used.iter().position(|&id| id == ty.id);
-            self.used.extend(known.is_none().then_some(ty.id));
-            Spec::of(Kind::Reference(known.unwrap_or(self.used.len() - 1)))
+            self.budget = self.budget.saturating_sub(parts(ty));
+            let outer = self.inlined.len();
+            self.inlined.extend(is_named.then_some(ty.id));
+            self.depth += 1;
+            let spec = self.written_out(ty, rules);
+            self.depth -= 1;
+            self.inlined.truncate(outer);
+            spec
         };
-        let is_wrapper = ty.shape().is_wrapper() && (self.names.get(ty.id).is_none() || constrains);
+        let is_wrapper = ty.shape().is_wrapper() && (!is_named || constrains);
         rules.iter().filter(|_| !is_wrapper).fold(spec, |spec, rule| match rule {
             Rule::Description(text) => spec.described(text),
             _ => spec,
         })
+    }
+
+    fn reference(&mut self, ty: Type<'_>, rules: &[Rule]) -> Spec {
+        let next = self.positions.len();
+        let position = self.positions.entry((ty.id, format!("{rules:?}"))).or_insert_with(|| {
+            let own = self.names.get(ty.id).filter(|_| rules.is_empty()).map(str::to_owned);
+            let name = own.unwrap_or_else(|| self.names.unused(ty.shape().name()));
+            self.pending.push_back(Definition { name, id: ty.id, rules: rules.to_vec() });
+            next
+        });
+        Spec::of(Kind::Reference(*position))
     }
 
     fn inlining<T>(&mut self, ty: Type<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
@@ -161,7 +210,8 @@ impl Lowering<'_> {
         for field in body.fields.iter() {
             if !field.flatten && body.form != Form::Newtype {
                 let property = self.property(ty, field, &[]);
-                objects.iter_mut().for_each(|object| object.properties.push(property.clone()));
+                let copies = std::iter::repeat_n(property, objects.len());
+                objects.iter_mut().zip(copies).for_each(|(object, copy)| object.properties.push(copy));
                 continue;
             }
             let parts = self.flattened(ty.child(field.child), &field.rules);
