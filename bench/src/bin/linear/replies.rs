@@ -2,10 +2,8 @@
 
 use llm_schema::{LlmSchema, Options};
 use llm_schema_bench::{Note, best_of};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static ALLOCATOR: PeakAlloc = PeakAlloc;
+use crate::ALLOCATOR;
 
 #[derive(LlmSchema)]
 #[serde(untagged)]
@@ -46,7 +44,7 @@ fn measure<T: LlmSchema>((name, [start, part, end]): Recipe<'_>) {
     }
 }
 
-fn main() {
+pub fn run() {
     println!(
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
