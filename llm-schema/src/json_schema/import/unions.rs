@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::document::{Imported, Place, resolve};
 use super::rules::integer_range;
 use super::{Draft, Importer, Node, record};
+use crate::schema::graph::NodeId;
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Rule, Side};
@@ -129,15 +130,14 @@ impl<'d> Importer<'d> {
         Ok(self.untagged(drafts))
     }
 
-    /// None if the place has no alternatives.
-    pub fn union(&mut self, place: &mut Place<'d>) -> Imported<Option<Draft>> {
+    fn branches(&self, place: &mut Place<'d>) -> Imported<Vec<Place<'d>>> {
         let keyword = if place.peek("anyOf").is_some() { "anyOf" } else { "oneOf" };
-        let Some(schemas) = place.list(keyword)? else { return Ok(None) };
+        let schemas = place.list(keyword)?.unwrap_or_default();
         let each = schemas
             .iter()
             .enumerate()
             .map(|(index, schema)| place.child(&format!("{keyword}/{index}"), schema));
-        let mut branches = each.collect::<Imported<Vec<_>>>()?;
+        let branches = each.collect::<Imported<Vec<_>>>()?;
         if branches.is_empty() {
             return Err(place.invalid(keyword, "an array with items"));
         }
@@ -146,6 +146,11 @@ impl<'d> Importer<'d> {
                 place.error("cannot enforce `oneOf` where a value may fit two alternatives; use `anyOf`")
             );
         }
+        Ok(branches)
+    }
+
+    pub fn union(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
+        let mut branches = self.branches(place)?;
         let count = branches.len();
         branches.retain(|branch| {
             count == 1
@@ -153,8 +158,7 @@ impl<'d> Importer<'d> {
                 || branch.peek("description").is_some()
         });
         let is_nullable = branches.len() < count;
-        let draft = self.alternatives(branches, place)?;
-        Ok(Some(if is_nullable { self.optional(draft) } else { draft }))
+        self.alternatives(branches, place).map(|draft| if is_nullable { self.optional(draft) } else { draft })
     }
 
     fn alternatives(&mut self, mut branches: Vec<Place<'d>>, place: &mut Place<'d>) -> Imported<Draft> {
@@ -173,7 +177,7 @@ impl<'d> Importer<'d> {
             && text.peek("pattern").and_then(Json::as_text) == Some(PYDANTIC_DECIMAL)
         {
             let number = self.value(branches.swap_remove(0))?;
-            return Ok(Draft { node: Node::New(Shape::Decimal, Vec::new()), ..number });
+            return Ok(Draft { node: Node::New(Box::new(Shape::Decimal), Vec::new()), ..number });
         }
         let followed: Vec<_> = branches.iter().map(|branch| self.followed(branch)).collect();
         if place.peek("type").and_then(Json::as_text) == Some("object")
@@ -185,28 +189,18 @@ impl<'d> Importer<'d> {
         if let Some(tag) = self.tag_of(&branches).filter(|_| branches.len() > 1) {
             return self.tagged(tag, branches);
         }
-        let drafts = branches.into_iter().map(|branch| self.value(branch)).collect::<Imported<_>>()?;
+        let mut drafts = Vec::new();
+        for branch in branches {
+            drafts.push(self.value(branch)?);
+        }
         Ok(self.untagged(drafts))
     }
 
     fn tagged(&mut self, tag: &str, branches: Vec<Place<'d>>) -> Imported<Draft> {
         let (mut children, mut variants) = (Vec::new(), Vec::new());
         for branch in branches {
-            let mut own = self.member(&branch, tag).ok_or_else(|| branch.error("expected the tag"))?;
-            let Draft { node: Node::New(Shape::Record(record), inner), description, .. } =
-                self.value(branch)?
-            else {
-                return Err(own.error("expected an object with this tag"));
-            };
-            let fields =
-                record.body.fields.iter().filter(|field| field.flatten || *field.name != *tag).map(|field| {
-                    children.push(inner[field.child]);
-                    Field { child: children.len() - 1, ..field.clone() }
-                });
-            let body = Body { fields: fields.collect(), ..record.body };
-            let mut one = [variant(names(&own).unwrap_or_default()[0], description, Role::Tagged, body)];
-            annotate(&mut one, &mut own)?;
-            variants.extend(one);
+            let own = self.member(&branch, tag).ok_or_else(|| branch.error("expected the tag"))?;
+            variants.push(tagged_variant(tag, own, self.value(branch)?, &mut children)?);
         }
         Ok(Draft::of(enumeration(Tagging::Internal { tag: tag.into() }, variants), children))
     }
@@ -214,7 +208,7 @@ impl<'d> Importer<'d> {
     /// The first of the drafts that fits. Null among them makes the value optional.
     pub fn untagged(&mut self, mut drafts: Vec<Draft>) -> Draft {
         let is_null = |draft: &Draft| {
-            matches!(&draft.node, Node::New(Shape::Record(record), _) if record.body.form == Form::Unit)
+            matches!(&draft.node, Node::New(shape, _) if matches!(&**shape, Shape::Record(record) if record.body.form == Form::Unit))
                 && draft.description.is_empty()
         };
         if drafts.len() == 1 {
@@ -286,6 +280,26 @@ impl<'d> Importer<'d> {
         };
         properties(objects.first()?).iter().map(|(key, _)| key.as_str()).find(is_tag)
     }
+}
+
+/// The variant that an object stands for. `own` is the schema of its tag.
+fn tagged_variant(
+    tag: &str,
+    mut own: Place<'_>,
+    object: Draft,
+    children: &mut Vec<NodeId>,
+) -> Imported<Variant> {
+    let not_an_object = || own.error("expected an object with this tag");
+    let Node::New(shape, inner) = object.node else { return Err(not_an_object()) };
+    let Shape::Record(record) = *shape else { return Err(not_an_object()) };
+    let fields =
+        record.body.fields.iter().filter(|field| field.flatten || *field.name != *tag).map(|field| {
+            children.push(inner[field.child]);
+            Field { child: children.len() - 1, ..field.clone() }
+        });
+    let body = Body { fields: fields.collect(), ..record.body };
+    let mut tagged = variant(names(&own).unwrap_or_default()[0], object.description, Role::Tagged, body);
+    annotate(std::slice::from_mut(&mut tagged), &mut own).map(|()| tagged)
 }
 
 fn properties<'d>(object: &Place<'d>) -> &'d [(String, Json)] {
