@@ -215,16 +215,15 @@ impl Lowering {
                 continue;
             }
             let parts = self.flattened(ty.child(field.child), &field.rules);
-            let both = |(object, part): (&Object, &Object)| Object {
-                properties: [&object.properties[..], &part.properties[..]].concat(),
-                rest: object.rest.clone().or(part.rest.clone()),
-                denies_unknown: object.denies_unknown || part.denies_unknown,
+            let both = |(mut object, part): (Object, &Object)| {
+                object.properties.extend_from_slice(&part.properties);
+                object.rest = object.rest.or_else(|| part.rest.clone());
+                object.denies_unknown |= part.denies_unknown;
+                object
             };
-            objects = objects
-                .iter()
-                .flat_map(|object| parts.iter().map(move |part| (object, part)))
-                .map(both)
-                .collect();
+            let pairs =
+                objects.into_iter().flat_map(|object| std::iter::repeat_n(object, parts.len()).zip(&parts));
+            objects = pairs.map(both).collect();
         }
         objects
     }
