@@ -1,6 +1,7 @@
 //! Changes between two schemas.
 
-use llm_schema::{Impact, LlmSchema};
+use llm_schema::{Impact, LlmSchema, Schema};
+use serde_json::{Value, json};
 
 mod old {
     use llm_schema::LlmSchema;
@@ -104,4 +105,56 @@ fn the_rust_form_of_a_type_is_no_change() {
         inner: Box<Flat>,
     }
     assert_eq!(Flat::llm_schema().diff(Layered::llm_schema()), []);
+}
+
+fn changes(old: Value, new: Value) -> Vec<String> {
+    let [old, new] = [old, new].map(|document| Schema::from_json_schema(document).unwrap());
+    old.diff(&new).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_wide_union_is_matched_as_a_narrow_one_is() {
+    let tagged =
+        |name: &str, kind: &str| json!({"properties": {"type": {"const": name}, "x": {"type": kind}}});
+    let keyed = |key: &str| json!({"properties": {"id": {"type": "integer"}, key: {"type": "integer"}}});
+    for others in [2, 500] {
+        let same = (0..others).flat_map(|at| {
+            [
+                tagged(&format!("v{at}"), "integer"),
+                keyed(&format!("k{at}")),
+                json!({"type": "string", "minLength": at}),
+            ]
+        });
+        let old = [
+            tagged("gone", "integer"),
+            tagged("changed", "integer"),
+            keyed("grown"),
+            json!({"type": "integer"}),
+        ];
+        let mut grown = keyed("grown");
+        grown["properties"]["more"] = json!({"type": "boolean"});
+        let new = [json!({"type": "number"}), grown, tagged("changed", "string"), tagged("added", "integer")];
+        assert_eq!(
+            changes(
+                json!({"anyOf": Value::from_iter(same.clone().chain(old))}),
+                json!({"anyOf": Value::from_iter(same.rev().chain(new))}),
+            ),
+            [
+                r#"breaking: (root): the variant "gone" is no longer allowed"#,
+                "compatible: more: optional field added",
+                "compatible: (root): type changed from an integer to a number",
+                r#"compatible: (root): the variant "added" is now allowed"#,
+                "breaking: x: type changed from an integer to a string",
+            ]
+        );
+    }
+}
+
+#[test]
+fn a_change_in_a_shared_union_is_listed_once() {
+    let document = |types: Value| json!({"properties": {"a": {"$ref": "#/$defs/U"}, "b": {"$ref": "#/$defs/U"}}, "$defs": {"U": {"type": types}}});
+    assert_eq!(
+        changes(document(json!(["integer", "string", "boolean"])), document(json!(["integer", "string"]))),
+        ["breaking: a: a boolean is no longer allowed"]
+    );
 }

@@ -1,6 +1,7 @@
 //! JSON Schema accepts what the strict parser does, and imports as the schema it came from.
 
-use llm_schema::{LlmSchema, Schema};
+use llm_schema::table::Table;
+use llm_schema::{Dialect, Field, Language, LlmSchema, Schema};
 use llm_schema_tests::types::{Action, CityData, EmailAction};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -150,4 +151,69 @@ fn a_changed_type_prints_its_diff() {
     let copy = format!("{}/constraints.json", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&copy, Constraints::llm_schema().json_schema().to_string()).unwrap();
     CityData::llm_schema().assert_matches_file(copy);
+}
+
+/// Definitions that each hold the one before, from `d0` to `d{levels}`, which is the root.
+pub fn chain(levels: usize, innermost: Value, around: impl Fn(Value) -> Value) -> Value {
+    let reference = |level| json!({"$ref": format!("#/$defs/d{level}")});
+    let outer = (1..=levels).map(|level| (format!("d{level}"), around(reference(level - 1))));
+    let mut document = reference(levels);
+    document["$defs"] = [("d0".to_owned(), innermost)].into_iter().chain(outer).collect();
+    document
+}
+
+/// Makes the schema and everything that is written from it, on a stack of 1 MiB.
+pub fn render_on_a_small_stack(schema: impl FnOnce() -> Schema + Send) {
+    let render = || {
+        let schema = schema();
+        assert!(!schema.format_instructions().is_empty());
+        assert!(schema.json_schema().to_value().is_object() && !schema.json_schema().to_string().is_empty());
+        for dialect in [Dialect::OpenAi, Dialect::Anthropic] {
+            drop(schema.json_schema_for(dialect, Language::English));
+        }
+        assert_eq!(schema.diff(&schema), []);
+        drop(Table::from_values(&schema, []));
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(1 << 20).spawn_scoped(scope, render).unwrap();
+    });
+}
+
+fn holding(inner: &Schema, keys: &[&str]) -> Schema {
+    keys.iter().fold(Schema::object(""), |object, key| object.field(Field::new(key, inner))).build().unwrap()
+}
+
+#[test]
+fn a_built_schema_of_any_depth_fits_a_small_stack() {
+    for around in [Schema::list, Schema::map, Schema::optional, |inner: &Schema| holding(inner, &["a"])] {
+        render_on_a_small_stack(|| (0..700).fold(u8::llm_schema().clone(), |inner, _| around(&inner)));
+    }
+}
+
+#[test]
+fn a_change_below_the_depth_that_is_written_in_place_shows() {
+    let [old, new] = [u8::llm_schema(), bool::llm_schema()]
+        .map(|leaf| (0..400).fold(leaf.clone(), |inner, _| inner.list()));
+    let [change] = &old.diff(&new)[..] else { panic!() };
+    assert_eq!(change.path(), "[]".repeat(400));
+}
+
+#[test]
+fn a_nameless_part_that_doubles_at_each_level_is_defined_once() {
+    render_on_a_small_stack(|| {
+        (0..60).fold(u8::llm_schema().clone(), |inner, _| holding(&inner, &["a", "b"]))
+    });
+}
+
+#[test]
+fn constraints_beside_nested_references_are_kept_without_a_copy_for_each_path() {
+    const LEVELS: usize = 20;
+    let document = chain(LEVELS, json!({"type": "array", "items": {"type": "boolean"}}), |inner| {
+        let sized = [1, 2, 4].map(|len| json!({"allOf": [inner], "minItems": len, "maxItems": len}));
+        json!({"type": "array", "items": {"anyOf": sized}})
+    });
+    let exported = Schema::from_json_schema(document).unwrap().json_schema().to_value();
+    let validator = jsonschema::draft202012::new(&exported).unwrap();
+    let nested = |len| (0..LEVELS).fold(json!(vec![true; len]), |inner, _| json!([inner]));
+    assert_eq!([1, 2, 3, 4].map(|len| validator.is_valid(&nested(len))), [true, true, false, true]);
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use llm_schema::{LlmSchema, Schema};
 use serde_json::{Value, json};
 
+use crate::export::{chain, render_on_a_small_stack};
 use crate::support::summary;
 
 #[test]
@@ -244,4 +245,58 @@ fn references_that_never_end_are_harmless() {
 fn consecutive_numbers_in_an_enum_are_a_range() {
     let schema = Schema::from_json_schema(json!({"type": "integer", "enum": [3, 1, 2]})).unwrap();
     assert!(schema.parse("4").unwrap_err().feedback().contains("1到3"));
+}
+
+#[test]
+fn the_deepest_schemas_fit_a_small_stack() {
+    type Around = fn(Value) -> Value;
+    let recipes: [(usize, Around); 6] = [
+        (63, |inner| json!({"type": ["object", "string", "null"], "properties": {"a": inner}})),
+        (63, |inner| json!({"properties": {"a": {}}, "additionalProperties": inner})),
+        (63, |inner| json!({"type": "object", "x-keys": inner})),
+        (63, |inner| json!({"type": "array", "prefixItems": [inner], "maxItems": 1})),
+        (63, |inner| json!({"anyOf": [inner, {"type": "string"}, {"type": "null"}]})),
+        (
+            31,
+            |inner| json!({"oneOf": [{"properties": {"t": {"const": "a"}, "a": inner}}, {"properties": {"t": {"const": "b"}}}]}),
+        ),
+    ];
+    for (levels, around) in recipes {
+        let document = (0..levels).fold(json!({"type": "string"}), |inner, _| around(inner)).to_string();
+        render_on_a_small_stack(|| Schema::from_json_schema(document).unwrap());
+    }
+}
+
+#[test]
+fn a_long_chain_of_shared_definitions_fits_a_small_stack() {
+    const LEVELS: usize = 500;
+    let recipes: [fn(Value) -> Value; 2] = [
+        |inner| json!({"properties": {"a": inner}}),
+        |inner| json!({"type": "array", "items": {"allOf": [inner], "minItems": 1}}),
+    ];
+    for around in recipes {
+        // Naming the innermost first keeps the import shallow, and the last field is the whole chain.
+        let fields =
+            (0..=LEVELS).map(|level| (format!("f{level:03}"), json!({"$ref": format!("#/$defs/d{level}")})));
+        let definitions = chain(LEVELS, json!({"type": "array"}), around)["$defs"].take();
+        let document = json!({"properties": Value::from_iter(fields), "$defs": definitions});
+        render_on_a_small_stack(|| Schema::from_json_schema(document).unwrap());
+    }
+}
+
+#[test]
+fn a_repeated_type_or_null_counts_once() {
+    let nested = (0..60).fold(json!({}), |inner, _| json!({"type": ["array", "array"], "items": inner}));
+    assert_eq!(Schema::from_json_schema(nested).unwrap().parse("[[]]"), Ok(json!([[]])));
+
+    let nulls = Value::from_iter(std::iter::repeat_n(Value::Null, 20_000).chain([json!(1)]));
+    let schema = Schema::from_json_schema(json!({"enum": nulls})).unwrap();
+    assert_eq!([schema.parse("null"), schema.parse("1")], [Ok(Value::Null), Ok(json!(1))]);
+}
+
+#[test]
+fn a_recursive_object_needs_no_title() {
+    let schema = Schema::from_json_schema(json!({"properties": {"next": {"$ref": "#"}}})).unwrap();
+    assert!(schema.format_instructions().contains(r#""next": <Item>"#));
+    assert_eq!(schema.json_schema().to_value()["properties"]["next"], json!({"$ref": "#"}));
 }

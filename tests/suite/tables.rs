@@ -3,11 +3,13 @@
 use std::io::Cursor;
 
 use calamine::{Data, Reader, Xlsx};
-use llm_schema::LlmSchema;
 use llm_schema::table::{Headers, Table};
+use llm_schema::{LlmSchema, Schema};
 use llm_schema_tests::types::{Action, CityData};
 use rust_decimal::Decimal;
-use serde_json::json;
+use serde_json::{Value, json};
+
+use crate::export::chain;
 
 #[derive(LlmSchema)]
 struct Row {
@@ -109,4 +111,25 @@ fn what_cannot_be_written_names_its_cell() {
     assert!(error.to_string().starts_with("row 2: gdp: missing"), "{error}");
     let long = Table::from_values(&schema, &[json!({"city": "长".repeat(32_768), "gdp": 1})]).unwrap();
     assert!(long.write_xlsx(Vec::new()).unwrap_err().to_string().starts_with("row 1, city: "));
+}
+
+#[test]
+fn the_alternatives_of_nested_unions_share_their_columns() {
+    let document = chain(
+        20,
+        json!({"type": "integer"}),
+        |inner| json!({"anyOf": vec![json!({"properties": {"a": inner}}); 4]}),
+    );
+    let table = Table::from_values(&Schema::from_json_schema(document).unwrap(), []).unwrap();
+    assert_eq!(table.to_string(), format!("| {} |\n| --- |\n", ["a"; 20].join(".")));
+}
+
+#[test]
+fn a_wide_row_has_each_cell_under_its_header() {
+    let keys = || (100..200).map(|number| (format!("k{number}"), number));
+    let fields = keys().map(|(key, _)| (key, json!({"type": "integer", "description": "n"})));
+    let schema = Schema::from_json_schema(json!({"properties": Value::from_iter(fields)})).unwrap();
+    let text = Table::from_values(&schema, [&Value::from_iter(keys().skip(1))]).unwrap().to_string();
+    assert!(text.starts_with("| n [k100] | n [k101] |") && text.contains("\n|  | 101 | 102 |"), "{text}");
+    assert!(text.ends_with("| 198 | 199 |\n"), "{text}");
 }
