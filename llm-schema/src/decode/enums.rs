@@ -3,8 +3,9 @@
 use super::codec::settle_repeat;
 use super::collections::identity_of;
 use super::decoder::Decoder;
+use super::keys::may_respell_shared;
 use super::scalars::{read_null, read_scalar};
-use super::shared::{in_entry, may_respell, read_shared};
+use super::shared::{in_entry, read_shared};
 use super::untagged::{Identity, read_untagged};
 use crate::error::change::{Coercion, Repair};
 use crate::error::path::Segment;
@@ -206,7 +207,10 @@ fn read_content(
 /// The shared object's entry with this key, after settling any repeats of it.
 fn entry_for(decoder: &mut Decoder<'_>, key: &Text) -> Result<Option<usize>, Conflict> {
     let Some(object) = &decoder.shared else { return Ok(None) };
-    let fits = |written: &str| *written == **key || alike(written, key) && may_respell(decoder, written);
+    let fits = |written: &str| {
+        *written == **key
+            || alike(written, key) && may_respell_shared(written, decoder.leniency, decoder.schema.graph())
+    };
     let found: Vec<_> = (0..object.entries.len())
         .filter(|&index| !object.entries[index].is_claimed && fits(&object.entries[index].key.text))
         .map(|index| (index, object.entries[index].key.text.clone(), object.value_range(index)))

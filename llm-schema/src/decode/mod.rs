@@ -14,6 +14,7 @@ pub(crate) mod collections;
 pub(crate) mod dates;
 pub(crate) mod decoder;
 pub(crate) mod enums;
+pub(crate) mod keys;
 pub(crate) mod numbers;
 pub(crate) mod objects;
 mod reshape;

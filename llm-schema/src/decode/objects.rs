@@ -2,18 +2,18 @@
 
 use super::codec::{Codec, FieldState, default_value, read_field, settle_repeat};
 use super::decoder::{Decoder, erased};
+use super::keys::{KeyResolver, may_respell_shared};
 use super::reshape::read_reshaped;
-use super::shared::{SharedObject, lend, may_respell, read_shared};
+use super::shared::{SharedObject, lend, read_shared};
 use super::unknown_keys::{Expected, UnknownMember, drop_or_refuse};
 use crate::error::change::Coercion;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
-use crate::schema::names::only_alike;
 use crate::schema::rule;
 use crate::schema::shape::{Body, Field, Form};
 use crate::syntax::lookahead::Bracket;
-use crate::syntax::punctuation::{Container, Key};
+use crate::syntax::punctuation::Container;
 use crate::syntax::string::next_special;
 
 /// The members of one object, matched to fields.
@@ -21,6 +21,7 @@ pub struct Members<'a> {
     start: usize,
     /// The field whose key is tried first; in a shared object, the entry to look at next.
     next: usize,
+    keys: KeyResolver,
     input: Input<'a>,
 }
 
@@ -61,7 +62,7 @@ fn in_one_pass<'a, T>(
 ) -> Option<T> {
     let start = decoder.lexer.pos;
     let input = Input::Text { open: decoder.lexer.open(Bracket::Curly), leftovers: None };
-    let mut members = Members { start, next: 0, input };
+    let mut members = Members { start, next: 0, keys: KeyResolver::default(), input };
     let value = read(decoder, &mut members);
     if let Input::Text { leftovers: Some(leftovers), .. } = &mut members.input {
         settle(decoder, body, leftovers, members.next > 0)?;
@@ -99,7 +100,12 @@ fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -
     let from_shared = |decoder: &mut Decoder<'_>| {
         let mut object = decoder.shared.take()?;
         expect(&mut object.expected, body);
-        let mut members = Members { start: object.start(), next: 0, input: Input::Shared(Some(object)) };
+        let mut members = Members {
+            start: object.start(),
+            next: 0,
+            keys: KeyResolver::default(),
+            input: Input::Shared(Some(object)),
+        };
         let value = read(decoder, &mut members);
         members.lend(decoder);
         value
@@ -132,7 +138,7 @@ impl<'a> Members<'a> {
             // Models write keys in the order that they were shown.
             let index = match take_key(decoder, self.next) {
                 true => decoder.lexer.colon().map(|()| self.next),
-                false => other_key(decoder, *open, fields, leftovers),
+                false => other_key(decoder, *open, &mut self.keys, fields, leftovers),
             };
             if let Some(index) = index {
                 self.next = index + 1;
@@ -148,7 +154,7 @@ impl<'a> Members<'a> {
         while let Some(entry) = object.entries.get(self.next).filter(|_| decoder.lexer.halt.is_none()) {
             self.next += 1;
             if !entry.is_claimed
-                && let Some(index) = field_for(decoder, fields, &entry.key, may_respell)
+                && let Some(index) = field_for(decoder, &mut self.keys, fields, &entry.key.text, true)
             {
                 object.enter(decoder, self.next - 1);
                 return Some(index);
@@ -229,11 +235,12 @@ impl<'a> Members<'a> {
 fn other_key<'a>(
     decoder: &mut Decoder<'a>,
     open: Container,
+    keys: &mut KeyResolver,
     fields: &[Field],
     leftovers: &mut Option<Box<Leftovers<'a>>>,
 ) -> Option<usize> {
     let key = decoder.lexer.key(open)?;
-    let index = field_for(decoder, fields, &key, |decoder, _| decoder.leniency.coerce);
+    let index = field_for(decoder, keys, fields, &key.text, false);
     if index.is_none() {
         let value_at = decoder.lexer.pos;
         decoder.lexer.skip();
@@ -245,21 +252,23 @@ fn other_key<'a>(
     index
 }
 
-fn field_for<'a>(
-    decoder: &mut Decoder<'a>,
+fn field_for(
+    decoder: &mut Decoder<'_>,
+    keys: &mut KeyResolver,
     fields: &[Field],
-    key: &Key<'_>,
-    may_respell: fn(&Decoder<'a>, &str) -> bool,
+    key: &str,
+    is_shared: bool,
 ) -> Option<usize> {
-    let exact = fields.iter().position(|field| field.keys().any(|name| **name == *key.text));
-    if exact.is_some() || !may_respell(decoder, &key.text) {
-        return exact;
+    let resolved = keys.resolve(fields, key, || match is_shared {
+        true => may_respell_shared(key, decoder.leniency, decoder.schema.graph()),
+        false => decoder.leniency.coerce,
+    })?;
+    if resolved.is_respelt {
+        let mark = decoder.mark();
+        decoder.note(Coercion::Name, key);
+        decoder.nest(mark, || Segment::Key(fields[resolved.field].name.clone()));
     }
-    let index = only_alike(&key.text, fields.iter().map(Field::keys))?;
-    let mark = decoder.mark();
-    decoder.note(Coercion::Name, &key.text);
-    decoder.nest(mark, || Segment::Key(fields[index].name.clone()));
-    Some(index)
+    Some(resolved.field)
 }
 
 #[cold]

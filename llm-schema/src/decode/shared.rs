@@ -166,15 +166,6 @@ pub(crate) fn each_unclaimed<'a>(
     lend(decoder, object);
 }
 
-/// Whether a key of a shared object may be matched despite its spelling. It may not where
-/// another of the object's readers could want it as it is.
-pub(crate) fn may_respell(decoder: &Decoder<'_>, key: &str) -> bool {
-    decoder.leniency.coerce && {
-        let graph = decoder.schema.graph();
-        !graph.has_catch_all() && !graph.knows_exact_key(key)
-    }
-}
-
 /// Whether a flattened option failed with none of its keys written, and so is just absent.
 pub(crate) fn forgive_absent_group(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
     let (Some(object), Some(before)) = (&decoder.shared, start.claims) else { return false };

@@ -249,6 +249,11 @@ impl Field {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        !self.flatten && (*self.name == *key || self.aliases.iter().any(|alias| **alias == *key))
+    }
+
     /// The keys that this field answers to.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &Text> + Clone {
         std::iter::once(&self.name).chain(self.aliases.iter()).filter(|_| !self.flatten)
