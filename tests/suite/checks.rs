@@ -234,3 +234,18 @@ fn a_computed_default_is_checked() {
     }
     assert_eq!(summary(&Odd::parse("{}").unwrap_err()), "range _count");
 }
+
+#[test]
+fn a_check_that_refuses_none_is_run_on_an_absent_field_by_both_readers() {
+    fn is_given(value: &Option<u8>) -> Result<(), &'static str> {
+        value.map(drop).ok_or("必须填写")
+    }
+    #[derive(Debug, LlmSchema)]
+    struct Form {
+        #[llm(check = is_given)]
+        _age: Option<u8>,
+        _note: Option<String>,
+    }
+    assert_eq!(strict_errors::<Form>(r#"{"_note": ""}"#), "missing _age");
+    assert_eq!(strict_errors::<Form>(r#"{"_age": null}"#), "custom _age");
+}

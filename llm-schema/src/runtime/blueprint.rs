@@ -21,7 +21,9 @@ pub struct Blueprint {
     pub(crate) id: TypeId,
     pub(crate) shape: &'static Shape,
     pub(crate) edges: &'static [Edge],
-    pub(crate) verify: Option<Verify>,
+    pub(crate) reader: Verify,
+    /// Reading runs code that the shape cannot express.
+    pub(crate) has_code: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,13 @@ fn lower(blueprint: &Blueprint, parts: &mut Parts) -> NodeId {
         let fields = blueprint.edges.iter().map(|edge| edge.verify).collect();
         let id = parts.add(
             Shared::Static(blueprint.shape),
-            Extra { origin, verify: blueprint.verify, fields, checks: Vec::new() },
+            Extra {
+                origin,
+                reader: Some(blueprint.reader),
+                verify: blueprint.has_code.then_some(blueprint.reader),
+                fields,
+                checks: Vec::new(),
+            },
         );
         for edge in blueprint.edges {
             let child = lower(&(edge.target)(), parts);

@@ -2,7 +2,7 @@
 
 use super::Schema;
 use super::blueprint::Verify;
-use super::parts::Extra;
+use super::parts::{Extra, Origin};
 use crate::decode::any::AnyValue;
 use crate::decode::codec::{Codec, FieldState};
 use crate::decode::collections::{read_list, read_map};
@@ -16,6 +16,7 @@ use crate::decode::tuple::tuple;
 use crate::decode::untagged::Identity;
 use crate::error::log::Log;
 use crate::error::problem::Problem;
+use crate::options::Options;
 use crate::schema::assembly::assembled;
 use crate::schema::graph::{NodeId, Type};
 use crate::schema::json::Json;
@@ -25,9 +26,10 @@ use crate::schema::shape::{Body, Field, FloatWidth, Form, Preset, Shape, TextKin
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interpreter<'s> {
-    ty: Type<'s>,
-    /// Empty inside a value that its typed reader has already accepted.
-    extras: &'s [Extra],
+    schema: &'s Schema,
+    id: NodeId,
+    /// Inside a value that its typed reader has accepted, so that no check need run again.
+    is_accepted: bool,
     /// The typed reader of the field that holds this value.
     field: Option<Verify>,
     /// The rules of a field that is read on its own.
@@ -36,22 +38,39 @@ pub(crate) struct Interpreter<'s> {
 
 impl<'s> Interpreter<'s> {
     pub fn of(schema: &'s Schema) -> Self {
-        Self { ty: schema.0.graph.root(), extras: &schema.0.extras, field: None, rules: &[] }
+        Self { schema, id: 0, is_accepted: false, field: None, rules: &[] }
     }
 
     /// The reader of one child of a node, under these rules.
     pub fn of_child(schema: &'s Schema, owner: NodeId, child: usize, rules: &'s [Rule]) -> Self {
-        let owner = Self { ty: Type { graph: &schema.0.graph, id: owner }, ..Self::of(schema) };
-        Self { rules, ..owner.child(child) }
+        Self { rules, ..Self { id: owner, ..Self::of(schema) }.child(child) }
+    }
+
+    /// Reads a value for its issues alone. A derived type's own reader does that quickest.
+    pub fn verify(&self, decoder: &mut Decoder<'_>) -> bool {
+        let extra = &self.schema.0.extras[self.id];
+        let typed = self.field.or(extra.reader).filter(|_| matches!(extra.origin, Origin::Type(_)));
+        match typed {
+            Some(read) => read(decoder, self.rules),
+            None => self.read(decoder, &[]).is_some(),
+        }
+    }
+
+    fn ty(&self) -> Type<'s> {
+        Type { graph: self.schema.graph(), id: self.id }
+    }
+
+    fn extra(&self) -> Option<&'s Extra> {
+        (!self.is_accepted).then(|| &self.schema.0.extras[self.id])
     }
 
     fn child(&self, index: usize) -> Self {
-        let field = self.extras.get(self.ty.id).and_then(|extra| *extra.fields.get(index)?);
-        Self { ty: self.ty.child(index), extras: self.extras, field, rules: &[] }
+        let field = self.extra().and_then(|extra| *extra.fields.get(index)?);
+        Self { id: self.ty().child(index).id, field, rules: &[], ..*self }
     }
 
     fn interpret(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
-        match self.ty.shape() {
+        match self.ty().shape() {
             Shape::Any => AnyValue.read(decoder, rules).map(|value| Json::of(&value)),
             Shape::Bool => read_bool(decoder).map(Json::Bool),
             Shape::Integer(range) => {
@@ -80,14 +99,14 @@ impl<'s> Interpreter<'s> {
                 read_null(decoder).map(|()| Json::Null)
             }
             Shape::Record(_) => self.body(decoder, 0, rules),
-            Shape::Enum(shape) => variant(decoder, shape, Identity::Node(self.ty.id), |decoder, index| {
+            Shape::Enum(shape) => variant(decoder, shape, Identity::Node(self.id), |decoder, index| {
                 self.body(decoder, index, &[])
             }),
         }
     }
 
     fn body(&self, decoder: &mut Decoder<'_>, index: usize, outer: &[Rule]) -> Option<Json> {
-        let body = self.ty.shape().body(index);
+        let body = self.ty().shape().body(index);
         let values = match body.form {
             Form::Unit => Vec::new(),
             Form::Newtype => {
@@ -104,7 +123,7 @@ impl<'s> Interpreter<'s> {
                 object(decoder, body, |decoder, members| self.members(decoder, members, body))?
             }
         };
-        Some(assembled(self.ty.shape(), index, values))
+        Some(assembled(self.ty().shape(), index, values))
     }
 
     fn members<'a>(
@@ -142,11 +161,11 @@ impl Codec for Interpreter<'_> {
     type Value = Json;
 
     fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
-        let (start, extra) = (decoder.offset(), self.extras.get(self.ty.id));
+        let (start, extra) = (decoder.offset(), self.extra());
         let rules = if self.rules.is_empty() { rules } else { self.rules };
         let json = match self.field.or_else(|| extra?.verify) {
             Some(verify) => {
-                let accepted = Self { extras: &[], field: None, ..*self };
+                let accepted = Self { is_accepted: true, field: None, ..*self };
                 let before = decoder.checkpoint();
                 (verify(decoder, rules) && decoder.rewind(before))
                     .then(|| accepted.interpret(decoder, rules))?
@@ -163,7 +182,9 @@ impl Codec for Interpreter<'_> {
     }
 
     fn absent(&self) -> Option<Json> {
-        self.ty.is_optional().then_some(Json::Null)
+        // An option reads an empty text as none, and every check on the way sees that.
+        let nothing = || Decoder::new("", &Options::strict(), self.schema);
+        self.ty().is_optional().then(|| self.read(&mut nothing(), &[]))?
     }
 
     fn json(&self, value: &Json) -> Json {

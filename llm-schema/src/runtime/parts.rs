@@ -27,7 +27,9 @@ pub(super) type Check = Arc<dyn Fn(&Value) -> Option<String> + Send + Sync>;
 #[derive(Clone)]
 pub(super) struct Extra {
     pub origin: Origin,
-    /// The type's own reader, if it runs code that the shape cannot express.
+    /// A derived type's own reader.
+    pub reader: Option<Verify>,
+    /// The same, if it runs code that the shape cannot express.
     pub verify: Option<Verify>,
     /// The same for each child's field. Children past the end have none.
     pub fields: Vec<Option<Verify>>,
@@ -39,7 +41,7 @@ impl Extra {
     pub fn fresh() -> Self {
         static BUILT: AtomicU64 = AtomicU64::new(0);
         let origin = Origin::Built(BUILT.fetch_add(1, Ordering::Relaxed));
-        Self { origin, verify: None, fields: Vec::new(), checks: Vec::new() }
+        Self { origin, reader: None, verify: None, fields: Vec::new(), checks: Vec::new() }
     }
 }
 

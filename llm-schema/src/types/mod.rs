@@ -61,7 +61,7 @@ use crate::locate;
 use crate::options::Options;
 use crate::partial::stream::Stream;
 use crate::runtime::Schema;
-use crate::runtime::blueprint::{self, Blueprint, Edge, Verify};
+use crate::runtime::blueprint::{self, Blueprint, Edge};
 use crate::schema::graph::Graph;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
@@ -189,12 +189,12 @@ pub trait LlmSchema: Unroll + Sized + 'static {
 
     #[doc(hidden)]
     fn __blueprint() -> Blueprint {
-        let verify: Verify = |decoder, rules| Self::__read(decoder, rules).is_some();
         Blueprint {
             id: TypeId::of::<Self>(),
             shape: Self::__SHAPE,
             edges: Self::__EDGES,
-            verify: Self::__HAS_CODE.then_some(verify),
+            reader: |decoder, rules| Self::__read(decoder, rules).is_some(),
+            has_code: Self::__HAS_CODE,
         }
     }
 
