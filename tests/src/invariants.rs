@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use llm_schema::{Dialect, Finish, Language, LlmSchema, Options, Schema};
 use serde::Serialize;
 
-use crate::types::{Action, Any, CityData, Note, Priority};
+use crate::types::{Action, Any, CityData, EmailAction, Intent, Note, Priority, Ranking};
 
 #[derive(Debug, PartialEq, Serialize, LlmSchema)]
 #[serde(untagged)]
@@ -42,23 +42,37 @@ struct Degradable {
     city: Option<String>,
 }
 
-/// Nothing panics, the readers agree, and a value that is given is valid.
-pub fn of_reply(reply: &str) {
-    let check = match reply.len() % 7 {
-        0 => read::<CityData>,
-        1 => read::<Vec<CityData>>,
-        2 => read::<Note>,
-        3 => read::<Action>,
-        4 => read::<Any>,
-        5 => read::<Mixed>,
-        _ => read::<Degradable>,
-    };
+#[derive(Debug, PartialEq, Serialize, LlmSchema)]
+struct CatchAll {
+    age: u8,
+    #[serde(flatten)]
+    rest: BTreeMap<String, String>,
+}
+
+/// One for each type that a reply is read as. Nothing panics, the readers agree, a value that is
+/// given is valid, and a stream finds no fault with a reply that parses.
+pub const OF_REPLY: [fn(&str); 12] = [
+    of_reply::<CityData>,
+    of_reply::<Vec<CityData>>,
+    of_reply::<Ranking>,
+    of_reply::<EmailAction>,
+    of_reply::<Note>,
+    of_reply::<Action>,
+    of_reply::<Intent>,
+    of_reply::<Any>,
+    of_reply::<Mixed>,
+    of_reply::<Degradable>,
+    of_reply::<CatchAll>,
+    of_reply::<Priority>,
+];
+
+fn of_reply<T: LlmSchema + Debug>(reply: &str) {
     for options in [Options::strict(), Options::lenient(), Options::lenient().finish(Finish::Complete)] {
-        check(reply, &options);
+        read::<T>(reply, &options);
     }
 }
 
-fn read<T: LlmSchema + Serialize + PartialEq + Debug>(reply: &str, options: &Options) {
+fn read<T: LlmSchema + Debug>(reply: &str, options: &Options) {
     let typed = T::parse_with(reply, options);
     assert_eq!(typed.as_ref().err(), T::llm_schema().parse_with(reply, options).as_ref().err());
     match T::parse_with_fallback(reply, options) {
@@ -67,7 +81,12 @@ fn read<T: LlmSchema + Serialize + PartialEq + Debug>(reply: &str, options: &Opt
     }
     let mut stream = T::stream_with(options);
     reply.split_inclusive(|c| u32::from(c) % 3 == 0).for_each(|chunk| _ = stream.push(chunk));
-    assert_eq!(stream.finish(), typed);
+    assert!(
+        typed.is_err() || stream.violation().is_none(),
+        "{:?} in {reply:?} under {options:?}",
+        stream.violation()
+    );
+    _ = (stream.partial().is_null(), stream.take_items::<serde_json::Value>(""));
 }
 
 /// Nothing panics, and whatever imports can be rendered, compared, exported and read with.

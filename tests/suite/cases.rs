@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use llm_schema::{LlmSchema, Options};
+use llm_schema::{Error, LlmSchema, Options, Schema};
 use llm_schema_tests::types::{Action, Any, CityData, EmailAction, Intent, Note, Ranking};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,8 +13,9 @@ use crate::support::read;
 pub struct Case {
     id: String,
     #[serde(rename = "type")]
-    target: Target,
-    reply: String,
+    target: Option<Target>,
+    schema: Option<Value>,
+    pub reply: String,
     strict: Option<Outcome>,
     lenient: Option<Outcome>,
 }
@@ -62,49 +63,82 @@ fn same(a: &Value, b: &Value) -> bool {
     }
 }
 
-fn judge<T: LlmSchema + Debug + Serialize>(case: &Case) {
-    for (options, outcome) in [(Options::strict(), &case.strict), (Options::lenient(), &case.lenient)] {
-        let result = read::<T>(&case.reply, &options);
-        let is_right = match (outcome, &result) {
-            (None, _) => true,
-            (Some(Outcome::Value { value, .. }), Ok(found)) => {
-                same(value, &serde_json::to_value(found).unwrap())
-            }
-            (Some(Outcome::Value { may_refuse, .. }), Err(_)) => *may_refuse,
-            (Some(Outcome::Errors { .. }), Ok(_)) => false,
-            (Some(Outcome::Errors { errors }), Err(error)) => errors.iter().all(|expected| {
-                error.issues().iter().any(|issue| {
-                    issue.code().as_str() == expected.code
-                        && expected.path.as_ref().is_none_or(|path| *path == issue.path().to_string())
-                })
-            }),
-        };
-        assert!(is_right, "{} under {options:?}: expected {outcome:?}, got {result:?}", case.id);
-    }
-}
+/// Reads a reply into JSON.
+type Reader = fn(&str, &Options) -> Result<Value, Error>;
 
-fn run(lines: &str) {
-    assert!(lines.lines().count() > 50);
-    for case in lines.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
-        match case.target {
-            Target::CityData => judge::<CityData>(&case),
-            Target::CityList => judge::<Vec<CityData>>(&case),
-            Target::Ranking => judge::<Ranking>(&case),
-            Target::EmailAction => judge::<EmailAction>(&case),
-            Target::Note => judge::<Note>(&case),
-            Target::Action => judge::<Action>(&case),
-            Target::Intent => judge::<Intent>(&case),
-            Target::Any => judge::<Any>(&case),
+impl Target {
+    fn reader(&self) -> (&'static Schema, Reader) {
+        fn of<T: LlmSchema + Debug + Serialize>() -> (&'static Schema, Reader) {
+            (T::llm_schema(), |reply, options| {
+                read::<T>(reply, options).map(|value| serde_json::to_value(value).unwrap())
+            })
+        }
+        match self {
+            Self::CityData => of::<CityData>(),
+            Self::CityList => of::<Vec<CityData>>(),
+            Self::Ranking => of::<Ranking>(),
+            Self::EmailAction => of::<EmailAction>(),
+            Self::Note => of::<Note>(),
+            Self::Action => of::<Action>(),
+            Self::Intent => of::<Intent>(),
+            Self::Any => of::<Any>(),
         }
     }
 }
 
+impl Case {
+    pub fn schema(&self) -> Schema {
+        match &self.target {
+            Some(target) => target.reader().0.clone(),
+            None => Schema::from_json_schema(self.schema.as_ref().unwrap()).unwrap(),
+        }
+    }
+
+    fn read(&self, options: &Options) -> Result<Value, Error> {
+        match &self.target {
+            Some(target) => target.reader().1(&self.reply, options),
+            None => self.schema().parse_with(&self.reply, options).map(|parsed| parsed.value),
+        }
+    }
+
+    fn judge(&self) {
+        for (options, outcome) in [(Options::strict(), &self.strict), (Options::lenient(), &self.lenient)] {
+            let result = self.read(&options);
+            let is_right = match (outcome, &result) {
+                (None, _) => true,
+                (Some(Outcome::Value { value, .. }), Ok(found)) => same(value, found),
+                (Some(Outcome::Value { may_refuse, .. }), Err(_)) => *may_refuse,
+                (Some(Outcome::Errors { .. }), Ok(_)) => false,
+                (Some(Outcome::Errors { errors }), Err(error)) => errors.iter().all(|expected| {
+                    error.issues().iter().any(|issue| {
+                        issue.code().as_str() == expected.code
+                            && expected.path.as_ref().is_none_or(|path| *path == issue.path().to_string())
+                    })
+                }),
+            };
+            assert!(is_right, "{} under {options:?}: expected {outcome:?}, got {result:?}", self.id);
+        }
+    }
+}
+
+const REPLIES: &str = include_str!("../data/replies.jsonl");
+const RECORDED: &str = include_str!("../data/recorded.jsonl");
+
+fn cases(lines: &str) -> Vec<Case> {
+    assert!(lines.lines().count() > 50);
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn all() -> Vec<Case> {
+    [REPLIES, RECORDED].into_iter().flat_map(cases).collect()
+}
+
 #[test]
 fn hard_replies() {
-    run(include_str!("../data/replies.jsonl"));
+    cases(REPLIES).iter().for_each(Case::judge);
 }
 
 #[test]
 fn replies_of_a_real_model() {
-    run(include_str!("../data/recorded.jsonl"));
+    cases(RECORDED).iter().for_each(Case::judge);
 }

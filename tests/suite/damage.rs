@@ -9,13 +9,13 @@ use crate::shapes::{Shape, for_each_shape};
 use crate::support::{json_value, property, read, tricky_text};
 
 /// Writes JSON with the slips of the reading rules, each where the dice say so.
-struct Sloppy {
+pub struct Sloppy {
     dice: std::iter::Cycle<std::vec::IntoIter<u8>>,
     text: String,
 }
 
 impl Sloppy {
-    fn write<T: LlmSchema>(value: &Value, dice: Vec<u8>) -> String {
+    pub fn write<T: LlmSchema>(value: &Value, dice: Vec<u8>) -> String {
         let mut writer = Self { dice: dice.into_iter().cycle(), text: String::new() };
         writer.value(value);
         match writer.roll() {
@@ -99,7 +99,7 @@ impl Sloppy {
     }
 }
 
-fn dice() -> impl Strategy<Value = Vec<u8>> {
+pub fn dice() -> impl Strategy<Value = Vec<u8>> {
     prop::collection::vec(0u8..24, 37).no_shrink()
 }
 
@@ -193,7 +193,7 @@ fn well_formed_strings_are_untouched_beside_a_repair() {
 }
 
 /// Valid JSON after a few random edits.
-fn edited(json: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+pub fn edited(json: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
     let insertion = prop_oneof![tricky_text(), "[-+.eE0-9]?"];
     (json, prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, insertion), 0..3)).prop_map(
         |(json, edits)| {

@@ -1,13 +1,15 @@
 //! The fuzz targets' invariants, on the cases and on each input that once broke them.
 
-use llm_schema_tests::invariants::{of_json_schema, of_reply};
+use llm_schema_tests::invariants::{OF_REPLY, of_json_schema};
 
 #[test]
 fn replies() {
     let cases = include_str!("../data/replies.jsonl")
         .lines()
         .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    cases.for_each(|case| of_reply(case["reply"].as_str().unwrap()));
+    for case in cases {
+        OF_REPLY.iter().for_each(|check| check(case["reply"].as_str().unwrap()));
+    }
 }
 
 #[test]

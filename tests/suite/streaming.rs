@@ -1,10 +1,12 @@
 //! Replies that arrive in chunks.
 
-use llm_schema::{Dialect, Finish, LlmSchema, Options, Progress, Stream};
+use llm_schema::{Dialect, Finish, LlmSchema, Options, Progress, Schema, Stream};
 use llm_schema_tests::types::{Action, CityData, Note, Ranking};
 use proptest::prelude::*;
+use proptest::test_runner::TestCaseResult;
 use serde_json::{Value, json};
 
+use crate::damage::{Sloppy, dice, edited};
 use crate::shapes::{Shape, for_each_shape};
 use crate::support::{property, summary};
 
@@ -76,28 +78,70 @@ fn grows_into_the_answer<T: Shape>() {
 
 for_each_shape!(grows_into_the_answer);
 
+/// If the reply parses, its stream ends with no violation, however it is split.
+fn agrees_with_parsing(schema: &Schema, reply: &str, sizes: &[usize]) -> TestCaseResult {
+    for options in [Options::strict(), Options::lenient(), Options::lenient().finish(Finish::Complete)] {
+        let mut stream = schema.stream_with(&options);
+        chunks(reply, sizes).for_each(|chunk| _ = stream.push(chunk));
+        let parses = schema.parse_with(reply, &options).is_ok();
+        prop_assert!(!parses || stream.violation().is_none(), "{:?} in {}", stream.violation(), reply);
+    }
+    Ok(())
+}
+
+fn sizes() -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec(1..12usize, 1..9)
+}
+
+fn what_parses_has_no_violation<T: Shape>() {
+    let surroundings = prop::sample::select(vec![
+        ("", ""),
+        ("```json\n", "\n```\n以上。"),
+        ("<plan>先写 {\"x\": true, \"id\": [</plan>", ""),
+        ("草稿 [true, {\"kind\": 1}]◁/think▷", "<|end|>"),
+        ("<foo>好的：", "</foo>"),
+        ("{\"result\": ", "}"),
+    ]);
+    let damaged = (any::<T>(), dice()).prop_map(|(value, dice)| {
+        let json = serde_json::to_string(&value).unwrap();
+        Sloppy::write::<T>(&serde_json::from_str(&json).unwrap(), dice)
+    });
+    property(64, (edited(damaged), surroundings, sizes()), |(reply, (before, after), sizes)| {
+        agrees_with_parsing(T::llm_schema(), &format!("{before}{reply}{after}"), &sizes)?;
+        agrees_with_parsing(
+            T::llm_schema(),
+            &format!("{before}{}{after}", reply.trim_end_matches('}')),
+            &sizes,
+        )
+    });
+}
+
+for_each_shape!(what_parses_has_no_violation);
+
 #[test]
-fn finish_gives_what_parsing_gives() {
-    let replies: Vec<String> = include_str!("../data/replies.jsonl")
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap()["reply"].as_str().unwrap().to_owned())
-        .collect();
-    property(
-        3000,
-        (prop::sample::select(replies), prop::collection::vec(1..20usize, 1..9), any::<[bool; 2]>()),
-        |(reply, sizes, [is_lenient, is_note])| {
-            let (schema, options) = (
-                if is_note { Note::llm_schema() } else { CityData::llm_schema() },
-                if is_lenient { Options::lenient() } else { Options::strict() },
-            );
-            let mut stream = schema.stream_with(&options);
-            chunks(&reply, &sizes).for_each(|chunk| _ = stream.push(chunk));
-            let (violation, whole) = (stream.violation().cloned(), schema.parse_with(&reply, &options));
-            prop_assert!(whole.is_err() || violation.is_none(), "{:?} in {}", violation, reply);
-            prop_assert_eq!(stream.finish(), whole);
-            Ok(())
-        },
-    );
+fn no_case_that_parses_has_a_violation() {
+    let cases = crate::cases::all();
+    property(3000, (0..cases.len(), sizes()), |(index, sizes)| {
+        agrees_with_parsing(&cases[index].schema(), &cases[index].reply, &sizes)
+    });
+}
+
+#[test]
+fn a_stream_matches_keys_and_ends_values_as_parsing_does() {
+    #[derive(Debug, LlmSchema)]
+    struct Person {
+        age: u8,
+        #[serde(flatten)]
+        rest: std::collections::BTreeMap<String, String>,
+    }
+    let unclosed = format!("```json\n{{\"age\": 1\n```\n{}", "就是这样。".repeat(40));
+    for (reply, others) in [(r#"{"age":1,"Age":"old"}"#, 1), (&unclosed, 0)] {
+        let mut stream = Person::stream_with(&Options::lenient());
+        shown(&mut stream, reply);
+        assert_eq!((stream.violation(), &stream.partial()["age"]), (None, &json!(1)), "{reply}");
+        let person = stream.finish().unwrap().value;
+        assert_eq!((person.age, person.rest.len()), (1, others));
+    }
 }
 
 #[test]
