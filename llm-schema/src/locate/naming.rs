@@ -1,0 +1,64 @@
+//! Whether a key or a tag says that the answer is inside it. A name counts only if every word of
+//! it is understood.
+
+use crate::locale::words::{self, Sense, is_han, stem};
+use crate::schema::graph::{MAX_WRAPPERS, Type};
+use crate::schema::shape::Shape;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holds {
+    Answer,
+    /// Reasoning, an example, an error or the like.
+    Aside,
+    Unknown,
+}
+
+/// What a name with these words holds, in a reply whose answer is of this type.
+pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> Holds {
+    let item = |ty: &Type<'_>| matches!(ty.core().shape(), Shape::List(_));
+    let types = std::iter::successors(Some(root), |ty| item(ty).then(|| ty.core().child(0)));
+    let types: Vec<_> = types.take(MAX_WRAPPERS).flat_map(Type::layers).collect();
+    let is_list = item(&root);
+    let (mut nouns, mut unknown, mut count) = (0, None, 0);
+    for word in name {
+        let senses = words::senses(word);
+        count += 1;
+        if senses.has(Sense::Container)
+            || is_list && senses.has(Sense::Items)
+            || types.iter().any(|ty| is_in_name(word, ty.shape()))
+        {
+            nouns += 1;
+        } else if senses.has_any(&[Sense::Aside, Sense::Reasoning]) {
+            return Holds::Aside;
+        } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
+            nouns += 1;
+        } else if !senses.has(Sense::Qualifier) {
+            unknown = Some(word);
+        }
+    }
+    // Items that have no name of their own may go by any plural.
+    let is_nameless = types.iter().all(|ty| ty.shape().name().is_empty() || !ty.has_keys());
+    match unknown {
+        None if nouns > 0 => Holds::Answer,
+        Some(word) if is_list && is_nameless && count == 1 && is_plural(word) => Holds::Answer,
+        _ => Holds::Unknown,
+    }
+}
+
+fn is_in_name(word: &str, shape: &Shape) -> bool {
+    let (word, name) = (stem(word), shape.name());
+    !name.is_empty() && (word == stem(name) || words::split(name).any(|own| stem(own) == word))
+}
+
+/// Whether the word is from the type's Chinese description, or the plural of an item's key.
+fn describes(word: &str, ty: Type<'_>, is_item: bool) -> bool {
+    if word.starts_with(is_han) {
+        return word.chars().count() > 1 && ty.shape().description().contains(word);
+    }
+    is_item && is_plural(word) && ty.keyed_fields().iter().any(|(_, field)| stem(&field.name) == stem(word))
+}
+
+fn is_plural(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us") && !word.ends_with("is")
+}

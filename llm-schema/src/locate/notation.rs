@@ -1,0 +1,95 @@
+//! Strings of other notations, such as a YAML block or a call's `content='…'`. JSON inside one is
+//! that string's text, and never the answer.
+
+use crate::locale::words::{self, Sense};
+use crate::schema::graph::Type;
+
+/// Follows the prose of a reply, line by line.
+#[derive(Default)]
+pub(super) struct Notation {
+    /// How far the prose has been followed.
+    at: usize,
+    line_start: usize,
+    /// The line before this one starts with one of the target's keys and a colon.
+    follows_field: bool,
+    /// The indentation of the line that opened a block with `|` or `>`.
+    block: Option<usize>,
+    /// What will close the open string.
+    quote: Option<&'static str>,
+}
+
+/// No key of another notation is looked for further back than this many characters.
+const LONGEST_LABEL: usize = 64;
+
+impl Notation {
+    /// A value ends at `end`. Its own text says nothing of notations.
+    pub fn pass(&mut self, end: usize) {
+        (self.at, self.line_start) = (self.at.max(end), self.line_start.max(end));
+    }
+
+    /// Whether the value at `start` is inside a string.
+    pub fn holds(&mut self, reply: &str, start: usize, target: Type<'_>) -> bool {
+        // An encoded value's own quote may be the one that opens the string.
+        let end = start + usize::from(reply[start..].starts_with('"'));
+        while self.at < end {
+            self.at += self.step(reply, target);
+        }
+        let is_plain_value = self.follows_field
+            && starts_with_field(reply.get(self.line_start..start).unwrap_or_default(), target);
+        let is_in_block = self.block.is_some_and(|outer| indentation(&reply[self.line_start..]) > outer);
+        self.quote.is_some() || is_in_block || is_plain_value
+    }
+
+    /// Follows the next bytes, and says how many.
+    fn step(&mut self, reply: &str, target: Type<'_>) -> usize {
+        let rest = &reply.as_bytes()[self.at..];
+        match (rest[0], self.quote) {
+            (b'\n', _) => self.end_line(reply, target),
+            (b'\\', Some(_)) if rest.get(1).is_some_and(u8::is_ascii_punctuation) => return 2,
+            (_, Some(quote)) if rest.starts_with(quote.as_bytes()) => {
+                self.quote = None;
+                return quote.len();
+            }
+            (b'"' | b'\'', None) if is_assigned(&reply[self.line_start..self.at], target) => {
+                let quotes = ["\"\"\"", "\'\'\'", "\"", "'"];
+                self.quote = quotes.into_iter().find(|quote| rest.starts_with(quote.as_bytes()));
+                return self.quote.map_or(1, str::len);
+            }
+            _ => {}
+        }
+        1
+    }
+
+    fn end_line(&mut self, reply: &str, target: Type<'_>) {
+        let line = reply[self.line_start..self.at].trim_end();
+        self.line_start = self.at + 1;
+        self.quote.take_if(|quote| quote.len() == 1);
+        if line.is_empty() || self.block.is_some_and(|outer| indentation(line) > outer) {
+            return;
+        }
+        let header = line.trim_end_matches(['+', '-']).strip_suffix(['|', '>']);
+        let opens_block = header.is_some_and(|header| header.ends_with(": ") || header.trim_start() == "- ");
+        self.block = opens_block.then(|| indentation(line));
+        self.follows_field = starts_with_field(line, target);
+    }
+}
+
+fn indentation(line: &str) -> usize {
+    line.bytes().take(LONGEST_LABEL).take_while(|byte| *byte == b' ').count()
+}
+
+fn starts_with_field(line: &str, target: Type<'_>) -> bool {
+    let colon = line.char_indices().take(LONGEST_LABEL).find(|(_, c)| *c == ':');
+    colon.is_some_and(|(at, _)| target.has_key(&line[..at]))
+}
+
+/// Whether the line so far ends in `name=` or a field's `name:`. `result=` announces the answer.
+fn is_assigned(line: &str, target: Type<'_>) -> bool {
+    let line = line.trim_end_matches(' ');
+    let Some(before) = line.strip_suffix(['=', ':']).map(str::trim_end) else { return false };
+    let in_name = |(_, c): &(usize, char)| c.is_alphanumeric() || *c == '_';
+    let start = before.char_indices().rev().take(LONGEST_LABEL).take_while(in_name).last();
+    let Some(name) = start.map(|(at, _)| &before[at..]) else { return false };
+    let announces = || words::split(name).any(|word| words::means(word, Sense::Container));
+    target.has_key(name) || line.ends_with('=') && !announces()
+}

@@ -1,0 +1,48 @@
+//! What the prose next to a value or a marker says of it.
+
+use crate::locale::words::{self, Sense};
+use crate::syntax::lookahead::is_blank;
+
+fn is_space(c: char) -> bool {
+    is_blank(c) && c != '\n'
+}
+
+pub(super) fn starts_line(before: &str) -> bool {
+    let before = before.trim_end_matches(is_space);
+    before.is_empty() || before.ends_with('\n')
+}
+
+pub(super) fn ends_line(after: &str) -> bool {
+    let after = after.trim_start_matches(is_space);
+    after.is_empty() || after.starts_with('\n')
+}
+
+/// Whether words stand on both sides of a value, on its line.
+pub(super) fn is_inside_line(before: &str, after: &str) -> bool {
+    !starts_line(before) && after.chars().take_while(|c| *c != '\n').any(char::is_alphanumeric)
+}
+
+pub(super) fn ends_sentence(before: &str) -> bool {
+    before.trim_end_matches(is_space).ends_with(['.', '!', '?', '。', '！', '？', '…'])
+}
+
+/// Whether a quoted key and its colon end the text.
+pub(super) fn ends_in_key(before: &str) -> bool {
+    let before = before.trim_end_matches(is_blank).strip_suffix(':');
+    before.is_some_and(|before| before.trim_end_matches(is_blank).ends_with('"'))
+}
+
+/// Whether the last words announce a value.
+pub(super) fn introduces(before: &str) -> bool {
+    let before = before.trim_end_matches(is_blank);
+    before.ends_with([':', '：', '=', '是', '为']) || before.ends_with(" is") || before.ends_with(" are")
+}
+
+/// Whether the text ends in a label such as `Final answer:` or 结果：.
+pub(super) fn is_labelled_as_answer(before: &str) -> bool {
+    let label = before.trim_end_matches(is_blank).strip_suffix([':', '：']).unwrap_or_default();
+    let label = label.rsplit(['\n', '.', '。', '，', ',']).next().unwrap_or_default();
+    let is_understood = |word| words::senses(word).has_any(&[Sense::Container, Sense::Qualifier]);
+    words::split(label).any(|word| words::means(word, Sense::Container))
+        && words::split(label).all(is_understood)
+}
