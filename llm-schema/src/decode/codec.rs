@@ -106,12 +106,13 @@ fn read_preset(decoder: &mut Decoder<'_>, preset: &Preset, read: &mut dyn FnMut(
         }
     };
     let (mark, faults) = (decoder.mark(), decoder.log.tally.faults);
-    let leniency = std::mem::replace(&mut decoder.leniency, Leniency::NONE);
+    let leniency = decoder.set_leniency(Leniency::NONE);
     let depth = std::mem::take(&mut decoder.lexer.depth);
     let muted = decoder.lexer.notes.mute();
     let (is_read, _) = decoder.within(text, read);
     decoder.lexer.notes.unmute(muted);
-    (decoder.leniency, decoder.lexer.depth) = (leniency, depth);
+    decoder.set_leniency(leniency);
+    decoder.lexer.depth = depth;
     if !is_read && decoder.log.tally.faults == faults {
         decoder.log.fault(Problem::Missing { description: "".into(), unit: None }, None, None);
     }

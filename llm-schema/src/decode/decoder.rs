@@ -191,6 +191,20 @@ impl<'a> Decoder<'a> {
         true
     }
 
+    /// Gives the leniency that was in force.
+    pub(crate) fn set_leniency(&mut self, leniency: Leniency) -> Leniency {
+        self.lexer.grammar.repairs = leniency.repair;
+        std::mem::replace(&mut self.leniency, leniency)
+    }
+
+    /// Starts afresh at a bookmark, with nothing logged.
+    pub(crate) fn restart(&mut self, at: Bookmark) {
+        self.lexer.restart(at);
+        self.lexer.notes.roll_back(NoteCount::default());
+        self.log.roll_back(0, Tally::default());
+        (self.shared, self.verdicts) = (None, None);
+    }
+
     /// Reads through a pointer or a conversion. These consume nothing, so a type that contains
     /// only itself would otherwise overflow the stack.
     #[inline]

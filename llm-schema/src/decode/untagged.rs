@@ -225,7 +225,7 @@ fn read_alternative(
     leniency: Leniency,
     read: ReadVariant<'_>,
 ) -> bool {
-    let outer = std::mem::replace(&mut decoder.leniency, leniency);
+    let outer = decoder.set_leniency(leniency);
     let is_read = decoder.through(|decoder| {
         let is_read = match shape.variants[index].body.form {
             _ if index < shape.tagged().len() => read_tagged(decoder, shape, read),
@@ -234,6 +234,6 @@ fn read_alternative(
         };
         is_read.then_some(())
     });
-    decoder.leniency = outer;
+    decoder.set_leniency(outer);
     is_read.is_some()
 }

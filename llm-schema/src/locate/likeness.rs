@@ -1,12 +1,14 @@
 //! Whether a value has the target's shape, judged by its outermost keys or its first item.
 
-use std::ops::Range;
-
-use crate::decode::decoder::{Checkpoint, Decoder};
-use crate::schema::graph::{Type, own_keys};
+use super::naming::{Holds, holds};
+use super::tape::Packing;
+use crate::locale::words;
+use crate::schema::graph::Type;
 use crate::schema::names::alike;
 use crate::schema::shape::{Form, Shape};
+use crate::syntax::lexer::{Bookmark, Grammar, Lexer};
 use crate::syntax::lookahead::{Bracket, Quote, key_ahead};
+use crate::syntax::markup::Enclosure;
 use crate::syntax::token::Token;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,32 +20,29 @@ pub(super) enum Likeness {
     Weak,
     /// A list of one small number, such as `[1]`.
     Citation,
-    Alike,
-    /// Alike under its only key.
-    Wrapped,
+    Alike(Packing),
 }
+
+const ALIKE: Likeness = Likeness::Alike(Packing::Direct);
 
 /// The types that one JSON value may be read as.
 struct Readings<'g>(Vec<Type<'g>>);
 
 impl<'g> Readings<'g> {
-    fn of(types: impl IntoIterator<Item = Type<'g>>) -> Self {
-        let mut all: Vec<_> = types.into_iter().flat_map(Type::same_level).collect();
-        all.sort_by_key(|ty| ty.id);
-        all.dedup_by_key(|ty| ty.id);
-        Self(all)
+    fn all(&self) -> impl Iterator<Item = Type<'g>> {
+        self.0.iter().flat_map(|ty| ty.same_level())
     }
 
     fn any(&self, is_wanted: impl Fn(&Shape) -> bool) -> bool {
-        self.0.iter().any(|ty| matches!(ty.shape(), Shape::Any) || is_wanted(ty.shape()))
+        self.all().any(|ty| matches!(ty.shape(), Shape::Any) || is_wanted(ty.shape()))
     }
 
-    fn keys(&self) -> Vec<&'g str> {
-        self.0.iter().flat_map(|ty| own_keys(ty.shape())).collect()
+    fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|ty| ty.has_key(key))
     }
 
     fn first_items(&self) -> Self {
-        let items = self.0.iter().flat_map(|&ty| match ty.shape() {
+        let items = self.all().flat_map(|ty| match ty.shape() {
             Shape::Any => vec![ty],
             Shape::List(_) => vec![ty.child(0)],
             shape => {
@@ -51,11 +50,14 @@ impl<'g> Readings<'g> {
                 tuples.filter_map(|body| Some(ty.child(body.fields.first()?.child))).collect()
             }
         });
-        Self::of(items)
+        let mut items: Vec<_> = items.collect();
+        items.sort_by_key(|ty| ty.id);
+        items.dedup_by_key(|ty| ty.id);
+        Self(items)
     }
 
     fn has_name(&self, word: &str) -> bool {
-        self.0.iter().any(|ty| match ty.shape() {
+        self.all().any(|ty| match ty.shape() {
             Shape::Enum(shape) => shape.tagged().iter().flat_map(|v| v.names()).any(|name| alike(word, name)),
             _ => false,
         })
@@ -66,166 +68,142 @@ impl<'g> Readings<'g> {
     }
 }
 
-/// Keys under which a model puts something other than its answer.
-const NO_WRAPPERS: [&str; 8] = ["error", "errors", "example", "examples", "错误", "示例", "schema", "format"];
-
-impl<'a> Decoder<'a> {
-    fn root(&self) -> Readings<'a> {
-        Readings::of([self.schema.graph().root()])
+/// How the object or list at the lexer compares with the target. The lexer is left anywhere in it.
+pub(super) fn likeness(lexer: &mut Lexer<'_>, target: Type<'_>) -> Likeness {
+    let (root, start) = (Readings(vec![target]), lexer.bookmark());
+    let direct = compare(lexer, &root);
+    if direct != Likeness::Unlike || !lexer.rewind(start) {
+        return direct;
     }
-
-    /// How the object or list here compares with the target.
-    pub(super) fn likeness(&mut self) -> Likeness {
-        let (root, start) = (self.root(), self.checkpoint());
-        let direct = self.compare(&root);
-        if direct != Likeness::Unlike || !self.rewind(start) {
-            return direct;
-        }
-        let is_object = self.lexer.is_at(Bracket::Curly);
-        if is_object && self.is_wrapper(&root).is_some() {
-            return Likeness::Wrapped;
-        }
-        let is_reshaped = self.rewind(start)
-            && match is_object {
-                true => self.compare(&root.first_items()) == Likeness::Alike,
-                false => self.is_list_of_one(&root).is_some(),
-            };
-        if is_reshaped { Likeness::Alike } else { Likeness::Unlike }
+    let is_object = lexer.is_at(Bracket::Curly);
+    if is_object && let Some(packing) = wrapping(lexer, target) {
+        return Likeness::Alike(packing);
     }
-
-    fn is_wrapper(&mut self, root: &Readings<'_>) -> Option<()> {
-        let mut open = self.lexer.open(Bracket::Curly);
-        self.lexer.next_member(&mut open).then_some(())?;
-        let key = self.lexer.key(open)?;
-        let is_item_key = root.first_items().keys().iter().any(|known| alike(&key.text, known));
-        if is_item_key || NO_WRAPPERS.iter().any(|word| alike(&key.text, word)) {
-            return None;
-        }
-        let value = self.checkpoint();
-        let is_alike = match self.lexer.token()? {
-            Token::Text(text) => self.encodes_answer(&text),
-            Token::Container(_) => !matches!(self.compare(root), Likeness::Unlike | Likeness::Aside),
-            _ => false,
+    let is_reshaped = lexer.rewind(start)
+        && match is_object {
+            true => compare(lexer, &root.first_items()) == ALIKE,
+            false => is_list_of_one(lexer, &root).is_some(),
         };
-        (is_alike && self.is_last(value, |decoder| decoder.lexer.next_member(&mut open))).then_some(())
-    }
+    if is_reshaped { ALIKE } else { Likeness::Unlike }
+}
 
-    fn is_list_of_one(&mut self, root: &Readings<'_>) -> Option<()> {
-        let mut open = self.lexer.open(Bracket::Square);
-        (self.lexer.next_item(&mut open) && self.lexer.is_at(Bracket::Curly)).then_some(())?;
-        let item = self.checkpoint();
-        (self.compare(root) == Likeness::Alike
-            && self.is_last(item, |decoder| decoder.lexer.next_item(&mut open)))
-        .then_some(())
+/// How the object here holds a value like the target under its only key, if it does.
+fn wrapping(lexer: &mut Lexer<'_>, target: Type<'_>) -> Option<Packing> {
+    let (root, mut open) = (Readings(vec![target]), lexer.open(Bracket::Curly));
+    lexer.next_member(&mut open).then_some(())?;
+    let key = lexer.key(open).filter(|key| !root.first_items().has_key(&key.text))?;
+    let value = lexer.bookmark();
+    let is_alike = match lexer.token()? {
+        Token::Text(text) => encodes_answer(lexer, &text, target),
+        Token::Container(_) => !matches!(compare(lexer, &root), Likeness::Unlike | Likeness::Aside),
+        _ => false,
+    };
+    (is_alike && is_last(lexer, value, |lexer| lexer.next_member(&mut open))).then_some(())?;
+    match holds(words::split(&key.text), target) {
+        Holds::Answer => Some(Packing::Wrapped),
+        Holds::Unknown => Some(Packing::UnderUnknownKey),
+        Holds::Aside => None,
     }
+}
 
-    /// Whether nothing is seen to follow the value at a checkpoint.
-    fn is_last(&mut self, value: Checkpoint, has_more: impl FnOnce(&mut Self) -> bool) -> bool {
-        !(self.rewind(value) && self.lexer.skip().is_some() && has_more(self))
-    }
+fn is_list_of_one(lexer: &mut Lexer<'_>, root: &Readings<'_>) -> Option<()> {
+    let mut open = lexer.open(Bracket::Square);
+    (lexer.next_item(&mut open) && lexer.is_at(Bracket::Curly)).then_some(())?;
+    let item = lexer.bookmark();
+    (compare(lexer, root) == ALIKE && is_last(lexer, item, |lexer| lexer.next_item(&mut open))).then_some(())
+}
 
-    /// Compares the value here, and leaves the decoder anywhere in it.
-    fn compare(&mut self, readings: &Readings<'_>) -> Likeness {
-        let is_alike = match self.lexer.token() {
-            None => false,
-            Some(Token::Container(Bracket::Square)) => return self.compare_list(readings),
-            Some(Token::Container(Bracket::Curly)) => self.has_key(readings).is_some(),
-            Some(Token::Null) => readings.any(|shape| {
-                matches!(shape, Shape::Optional) || shape.bodies().iter().any(|body| body.form == Form::Unit)
-            }),
-            Some(Token::Bool(_)) => readings.any(|shape| matches!(shape, Shape::Bool)),
-            Some(Token::Number(_)) => readings.takes_numbers(),
-            Some(Token::Text(text)) => {
-                readings.any(|shape| matches!(shape, Shape::Text(_) | Shape::Enum(_)))
-                    || readings.takes_numbers() && text.contains(char::is_numeric)
-            }
-            Some(Token::Bare(word)) if readings.has_name(word) => true,
-            Some(Token::Bare(_)) if readings.0.iter().any(|ty| matches!(ty.shape(), Shape::Text(_))) => {
-                return Likeness::Weak;
-            }
-            Some(Token::Bare(_)) => false,
-        };
-        if is_alike { Likeness::Alike } else { Likeness::Unlike }
-    }
+/// Whether nothing is seen to follow the value at a bookmark.
+fn is_last(lexer: &mut Lexer<'_>, value: Bookmark, has_more: impl FnOnce(&mut Lexer<'_>) -> bool) -> bool {
+    !(lexer.rewind(value) && lexer.skip().is_some() && has_more(lexer))
+}
 
-    fn compare_list(&mut self, readings: &Readings<'_>) -> Likeness {
-        let items = readings.first_items();
-        if items.0.is_empty() {
-            return Likeness::Unlike;
+fn compare(lexer: &mut Lexer<'_>, readings: &Readings<'_>) -> Likeness {
+    let is_alike = match lexer.token() {
+        None => false,
+        Some(Token::Container(Bracket::Square)) => return compare_list(lexer, readings),
+        Some(Token::Container(Bracket::Curly)) => has_key(lexer, readings).is_some(),
+        Some(Token::Null) => readings.any(|shape| {
+            matches!(shape, Shape::Optional) || shape.bodies().iter().any(|body| body.form == Form::Unit)
+        }),
+        Some(Token::Bool(_)) => readings.any(|shape| matches!(shape, Shape::Bool)),
+        Some(Token::Number(_)) => readings.takes_numbers(),
+        Some(Token::Text(text)) => {
+            readings.any(|shape| matches!(shape, Shape::Text(_) | Shape::Enum(_)))
+                || readings.takes_numbers() && text.contains(char::is_numeric)
         }
-        let (is_outermost, mut open) = (self.lexer.depth == 0, self.lexer.open(Bracket::Square));
-        if !self.lexer.next_item(&mut open) {
-            return if is_outermost { Likeness::Weak } else { Likeness::Alike };
+        Some(Token::Bare(word)) if readings.has_name(word) => true,
+        Some(Token::Bare(_)) if readings.all().any(|ty| matches!(ty.shape(), Shape::Text(_))) => {
+            return Likeness::Weak;
         }
-        let item = self.lexer.rest(self.lexer.pos);
-        let digits = item.bytes().take_while(u8::is_ascii_digit).count();
-        if is_outermost
-            && (1..=3).contains(&digits)
-            && item[digits..].starts_with(']')
-            && items.takes_numbers()
+        Some(Token::Bare(_)) => false,
+    };
+    if is_alike { ALIKE } else { Likeness::Unlike }
+}
+
+fn compare_list(lexer: &mut Lexer<'_>, readings: &Readings<'_>) -> Likeness {
+    let items = readings.first_items();
+    if items.0.is_empty() {
+        return Likeness::Unlike;
+    }
+    let (is_outermost, mut open) = (lexer.depth == 0, lexer.open(Bracket::Square));
+    if !lexer.next_item(&mut open) {
+        return if is_outermost { Likeness::Weak } else { ALIKE };
+    }
+    let item = lexer.rest(lexer.pos);
+    let digits = item.bytes().take_while(u8::is_ascii_digit).count();
+    if is_outermost && (1..=3).contains(&digits) && item[digits..].starts_with(']') && items.takes_numbers() {
+        return Likeness::Citation;
+    }
+    if item.starts_with("{}") && items.any(|shape| matches!(shape, Shape::Map | Shape::Record(_))) {
+        return ALIKE;
+    }
+    let is_phrase = !item.starts_with(['[', '［']);
+    match compare(lexer, &items) {
+        // A first string that is cut or broken still shows its kind.
+        Likeness::Unlike if lexer.halt.is_some() && Quote::starting(item).is_some() => Likeness::Weak,
+        Likeness::Weak
+            if is_outermost && is_phrase && !lexer.next_item(&mut open) && lexer.halt.is_none() =>
         {
-            return Likeness::Citation;
+            Likeness::Aside
         }
-        if item.starts_with("{}") && items.any(|shape| matches!(shape, Shape::Map | Shape::Record(_))) {
-            return Likeness::Alike;
-        }
-        let is_phrase = !item.starts_with(['[', '［']);
-        match self.compare(&items) {
-            // A first string that is cut or broken still shows its kind.
-            Likeness::Unlike if self.lexer.halt.is_some() && Quote::starting(item).is_some() => {
-                Likeness::Weak
-            }
-            Likeness::Weak
-                if is_outermost
-                    && is_phrase
-                    && !self.lexer.next_item(&mut open)
-                    && self.lexer.halt.is_none() =>
-            {
-                Likeness::Aside
-            }
-            likeness => likeness,
-        }
+        likeness => likeness,
     }
+}
 
-    fn has_key(&mut self, readings: &Readings<'_>) -> Option<()> {
-        let (keys, takes_any) = (readings.keys(), readings.any(|shape| matches!(shape, Shape::Map)));
-        let mut open = self.lexer.open(Bracket::Curly);
-        while (takes_any || !keys.is_empty()) && self.lexer.next_member(&mut open) {
-            let key = self.lexer.key_text()?;
-            if takes_any || keys.iter().any(|known| alike(&key, known)) {
-                return Some(());
-            }
-            self.lexer.colon()?;
-            self.lexer.skip()?;
+fn has_key(lexer: &mut Lexer<'_>, readings: &Readings<'_>) -> Option<()> {
+    let takes_any = readings.any(|shape| matches!(shape, Shape::Map));
+    let takes_some = takes_any || readings.0.iter().any(|ty| ty.has_keys());
+    let mut open = lexer.open(Bracket::Curly);
+    while takes_some && lexer.next_member(&mut open) {
+        let key = lexer.key_text()?;
+        if takes_any || readings.has_key(&key) {
+            return Some(());
         }
-        None
+        lexer.colon()?;
+        lexer.skip()?;
     }
+    None
+}
 
-    /// Whether a string's content is JSON with the target's shape.
-    pub(super) fn encodes_answer(&mut self, text: &str) -> bool {
-        let root = self.root();
-        if !text.trim_start().starts_with(['{', '[']) || root.any(|shape| matches!(shape, Shape::Text(_))) {
-            return false;
-        }
-        let mut likeness = Likeness::Unlike;
-        self.within(text, &mut |inner| {
-            likeness = inner.compare(&root);
-            true
-        });
-        likeness == Likeness::Alike
-    }
+/// Whether a string's content is JSON with the target's shape.
+pub(super) fn encodes_answer(lexer: &Lexer<'_>, text: &str, target: Type<'_>) -> bool {
+    let (text, root) = (text.trim_start(), Readings(vec![target]));
+    lexer.budget.spend(text.len());
+    let grammar = Grammar { repairs: true, enclosure: Enclosure::default(), ..lexer.grammar };
+    text.starts_with(['{', '['])
+        && !root.any(|shape| matches!(shape, Shape::Text(_)))
+        && compare(&mut Lexer::new(text, grammar, 0), &root) == ALIKE
+}
 
-    pub(super) fn names_variant(&self, word: &str) -> bool {
-        self.root().has_name(word)
-    }
+pub(super) fn names_variant(word: &str, target: Type<'_>) -> bool {
+    Readings(vec![target]).has_name(word)
+}
 
-    /// Whether a stretch that cannot be read has one of the target's keys anywhere.
-    pub(super) fn mentions_key(&self, range: Range<usize>) -> bool {
-        let root = self.root();
-        let keys = [root.keys(), root.first_items().keys()].concat();
-        let text = &self.lexer.text[range];
-        text.match_indices(|c| Quote::of(c).is_some())
-            .filter_map(|(at, _)| key_ahead(&text[at..]))
-            .any(|key| keys.iter().any(|known| alike(key.name, known)))
-    }
+/// Whether a stretch that cannot be read has one of the target's keys anywhere.
+pub(super) fn mentions_key(text: &str, target: Type<'_>) -> bool {
+    let items = Readings(vec![target]).first_items();
+    text.match_indices(|c| Quote::of(c).is_some())
+        .filter_map(|(at, _)| key_ahead(&text[at..]))
+        .any(|key| target.has_key(key.name) || items.has_key(key.name))
 }

@@ -1,6 +1,6 @@
 //! All the shapes of a schema, linked.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::names::folded;
@@ -20,12 +20,22 @@ pub(crate) struct Graph {
     /// The root comes first.
     pub nodes: Vec<Node>,
     keys: OnceLock<Keys>,
+    /// One for each node.
+    levels: Vec<OnceLock<Level>>,
+}
+
+/// The types that read one JSON value together, and the keys of their objects.
+#[derive(Clone, Debug)]
+struct Level {
+    types: Vec<NodeId>,
+    folded_keys: HashSet<String>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Keys {
     exact: HashSet<String>,
-    folded: HashSet<String>,
+    /// Every key, folded, with the fields that have it: each one's node, body and index there.
+    folded: HashMap<String, Vec<(NodeId, usize, usize)>>,
     has_catch_all: bool,
 }
 
@@ -35,7 +45,7 @@ pub(crate) const MAX_WRAPPERS: usize = 32;
 
 impl Graph {
     pub fn new(nodes: Vec<Node>) -> Self {
-        Self { nodes, keys: OnceLock::new() }
+        Self { levels: vec![OnceLock::new(); nodes.len()], nodes, keys: OnceLock::new() }
     }
 
     pub fn root(&self) -> Type<'_> {
@@ -44,7 +54,15 @@ impl Graph {
 
     /// Whether any object in the schema has this key, in any spelling.
     pub fn knows_key(&self, key: &str) -> bool {
-        self.keys().folded.contains(&folded(key))
+        self.keys().folded.contains_key(&folded(key))
+    }
+
+    /// The fields anywhere in the schema that have this key in any spelling, each with its type.
+    pub fn fields_named(&self, key: &str) -> impl Iterator<Item = (Type<'_>, &Field)> + use<'_> {
+        self.keys().folded.get(&folded(key)).into_iter().flatten().map(|&(id, body, index)| {
+            let field = &self.nodes[id].shape.fields(body)[index];
+            (Type { graph: self, id }.child(field.child), field)
+        })
     }
 
     pub fn knows_exact_key(&self, key: &str) -> bool {
@@ -61,17 +79,29 @@ impl Graph {
             let all = self.nodes.iter().flat_map(|node| own_keys(&node.shape));
             let exact: HashSet<_> = all.map(str::to_owned).collect();
             let has_catch_all = (0..self.nodes.len()).any(|id| {
-                let inside = Type { graph: self, id }.same_level();
-                let is_open = |ty: &Type<'_>| matches!(ty.shape(), Shape::Map | Shape::Any);
-                !own_keys(&self.nodes[id].shape).is_empty() && inside.iter().any(is_open)
+                let is_open = |ty: Type<'_>| matches!(ty.shape(), Shape::Map | Shape::Any);
+                !own_keys(&self.nodes[id].shape).is_empty()
+                    && Type { graph: self, id }.same_level().any(is_open)
             });
-            Keys { folded: exact.iter().map(|key| folded(key)).collect(), exact, has_catch_all }
+            let mut by_key: HashMap<_, Vec<_>> = exact.iter().map(|key| (folded(key), Vec::new())).collect();
+            for (id, node) in self.nodes.iter().enumerate() {
+                for (place, body) in
+                    node.shape.bodies().into_iter().enumerate().filter(|(_, body)| body.is_object())
+                {
+                    for (index, field) in body.fields.iter().enumerate() {
+                        field
+                            .keys()
+                            .for_each(|key| by_key.entry(folded(key)).or_default().push((id, place, index)));
+                    }
+                }
+            }
+            Keys { folded: by_key, exact, has_catch_all }
         })
     }
 }
 
 /// The keys that a shape's own objects have.
-pub(crate) fn own_keys(shape: &Shape) -> Vec<&str> {
+fn own_keys(shape: &Shape) -> Vec<&str> {
     let objects = shape.bodies().into_iter().filter(|body| body.is_object());
     let mut keys: Vec<&str> =
         objects.flat_map(|body| body.fields.iter().flat_map(Field::keys)).map(|k| &**k).collect();
@@ -138,18 +168,31 @@ impl<'a> Type<'a> {
 
     /// This type and every other that reads the same JSON value: the insides of wrappers, untagged
     /// variants and flattened fields.
-    pub fn same_level(self) -> Vec<Self> {
-        let mut found = vec![self];
-        let mut next = 0;
-        while let Some(&current) = found.get(next) {
-            next += 1;
-            for inner in current.same_level_children() {
-                if found.iter().all(|known| known.id != inner.id) {
-                    found.push(inner);
-                }
+    pub fn same_level(self) -> impl Iterator<Item = Self> {
+        self.level().types.iter().map(move |&id| Self { graph: self.graph, id })
+    }
+
+    /// Whether an object of this type may have the key, in any spelling.
+    pub fn has_key(self, key: &str) -> bool {
+        self.level().folded_keys.contains(&folded(key))
+    }
+
+    pub fn has_keys(self) -> bool {
+        !self.level().folded_keys.is_empty()
+    }
+
+    fn level(self) -> &'a Level {
+        self.graph.levels[self.id].get_or_init(|| {
+            let (mut types, mut seen) = (vec![self.id], HashSet::from([self.id]));
+            let mut next = 0;
+            while let Some(&id) = types.get(next) {
+                next += 1;
+                let inner = Self { id, ..self }.same_level_children();
+                types.extend(inner.iter().map(|ty| ty.id).filter(|&id| seen.insert(id)));
             }
-        }
-        found
+            let keys = types.iter().flat_map(|&id| own_keys(&self.graph.nodes[id].shape));
+            Level { folded_keys: keys.map(folded).collect(), types }
+        })
     }
 
     fn same_level_children(self) -> Vec<Self> {

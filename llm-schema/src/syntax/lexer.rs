@@ -36,9 +36,8 @@ pub(crate) struct Lexer<'a> {
 pub(crate) struct Grammar<'a> {
     pub repairs: bool,
     pub max_depth: usize,
-    /// The server said that the model had finished.
-    pub is_complete: bool,
-    pub enclosure: Enclosure<'a>,
+    pub end: TextEnd,
+    pub enclosure: Enclosure,
     pub vocabulary: &'a dyn Vocabulary,
 }
 
@@ -48,11 +47,21 @@ impl<'a> Grammar<'a> {
         Self {
             repairs: options.leniency.repair,
             max_depth: options.max_depth,
-            is_complete: options.finish == Finish::Complete,
+            end: if options.finish == Finish::Complete { TextEnd::Complete } else { TextEnd::Unknown },
             enclosure: Enclosure::default(),
             vocabulary,
         }
     }
+}
+
+/// What is known of the end of the text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TextEnd {
+    /// More may arrive.
+    Open,
+    Unknown,
+    /// The server said that the model had finished.
+    Complete,
 }
 
 /// What the value at the lexer's offset is a part of.
@@ -117,7 +126,17 @@ impl Budget {
     /// Rereading is allowed 32 times the text's size, and a fixed amount besides.
     #[inline]
     pub fn for_text(text: &str) -> Self {
-        Self(Cell::new(text.len().saturating_mul(32).saturating_add(4 << 20)))
+        Self::new(text.len().saturating_mul(32).saturating_add(4 << 20))
+    }
+
+    #[inline]
+    pub fn new(bytes: usize) -> Self {
+        Self(Cell::new(bytes))
+    }
+
+    #[inline]
+    pub fn left(&self) -> usize {
+        self.0.get()
     }
 
     pub fn spend(&self, bytes: usize) {

@@ -1,6 +1,6 @@
 //! What a stretch of text looks like. Nothing here moves the lexer or logs.
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, TextEnd};
 use super::markup::{self, Markup};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,7 @@ pub(crate) struct KeyAhead<'a> {
 }
 
 /// Looking ahead for a key gives up after this many bytes.
-const LONGEST_KEY_AHEAD: usize = 160;
+pub(crate) const LONGEST_KEY_AHEAD: usize = 160;
 
 /// The length of the unquoted key that `text` starts with.
 pub(crate) fn bare_key_len(text: &str) -> usize {
@@ -123,7 +123,7 @@ pub(crate) fn bare_key_len(text: &str) -> usize {
 }
 
 pub(crate) fn key_ahead(text: &str) -> Option<KeyAhead<'_>> {
-    let near = (0..=text.len().min(LONGEST_KEY_AHEAD)).rev().find_map(|len| text.get(..len))?;
+    let near = markup::text_within(text, LONGEST_KEY_AHEAD);
     let (name, after, is_quoted) = match Quote::starting(near) {
         Some((quote, open)) => {
             let (len, close) = quote.find(&near[open..])?;
@@ -181,12 +181,12 @@ impl<'a> Lexer<'a> {
     /// Whether what stands at `at` shows that the model had written all it meant to.
     pub(crate) fn is_finished_at(&self, at: usize) -> bool {
         if at == self.text.len() {
-            return self.grammar.is_complete;
+            return self.grammar.end == TextEnd::Complete;
         }
         match markup::at(self.rest(at)) {
-            Some((Markup::Token(name), _)) => markup::ends_turn(name),
-            Some((markup, len)) => self.grammar.enclosure.is_closed_by(markup, self.rest(at + len)),
-            None => false,
+            Ok((Markup::Marker(marker), _)) if marker.ends_turn() => true,
+            Ok((markup, len)) => self.grammar.enclosure.is_closed_by(markup, self.text, at + len),
+            Err(_) => false,
         }
     }
 

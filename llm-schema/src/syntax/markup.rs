@@ -1,145 +1,279 @@
-//! What models put around an answer: fences, tags, special tokens and reasoning.
+//! The shapes of what models put around an answer: fences, and markers such as `<json>`,
+//! `<|end|>`, `◁think▷` and `【思考】`. A marker is known by its shape, whatever its name.
+
+use std::ops::Range;
+
+use crate::locale::words::{self, Sense};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Markup<'a> {
+    Fence { language: &'a str },
+    Marker(Marker<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Marker<'a> {
+    pub name: &'a str,
+    /// What follows the name in a tag: ` name="city"`, or `=city`.
+    pub attributes: &'a str,
+    pub style: Style,
+    pub edge: Edge,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Markup<'a> {
-    Fence {
-        has_language: bool,
-    },
-    Open(&'a str),
-    Close(&'a str),
-    /// `<|name|>`, which may open or close.
-    Token(&'a str),
+pub(crate) enum Style {
+    /// `<name>`, `[NAME]`, or a pair of rare symbols.
+    Tag,
+    /// `<|name|>`, a chat template's special token.
+    Token,
+    /// `<|channel|>name`, which holds the answer only if the name is "final".
+    Channel,
+    /// `【name】`, `[name]` or `=== name ===`, which prose has too.
+    Heading,
+}
+
+/// What a marker's punctuation says. Its name may say more, as in `<|end_of_plan|>`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Edge {
+    Opens,
+    Closes,
+    Either,
 }
 
 /// The fence and the tag that are open around a value.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Enclosure<'a> {
+pub(crate) struct Enclosure {
     pub fenced: bool,
-    pub tag: Option<&'a str>,
+    /// The start and end of the tag's name in the reply.
+    pub tag: Option<(usize, usize)>,
 }
 
-impl Enclosure<'_> {
-    pub fn is_closed_by(self, markup: Markup<'_>, after: &str) -> bool {
+impl Enclosure {
+    /// `end` is where the markup ends in the reply.
+    pub fn is_closed_by(self, markup: Markup<'_>, reply: &str, end: usize) -> bool {
         match markup {
-            Markup::Fence { has_language: false } => {
-                let after = after.trim_start_matches([' ', '\t']);
+            Markup::Fence { language: "" } => {
+                let after = reply[end..].trim_start_matches([' ', '\t']);
                 self.fenced && (after.is_empty() || after.starts_with(['\n', '\r', '<']))
             }
-            Markup::Close(name) => self.tag.is_some_and(|tag| tag.eq_ignore_ascii_case(name)),
+            Markup::Marker(Marker { name, edge: Edge::Closes, .. }) => {
+                self.tag.is_some_and(|(start, end)| reply[start..end].eq_ignore_ascii_case(name))
+            }
             _ => false,
         }
     }
 }
 
-pub(crate) const LONGEST_TAG: usize = 120;
+/// No marker has more bytes.
+pub(crate) const LONGEST_MARKER: usize = 120;
 
-fn run(text: &str, belongs: impl Fn(u8) -> bool) -> usize {
-    text.bytes().take_while(|&byte| belongs(byte)).count()
+/// The bytes that may start markup. Those beyond ASCII start the blocks of symbols.
+pub(crate) const FIRST_BYTES: &[u8] = b"`~<[({%=-#*@:$+\xC2\xE2\xE3\xEF";
+
+/// Why the text does not start with what was looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NoMatch {
+    Other,
+    /// The text ends in what may yet become it.
+    Cut,
 }
 
 /// The markup that `text` starts with, and its length.
-pub(crate) fn at(text: &str) -> Option<(Markup<'_>, usize)> {
+pub(crate) fn at(text: &str) -> Result<(Markup<'_>, usize), NoMatch> {
     match text.as_bytes() {
-        [mark @ (b'`' | b'~'), second, third, ..] if second == mark && third == mark => {
-            let marks = run(text, |byte| byte == *mark);
-            let language = match text.as_bytes().get(marks) {
-                Some(b'a'..=b'z' | b'A'..=b'Z') => run(&text[marks..], |b| b.is_ascii_alphanumeric()),
-                _ => 0,
-            };
-            Some((Markup::Fence { has_language: language > 0 }, marks + language))
+        [mark @ (b'`' | b'~'), ..] => fence(text, char::from(*mark)),
+        _ => {
+            let near = text_within(text, LONGEST_MARKER);
+            match marker(near) {
+                Ok((marker, rest)) => Ok((Markup::Marker(marker), near.len() - rest.len())),
+                Err(NoMatch::Cut) if near.len() == text.len() => Err(NoMatch::Cut),
+                Err(_) => Err(NoMatch::Other),
+            }
         }
-        [b'<', ..] => token(text).or_else(|| angle_tag(text)),
-        [b'[', ..] => square_tag(text),
+    }
+}
+
+/// As much of `text` as has at most this many bytes.
+pub(crate) fn text_within(text: &str, bytes: usize) -> &str {
+    (0..=text.len().min(bytes)).rev().find_map(|len| text.get(..len)).unwrap_or_default()
+}
+
+fn fence(text: &str, mark: char) -> Result<(Markup<'_>, usize), NoMatch> {
+    let after = text.trim_start_matches(mark);
+    if text.len() - after.len() < 3 {
+        return Err(why_not(after));
+    }
+    let rest = match after.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        true => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric()),
+        false => after,
+    };
+    Ok((Markup::Fence { language: &after[..after.len() - rest.len()] }, text.len() - rest.len()))
+}
+
+fn why_not(rest: &str) -> NoMatch {
+    if rest.is_empty() { NoMatch::Cut } else { NoMatch::Other }
+}
+
+const BARS: [char; 2] = ['|', '｜'];
+
+/// A marker, and the text after it.
+fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
+    let open = text.chars().next().ok_or(NoMatch::Cut)?;
+    let (style, needs_slash) = delimiter(open).ok_or(NoMatch::Other)?;
+    let mut rest = text.trim_start_matches(open);
+    let count = (text.len() - rest.len()) / open.len_utf8();
+    let is_rule = open.is_ascii() && !matches!(open, '<' | '[' | '(' | '{');
+    if is_rule && count < 2 {
+        return Err(why_not(rest));
+    }
+    let mut has_slash = take(&mut rest, &['/']);
+    let has_first_bar = take(&mut rest, &BARS);
+    has_slash |= take(&mut rest, &['/']);
+    if is_rule {
+        take(&mut rest, &[' ']);
+        has_slash |= take(&mut rest, &['/']);
+    }
+    if needs_slash && !has_slash || !rest.starts_with(char::is_alphabetic) {
+        return Err(why_not(rest));
+    }
+    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '▁' | ':') || c == '-' && open != '-';
+    let mut name = span(&mut rest, |c| in_name(c) && c != open || c == ' ' && open != '<').trim_end();
+    let mut has_last_bar = take(&mut rest, &BARS);
+    // What stood between the bars was a namespace, as in `<｜DSML｜invoke>`.
+    let has_namespace = has_last_bar && rest.starts_with(char::is_alphabetic);
+    if has_namespace {
+        (name, has_last_bar) = (span(&mut rest, in_name), false);
+    }
+    let has_attributes = open == '<' && rest.starts_with([' ', '=']);
+    let attributes = span(&mut rest, |c| has_attributes && !matches!(c, '>' | '<' | '{' | '[' | '\n'));
+    let mut close = open;
+    for _ in 0..count {
+        close = rest.chars().next().filter(|&close| mirrors(open, close)).ok_or(why_not(rest))?;
+        rest = &rest[close.len_utf8()..];
+    }
+    let is_shouted = name.len() >= 4 && name.bytes().all(|b| b.is_ascii_uppercase() || b"_ ".contains(&b));
+    let (style, edge) = match (has_first_bar && !has_namespace, has_last_bar) {
+        (true, true) => (Style::Token, Edge::Either),
+        (true, false) => (Style::Token, Edge::Opens),
+        (false, true) => (Style::Token, Edge::Closes),
+        _ if open == '[' && is_shouted => (Style::Tag, Edge::Opens),
+        _ if open == close => (Style::Heading, Edge::Opens),
+        _ => (style, Edge::Opens),
+    };
+    labelled(Marker { name, attributes, style, edge: if has_slash { Edge::Closes } else { edge } }, rest)
+}
+
+/// Some tokens only say what the word after them is: `<|channel|>analysis`, `<|close|>think`.
+fn labelled<'a>(marker: Marker<'a>, mut rest: &'a str) -> Result<(Marker<'a>, &'a str), NoMatch> {
+    let (style, edge) = match (marker.style, marker.name, marker.edge) {
+        (Style::Token, "channel", Edge::Closes) => {
+            return Ok((Marker { style: Style::Channel, ..marker }, rest));
+        }
+        (Style::Token, "channel", _) => (Style::Channel, Edge::Opens),
+        (Style::Token, "open", _) => (Style::Token, Edge::Opens),
+        (Style::Token, "close", _) => (Style::Token, Edge::Closes),
+        _ => return Ok((marker, rest)),
+    };
+    take(&mut rest, &[' ']);
+    let name = span(&mut rest, |c| c.is_ascii_lowercase() || c == '_');
+    if rest.is_empty() { Err(NoMatch::Cut) } else { Ok((Marker { name, style, edge, ..marker }, rest)) }
+}
+
+fn take(text: &mut &str, marks: &[char]) -> bool {
+    !span(text, |c| marks.contains(&c)).is_empty()
+}
+
+fn span<'a>(text: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
+    let taken;
+    (taken, *text) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
+    taken
+}
+
+/// The style of a marker that starts with `open`, and whether prose has that character so often
+/// that only a closing marker counts.
+fn delimiter(open: char) -> Option<(Style, bool)> {
+    match open {
+        '<' | '＜' => Some((Style::Tag, false)),
+        '[' | '［' | '【' | '〔' | '〖' | '%' | '=' | '-' | '@' | ':' | '+' => {
+            Some((Style::Heading, false))
+        }
+        '(' | '（' | '{' | '*' | '#' | '$' | '《' | '〈' | '「' | '『' => Some((Style::Heading, true)),
+        // Brackets, mathematical signs and geometric shapes.
+        '«' | '§' | '‹' | '※' | '\u{2200}'..='\u{2bff}' | '\u{2e00}'..='\u{2e7f}' | '〘' | '〚' => {
+            Some((Style::Tag, false))
+        }
         _ => None,
     }
 }
 
-fn token(text: &str) -> Option<(Markup<'_>, usize)> {
-    let bar = ['|', '｜'];
-    let inside = text[1..].strip_prefix(bar)?;
-    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '▁' | '-' | '/');
-    let (len, _) = inside.char_indices().take(LONGEST_TAG).find(|(_, c)| !in_name(*c))?;
-    let after = inside[len..].strip_prefix(bar)?.strip_prefix('>')?;
-    Some((Markup::Token(&inside[..len]), text.len() - after.len()))
+/// Unicode keeps the two halves of a pair close together.
+fn mirrors(open: char, close: char) -> bool {
+    match open {
+        '<' => close == '>',
+        '[' => close == ']',
+        '(' => close == ')',
+        '{' => close == '}',
+        _ if open.is_ascii() => close == open,
+        _ => !close.is_alphanumeric() && !close.is_ascii() && u32::from(open).abs_diff(close.into()) <= 16,
+    }
 }
 
-fn angle_tag(text: &str) -> Option<(Markup<'_>, usize)> {
-    let closes = text[1..].starts_with('/');
-    let inside = &text[1 + usize::from(closes)..];
-    let is_end = |byte: u8| matches!(byte, b'>' | b'<' | b'{' | b'[' | b'\n');
-    let len = inside.bytes().take(LONGEST_TAG).position(is_end)?;
-    let name = inside[..len].split([' ', '=']).next()?;
-    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | ':');
-    let is_tag =
-        inside[len..].starts_with('>') && name.starts_with(char::is_alphabetic) && name.chars().all(in_name);
-    let markup = if closes { Markup::Close(name) } else { Markup::Open(name) };
-    is_tag.then_some((markup, text.len() - inside.len() + len + 1))
+impl Marker<'_> {
+    /// The words of the name, without its namespace and its numbers.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let name = self.name.rsplit(':').next().unwrap_or_default();
+        words::split(name).filter(|word| word.starts_with(char::is_alphabetic))
+    }
+
+    pub fn says(&self, sense: Sense) -> bool {
+        self.words().any(|word| words::means(word, sense))
+    }
+
+    /// Whether the punctuation or the name says that something ends here.
+    pub fn ends(&self) -> bool {
+        self.edge == Edge::Closes || self.says(Sense::End)
+    }
+
+    /// Whether this is a special token that ends the model's output, or a part of it.
+    pub fn ends_turn(&self) -> bool {
+        self.style == Style::Token
+            && (self.name.contains("end") || matches!(self.name, "return" | "call" | "eot_id" | "eom_id"))
+    }
+
+    pub fn ends_reasoning(&self) -> bool {
+        let ends = if self.style == Style::Heading { self.edge == Edge::Closes } else { self.ends() };
+        ends && (self.style == Style::Channel || self.says(Sense::Reasoning))
+    }
 }
 
-/// `[RESULT]` and `[/RESULT]`.
-fn square_tag(text: &str) -> Option<(Markup<'_>, usize)> {
-    let closes = text[1..].starts_with('/');
-    let inside = &text[1 + usize::from(closes)..];
-    let name = &inside[..run(inside, |byte| byte.is_ascii_uppercase() || byte == b'_')];
-    let markup = if closes { Markup::Close(name) } else { Markup::Open(name) };
-    let is_tag = name.len() >= 4 && inside[name.len()..].starts_with(']');
-    is_tag.then_some((markup, text.len() - inside.len() + name.len() + 1))
-}
-
-/// Whether a special token's name says that the model's output, or a part of it, is over.
-pub(crate) fn ends_turn(name: &str) -> bool {
-    name.contains("end") || matches!(name, "return" | "call" | "eot_id" | "eom_id")
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reasoning {
-    Think,
-    Reason,
-    /// A channel of the harmony format that is not the final one.
-    Channel,
-}
-
-impl Reasoning {
-    pub fn named(tag: &str) -> Option<Self> {
-        let name = tag.rsplit(':').next()?;
-        let is = |known: &str| name.eq_ignore_ascii_case(known);
-        if is("think") || is("thinking") {
-            Some(Self::Think)
-        } else {
-            is("reasoning").then_some(Self::Reason)
+/// The first marker in `text` that is wanted; or where to search on once more text has come.
+pub(crate) fn find(text: &str, mut is_wanted: impl FnMut(Marker<'_>) -> bool) -> Result<Range<usize>, usize> {
+    let mut resume = text.len();
+    for (start, _) in text.bytes().enumerate().filter(|&(_, byte)| MAY_START_MARKER[usize::from(byte)]) {
+        match at(&text[start..]) {
+            Ok((Markup::Marker(marker), len)) if is_wanted(marker) => return Ok(start..start + len),
+            Err(NoMatch::Cut) => resume = resume.min(start),
+            _ => {}
         }
     }
+    Err(resume)
+}
 
-    pub fn opened_by(markup: Markup<'_>, after: &str) -> Option<Self> {
-        match markup {
-            Markup::Open(tag) => Self::named(tag),
-            Markup::Token("channel") => {
-                let channel = after.trim_start_matches(' ');
-                (channel.starts_with("analysis") || channel.starts_with("commentary"))
-                    .then_some(Self::Channel)
-            }
-            _ => None,
+const MAY_START_MARKER: [bool; 256] = {
+    let mut table = byte_set(&[FIRST_BYTES]);
+    (table[b'`' as usize], table[b'~' as usize]) = (false, false);
+    table
+};
+
+pub(crate) const fn byte_set(mut lists: &[&[u8]]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [list, others @ ..] = lists {
+        let mut bytes = *list;
+        while let [byte, rest @ ..] = bytes {
+            table[*byte as usize] = true;
+            bytes = rest;
         }
+        lists = others;
     }
-
-    /// The length of `text` up to the end of the first tag that closes this reasoning.
-    pub fn end(self, text: &str) -> Option<usize> {
-        first(text, |markup| match (self, markup) {
-            (Self::Channel, Markup::Token(name)) => matches!(name, "end" | "call"),
-            (_, Markup::Close(tag)) => Self::named(tag) == Some(self),
-            _ => false,
-        })
-        .map(|found| found.end)
-    }
-}
-
-/// The first tag in `text` that closes any reasoning.
-pub(crate) fn reasoning_close(text: &str) -> Option<std::ops::Range<usize>> {
-    first(text, |markup| matches!(markup, Markup::Close(tag) if Reasoning::named(tag).is_some()))
-}
-
-fn first(text: &str, is_wanted: impl Fn(Markup<'_>) -> bool) -> Option<std::ops::Range<usize>> {
-    memchr::memchr2_iter(b'<', b'[', text.as_bytes()).find_map(|start| {
-        at(&text[start..]).filter(|(markup, _)| is_wanted(*markup)).map(|(_, len)| start..start + len)
-    })
+    table
 }

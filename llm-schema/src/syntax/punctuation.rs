@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::{self, Bracket, Punct, Quote, comment_len, is_blank, key_ahead, starts_with_ellipsis};
+use super::markup::byte_set;
 use super::omission::tells_of_omission;
 use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
@@ -11,7 +12,7 @@ use crate::error::problem::SyntaxError;
 /// An object or a list that the lexer is inside.
 #[derive(Clone, Copy)]
 pub(crate) struct Container {
-    bracket: Bracket,
+    pub bracket: Bracket,
     is_first: bool,
     is_doubled: bool,
     /// No comma came before the member that the lexer is at.
@@ -351,14 +352,6 @@ impl<'a> Lexer<'a> {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn starts_json_value(byte: u8) -> bool {
-    const STARTS: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut bytes = b"\"{[-0123456789tfn".as_slice();
-        while let [byte, rest @ ..] = bytes {
-            table[*byte as usize] = true;
-            bytes = rest;
-        }
-        table
-    };
+    const STARTS: [bool; 256] = byte_set(&[b"\"{[-0123456789tfn"]);
     STARTS[usize::from(byte)]
 }

@@ -3,7 +3,7 @@
 //! The answer depends on the text and on the schema's keys, never on the field being read, so
 //! skipping a value and reading it always agree.
 
-use super::lexer::{HaltCause, Lexer, Position};
+use super::lexer::{HaltCause, Lexer, Position, TextEnd};
 use super::lookahead::{Bracket, Punct, Quote, comment_len, is_blank, key_ahead, punct};
 use super::markup;
 use crate::error::problem::SyntaxError;
@@ -33,6 +33,7 @@ impl Lexer<'_> {
             let Some((close, end)) = self.next_quote(quote, at) else {
                 let tail = self.text.trim_end_matches(|c| is_blank(c) || c == '`');
                 return match first_inner {
+                    _ if self.grammar.end == TextEnd::Open => self.halt(HaltCause::Cut, self.text.len()),
                     Some(inner) if passed_closer || tail.ends_with(['}', ']']) => self.inner_quote(inner),
                     _ => self.halt(HaltCause::Cut, self.text.len()),
                 };
@@ -188,7 +189,7 @@ impl Lexer<'_> {
     fn ran_over(&self, content: &str) -> bool {
         let has_key = |(at, _): (usize, &str)| key_ahead(&content[at..]).is_some_and(|key| self.knows(&key));
         content.match_indices(|c| Quote::of(c).is_some()).any(has_key)
-            || markup::reasoning_close(content).is_some()
+            || markup::find(content, |marker| marker.ends_reasoning()).is_ok()
     }
 }
 

@@ -103,7 +103,7 @@ fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (HaltC
 
 /// Decodes as far as it can, and says where it stopped: at the closing quote, or else why.
 #[inline]
-pub(crate) fn decode_onto(
+fn decode_onto(
     decoded: &mut String,
     text: &str,
     mut start: usize,
@@ -128,6 +128,34 @@ pub(crate) fn decode_onto(
             None => return (at, Some(HaltCause::Cut)),
         }
         at = next_special(bytes, start);
+    }
+}
+
+/// How far a string's content can be decoded from `at`, and whether only the end of the text stops
+/// that. Line breaks and tabs may be raw if syntax is repaired.
+pub(crate) fn decodable_end(text: &str, mut at: usize, repairs: bool) -> (usize, bool) {
+    let bytes = text.as_bytes();
+    loop {
+        at = next_special(bytes, at);
+        at += match bytes.get(at) {
+            None => return (at, true),
+            Some(b'\n' | b'\r' | b'\t') if repairs => 1,
+            Some(b'\\') => match escape(&bytes[at..]) {
+                Escape::Valid(_, len) => len,
+                other => return (at, matches!(other, Escape::Cut)),
+            },
+            Some(_) => return (at, false),
+        };
+    }
+}
+
+/// Decodes content that [`decodable_end`] has passed.
+pub(crate) fn decode_part(decoded: &mut String, content: &str) {
+    let mut at = 0;
+    while at < content.len() {
+        (at, _) = decode_onto(decoded, content, at, next_special(content.as_bytes(), at));
+        decoded.push_str(content.get(at..=at).unwrap_or_default());
+        at += 1;
     }
 }
 

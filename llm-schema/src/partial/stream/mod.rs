@@ -1,19 +1,26 @@
 //! Reading a reply while it arrives.
 
-mod draft;
+mod checker;
 mod slot;
+mod view;
 
 use std::fmt;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde_json::Value;
 
-use self::draft::Draft;
+use self::checker::{Checker, Context};
+use self::view::View;
+use crate::decode::decoder::Decoder;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::problem::Problem;
-use crate::locate::stepper::{Event, Stepper};
+use crate::locate::scanner::{Input, Scanner};
+use crate::locate::tape::SpanKind;
 use crate::options::{Finish, Options};
 use crate::runtime::Schema;
+use crate::syntax::lexer::{Bookmark, Budget, Grammar, Lexer, TextEnd};
+use crate::syntax::markup::Enclosure;
 
 /// Reads a whole reply into a stream's result.
 pub(crate) type Finisher<T> = fn(&Schema, &str, &Options) -> Result<T, Error>;
@@ -45,8 +52,41 @@ pub struct Stream<T> {
     options: Options,
     finisher: Finisher<T>,
     text: String,
-    stepper: Stepper,
+    scanner: Scanner,
+    /// How many bytes the scanner, and the checks, have read again.
+    spent: (usize, usize),
+    /// The scanner is out of credit, so it has not seen all the text.
+    is_behind: bool,
     draft: Draft,
+}
+
+/// The value that the stream follows.
+#[derive(Default)]
+struct Draft {
+    /// Where its spans start on the tape. None while there is nothing to follow.
+    first_span: Option<usize>,
+    /// Where it starts in the text.
+    start: usize,
+    enclosure: Enclosure,
+    /// How many of its spans have come.
+    spans: usize,
+    /// The start and the end so far of a string that is arriving.
+    string: Option<(usize, usize)>,
+    checker: Checker,
+    /// The view and its value, until [`Stream::partial`] moves the value to `shown`.
+    view: Mutex<(View, Value)>,
+    shown: OnceLock<Value>,
+}
+
+/// Steps that the text leaves undecided are tried again, and whole values are read once more for
+/// each level above them. Both are paid from a credit that grows with the text.
+fn credit(text: &str, spent: usize) -> usize {
+    (text.len() * 16 + (1 << 20)).saturating_sub(spent)
+}
+
+/// The schema that the reply follows, which under a dialect may have the answer under a key.
+fn followed<'s>(schema: &'s Schema, options: &Options) -> &'s Schema {
+    if options.dialect.is_some() { schema.as_object() } else { schema }
 }
 
 /// What a chunk did to a [`Stream`].
@@ -77,15 +117,15 @@ impl Schema {
 
 impl<T> Stream<T> {
     pub(crate) fn new(schema: &Schema, options: Options, finisher: Finisher<T>) -> Self {
-        let followed = if options.dialect.is_some() { schema.as_object() } else { schema };
-        let draft = Draft::new(followed, !std::ptr::eq(followed, schema));
         Self {
             schema: schema.clone(),
-            stepper: Stepper::new(&options),
+            scanner: Scanner::new(&options, usize::MAX),
             options,
             finisher,
             text: String::new(),
-            draft,
+            spent: (0, 0),
+            is_behind: false,
+            draft: Draft::default(),
         }
     }
 
@@ -97,36 +137,129 @@ impl<T> Stream<T> {
         }
         self.text.push_str(chunk);
         if self.text.len() > limit {
-            self.draft.refuse(Problem::TooLarge { limit }, None, "", &mut self.stepper);
+            self.is_behind = false;
+            self.refuse(Problem::TooLarge { limit }, None);
             return Progress::Advanced;
         }
-        let mut progress = Progress::Unchanged;
-        while let Some(event) = self.stepper.next(&self.text, &self.options, self.draft.schema()) {
-            let is_shown = !matches!(event, Event::Key(_) | Event::Discard);
-            if matches!(event, Event::Discard) && !self.draft.is_empty() {
-                progress = Progress::Restarted;
-            } else if is_shown && progress == Progress::Unchanged {
-                progress = Progress::Advanced;
-            }
-            self.draft.apply(event, &self.text, &self.options, &mut self.stepper);
+        self.scan();
+        let has_restarted = self.refocus();
+        match self.follow() {
+            _ if has_restarted => Progress::Restarted,
+            true => Progress::Advanced,
+            false => Progress::Unchanged,
         }
-        progress
+    }
+
+    fn scan(&mut self) {
+        let credit = credit(&self.text, self.spent.0);
+        self.is_behind = credit / 4 < self.text.len() - self.scanner.decided();
+        if self.is_behind {
+            return;
+        }
+        let schema = followed(&self.schema, &self.options);
+        let mut lexer =
+            Lexer::new(&self.text, Grammar { end: TextEnd::Open, ..Grammar::new(&self.options, schema) }, 0);
+        lexer.budget = Budget::new(credit);
+        self.scanner.advance(&mut Input { lexer: &mut lexer, schema, read_directly: None });
+        self.spent.0 += credit - lexer.budget.left();
+        self.is_behind = lexer.budget.is_spent();
+    }
+
+    /// Follows the scanner to another value. True if that takes back something that was shown.
+    fn refocus(&mut self) -> bool {
+        let focus = self.scanner.focus().filter(|focus| focus.first_span.is_some());
+        let (start, first_span) = focus.map_or((0, None), |focus| (focus.start, focus.first_span));
+        if (start, first_span) == (self.draft.start, self.draft.first_span) {
+            return false;
+        }
+        let enclosure = focus.map(|focus| focus.enclosure).unwrap_or_default();
+        let draft =
+            std::mem::replace(&mut self.draft, Draft { first_span, start, enclosure, ..Draft::default() });
+        draft.spans > 0 || draft.string.is_some() || draft.checker.violation.is_some()
+    }
+
+    /// Checks what is new of the value. True if there is more to show.
+    fn follow(&mut self) -> bool {
+        let Some((focus, first)) = self.scanner.focus().zip(self.draft.first_span) else { return false };
+        let (halt, mut has_grown) = (focus.halt, false);
+        let new = first + self.draft.spans..focus.spans_end.unwrap_or(self.scanner.tape.spans.len());
+        if !new.is_empty() && !self.draft.checker.is_whole {
+            self.checking(|draft, scanner, context| {
+                for span in scanner.tape.spans.get(new).unwrap_or_default() {
+                    if !draft.checker.is_whole {
+                        draft.checker.follow(span, context);
+                        draft.spans += 1;
+                        has_grown |= span.kind != SpanKind::Key;
+                    }
+                }
+            });
+        }
+        // A number in quotes is no more shown half-written than any other.
+        let is_number = || {
+            self.draft
+                .checker
+                .slot()
+                .is_some_and(|slot| slot.is_number(followed(&self.schema, &self.options)))
+        };
+        let string = self.scanner.open_string().filter(|_| !self.draft.checker.is_whole && !is_number());
+        has_grown |= std::mem::replace(&mut self.draft.string, string) != string && string.is_some();
+        if let Some(halt) = halt.filter(|_| self.draft.checker.violation.is_none()) {
+            self.refuse(halt.cause.problem(self.options.max_depth), Some(halt.at));
+            has_grown = true;
+        }
+        if has_grown && let Some(value) = self.draft.shown.take() {
+            self.draft.view.get_mut().unwrap_or_else(PoisonError::into_inner).1 = value;
+        }
+        has_grown
+    }
+
+    fn checking<R>(&mut self, check: impl FnOnce(&mut Draft, &Scanner, &mut Context<'_, '_>) -> R) -> R {
+        let (schema, credit) = (followed(&self.schema, &self.options), credit(&self.text, self.spent.1));
+        let mut decoder = Decoder::new(&self.text, &self.options, schema);
+        decoder.lexer.notes.mute();
+        (decoder.lexer.grammar.enclosure, decoder.lexer.budget) = (self.draft.enclosure, Budget::new(credit));
+        let result = check(&mut self.draft, &self.scanner, &mut Context { schema, decoder: &mut decoder });
+        self.spent.1 += credit - decoder.lexer.budget.left();
+        result
+    }
+
+    fn refuse(&mut self, problem: Problem, at: Option<usize>) {
+        self.checking(|draft, _, Context { decoder, .. }| {
+            decoder.restart(Bookmark::root(0));
+            decoder.log.fault(problem, at, at.map(|at| decoder.lexer.rest(at)));
+            draft.checker.violation.get_or_insert_with(|| checker::error(decoder, [].iter()));
+        });
+    }
+
+    fn is_wrapped(&self) -> bool {
+        !std::ptr::eq(followed(&self.schema, &self.options), &self.schema)
     }
 
     /// What has arrived of the answer, as the model wrote it; null before any has.
     ///
     /// Strings grow. A number shows only once it is whole, and reasoning never does.
     pub fn partial(&self) -> &Value {
-        self.draft.partial()
+        let Draft { first_span, spans, string, enclosure, .. } = self.draft;
+        let value = self.draft.shown.get_or_init(|| {
+            let (view, value) = &mut *self.draft.view.lock().unwrap_or_else(PoisonError::into_inner);
+            let grammar =
+                Grammar { enclosure, ..Grammar::new(&self.options, followed(&self.schema, &self.options)) };
+            let spans = first_span.map(|first| &self.scanner.tape.spans[first..first + spans]);
+            view.update(value, spans.unwrap_or_default(), string, &mut Lexer::new(&self.text, grammar, 0));
+            value.take()
+        });
+        if self.is_wrapped() { &value["value"] } else { value }
     }
 
     /// The first thing that is wrong with the answer so far. A value is checked once it is whole.
     pub fn violation(&self) -> Option<&Error> {
-        self.draft.violation.as_ref()
+        // What the scanner has not seen may show that all this was a draft.
+        self.draft.checker.violation.as_ref().filter(|_| !self.is_behind)
     }
 
     pub(crate) fn take_values(&mut self, list: &str) -> Vec<Result<Value, Error>> {
-        self.draft.items.get_mut(list).map(std::mem::take).unwrap_or_default()
+        let skipped = usize::from(self.is_wrapped());
+        self.checking(|draft, _, context| draft.checker.take_items(list, skipped, context))
     }
 
     /// Exactly what parsing the whole text gives.

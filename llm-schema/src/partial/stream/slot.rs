@@ -1,15 +1,15 @@
 //! Which type, and which rules, a place in a growing answer has.
 
-use serde_json::Value;
-
+use crate::decode::keys::{KeyResolver, may_respell_shared};
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
+use crate::options::Leniency;
 use crate::runtime::Schema;
 use crate::runtime::interpreter::Interpreter;
 use crate::schema::graph::{NodeId, Type};
-use crate::schema::names::{alike, nearest, only_alike};
+use crate::schema::names::nearest;
 use crate::schema::rule::{self, Rule};
-use crate::schema::shape::{Field, Form, Role, Shape, Tagging, Variant};
+use crate::schema::shape::{Body, Enum, Field, Form, Shape, Tagging};
 use crate::schema::shared::Shared;
 
 #[derive(Clone)]
@@ -50,11 +50,14 @@ impl Slot {
         matches!(self.ty(schema).core().shape(), Shape::Map | Shape::Any)
     }
 
-    /// The slot of a list's item. None where only the whole list can tell, as in an untagged enum.
+    pub fn is_list(&self, schema: &Schema) -> bool {
+        matches!(self.ty(schema).core().shape(), Shape::List(_))
+    }
+
+    /// The slot of a tuple's item.
     pub fn item(&self, schema: &Schema, index: usize) -> Option<Self> {
         let ty = self.ty(schema).core();
         match ty.shape() {
-            Shape::List(_) => Some(self.each(schema)),
             Shape::Record(record) if record.body.form == Form::Tuple => {
                 Some(Self::of(ty, record.body.fields.get(index)?))
             }
@@ -62,7 +65,8 @@ impl Slot {
         }
     }
 
-    fn each(&self, schema: &Schema) -> Self {
+    /// The slot of a list's items or a map's values.
+    pub fn each(&self, schema: &Schema) -> Self {
         let ty = self.ty(schema);
         let of_newtypes =
             ty.layers().flat_map(|layer| layer.shape().bodies()).flat_map(|body| body.fields.iter());
@@ -83,48 +87,60 @@ impl Slot {
             .then(|| Problem::UnknownField { nearest: nearest(key, &known).cloned(), known })
     }
 
-    /// What is wrong with a value under `key`, if that is the tag of this enum.
-    pub fn refuses_tag(&self, schema: &Schema, key: &str, value: &Value) -> Option<Problem> {
+    /// The enum whose tag `key` is, if this is one.
+    pub fn tagged_by<'s>(&self, schema: &'s Schema, key: &str) -> Option<&'s Enum> {
         let Shape::Enum(shape) = self.ty(schema).core().shape() else { return None };
         let (Tagging::Internal { tag } | Tagging::Adjacent { tag, .. }) = &shape.tagging else { return None };
-        let name = value.as_str().filter(|_| **tag == *key)?;
-        let may_be = |variant: &Variant| {
-            variant.role != Role::Tagged || variant.names().any(|known| alike(name, known))
-        };
-        (!shape.variants.iter().any(may_be))
-            .then(|| Problem::NotAmong(shape.variants.iter().map(|variant| variant.name.clone()).collect()))
+        (**tag == *key && shape.tagged().len() == shape.variants.len()).then_some(shape)
     }
 
-    /// The slot of an object's member, and its wire name. `so_far` may hold a variant's tag.
+    /// The slot of an object's member, and its wire name. `variant` is what a tag has named so far.
     pub fn member(
         &self,
         schema: &Schema,
         key: &str,
-        so_far: &Value,
-        respells: bool,
+        variant: Option<usize>,
+        leniency: Leniency,
+        keys: &mut KeyResolver,
     ) -> Option<(Self, Segment)> {
         let ty = self.ty(schema).core();
-        let fields = match ty.shape() {
+        let (body, is_shared) = match ty.shape() {
             Shape::Map => return Some((self.each(schema), Segment::written(key))),
-            Shape::Record(_) => ty.keyed_fields(),
-            Shape::Enum(shape) if shape.tagged().len() == shape.variants.len() => {
-                let Tagging::Internal { tag } = &shape.tagging else { return None };
-                let name = so_far.get(&**tag)?.as_str()?;
-                let body = &shape
-                    .variants
-                    .iter()
-                    .find(|variant| variant.names().any(|known| **known == *name))?
-                    .body;
-                match body.form {
-                    Form::Newtype => ty.child(body.fields[0].child).core().keyed_fields(),
-                    _ => body.fields.iter().map(|field| (ty, field)).collect(),
-                }
+            Shape::Record(record) => (&record.body, record.body.form == Form::Flattening),
+            Shape::Enum(shape) if matches!(shape.tagging, Tagging::Internal { .. }) => {
+                (&shape.variants[variant?].body, true)
             }
             _ => return None,
         };
-        let exact = fields.iter().position(|(_, field)| field.keys().any(|name| **name == *key));
-        let respelt = || only_alike(key, fields.iter().map(|(_, field)| field.keys())).filter(|_| respells);
-        let (owner, field) = fields[exact.or_else(respelt)?];
+        let may_respell =
+            || if is_shared { may_respell_shared(key, leniency, ty.graph) } else { leniency.coerce };
+        let (owner, field) = field_in(ty, body, key, &may_respell, keys)?;
         Some((Self::of(owner, field), Segment::Key(field.name.clone())))
     }
+}
+
+/// The field that takes a key: one of the body's own, or else of the plain structs that share its
+/// object. Any other type that shares it may take any key, so the search ends there.
+fn field_in<'s>(
+    owner: Type<'s>,
+    body: &'s Body,
+    key: &str,
+    may_respell: &dyn Fn() -> bool,
+    keys: &mut KeyResolver,
+) -> Option<(Type<'s>, &'s Field)> {
+    if let Some(resolved) = body.is_object().then(|| keys.resolve(&body.fields, key, may_respell)).flatten() {
+        return Some((owner, &body.fields[resolved.field]));
+    }
+    let groups = body.fields.iter().filter(|field| field.flatten || body.form == Form::Newtype);
+    let mut structs =
+        groups.map(|field| owner.child(field.child)).map_while(|group| match group.core().shape() {
+            Shape::Record(record) if !group.is_optional() && record.body.form == Form::Object => {
+                Some((group.core(), &record.body))
+            }
+            _ => None,
+        });
+    let is_shared = body.form != Form::Object;
+    is_shared.then(|| {
+        structs.find_map(|(group, body)| field_in(group, body, key, may_respell, &mut KeyResolver::default()))
+    })?
 }

@@ -1,0 +1,166 @@
+//! Decides among a reply's candidates, and reads the one that is the answer.
+
+use super::scanner::{Input, Scanner};
+use super::tape::{Candidate, Condition, Packing, Tape};
+use super::template::is_template;
+use crate::decode::collections::identity_of;
+use crate::decode::decoder::{Decoder, Reporting};
+use crate::error::change::Coercion;
+use crate::error::problem::{Cut, Problem, SyntaxError};
+use crate::options::{Leniency, Options};
+use crate::schema::json::Json;
+use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer};
+use crate::syntax::lookahead::Bracket;
+
+/// Reads candidates, and holds the value of the last one read.
+pub(super) trait Target {
+    fn read(&mut self, decoder: &mut Decoder<'_>) -> bool;
+    fn json(&self) -> Json;
+}
+
+/// Leaves either the answer in the target, or issues in the log.
+#[inline(never)]
+pub(super) fn choose(
+    decoder: &mut Decoder<'_>,
+    opener: Option<u8>,
+    options: &Options,
+    target: &mut dyn Target,
+) {
+    let (tape, read_at) = scan(decoder, opener, options, target);
+    let (last, earlier) = match (&tape.problem, tape.candidates().last) {
+        (None, Some(last)) => (last, &tape.candidates().earlier),
+        (problem, _) => return fail(decoder, problem.clone().unwrap_or(Problem::NoJson), None),
+    };
+    let (text, schema) = (decoder.lexer.text, decoder.schema);
+    // A draft gives way to a later value, but not to an earlier one.
+    let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);
+    if earlier.is_empty() && later_draft.is_none() {
+        if read_at != Some(last.start) {
+            read_candidate(decoder, &last, true, target);
+        }
+        return;
+    }
+    let is_answer = |rival: &&Candidate| !is_template(&text[rival.start..rival.end], schema.graph());
+    let mut rivals = earlier.iter().filter(is_answer).chain(&later_draft).peekable();
+    let is_only = rivals.peek().is_none();
+    if !read_candidate(decoder, &last, is_only, target) || is_only {
+        return;
+    }
+    let identity = identity_of(decoder, &target.json(), last.start, last.end);
+    let differing = rivals.find(|rival| {
+        let leniency = decoder.set_leniency(Leniency::ALL);
+        let packing = if rival.packing == Packing::Direct { Packing::Direct } else { Packing::Wrapped };
+        let read = |decoder: &mut Decoder<'_>| {
+            read_candidate(decoder, &Candidate { packing, ..**rival }, false, target)
+        };
+        let is_same = decoder.quietly(Reporting::Trial, read)
+            && identity_of(decoder, &target.json(), rival.start, rival.end) == identity;
+        decoder.set_leniency(leniency);
+        !is_same
+    });
+    match differing {
+        Some(_) if decoder.lexer.budget.is_spent() => fail(decoder, Problem::TooMuchWork, None),
+        Some(rival) => fail(decoder, Problem::Ambiguous, Some(rival.start)),
+        None => _ = read_candidate(decoder, &last, false, target),
+    }
+}
+
+/// The tape, and the start of the candidate that the target and the log hold already.
+fn scan(
+    decoder: &mut Decoder<'_>,
+    opener: Option<u8>,
+    options: &Options,
+    target: &mut dyn Target,
+) -> (Tape, Option<usize>) {
+    let (mut lexer, schema) = (Lexer::new(decoder.lexer.text, decoder.lexer.grammar, 0), decoder.schema);
+    let mut read_at = None;
+    let mut read_directly = |start, enclosure| {
+        // A valid value that starts so has the target's shape for certain.
+        let first = decoder.lexer.byte(decoder.lexer.past_trivia(start + 1, true));
+        let is_likely = match opener {
+            Some(b'[') => matches!(first, b'"' | b'{'),
+            _ => first.is_ascii_alphabetic() || matches!(first, b'"' | b'\''),
+        };
+        (is_likely && opener == Some(decoder.lexer.byte(start))).then_some(())?;
+        decoder.restart(Bookmark::root(start));
+        decoder.lexer.grammar.enclosure = enclosure;
+        read_at = decoder.quietly(Reporting::Trial, |decoder| target.read(decoder)).then_some(start);
+        let end = decoder.lexer.halt.map_or(decoder.lexer.pos, |halt| halt.at);
+        decoder.lexer.budget.spend(end.saturating_sub(start));
+        read_at.take_if(|_| decoder.lexer.goes_on(end));
+        read_at.map(|_| end)
+    };
+    let tape = Scanner::new(options, 0).scan(&mut Input {
+        lexer: &mut lexer,
+        schema,
+        read_directly: Some(&mut read_directly),
+    });
+    (tape, read_at)
+}
+
+/// Makes this problem the only one in the log.
+pub(super) fn fail(decoder: &mut Decoder<'_>, problem: Problem, at: Option<usize>) {
+    decoder.restart(Bookmark::root(0));
+    add_failure(decoder, problem, at);
+}
+
+fn add_failure(decoder: &mut Decoder<'_>, problem: Problem, at: Option<usize>) {
+    let lexer = &decoder.lexer;
+    let found = match (&problem, at) {
+        (Problem::NoJson, _) => Some(lexer.text.trim()),
+        (Problem::Truncated(Cut::InValue), _) => {
+            let tail = lexer.text.char_indices().nth_back(30).map_or(0, |(at, _)| at);
+            Some(lexer.rest(tail).trim())
+        }
+        (_, at) => at.map(|at| lexer.rest(at)),
+    };
+    decoder.log.fault(problem, at, found.filter(|found| !found.is_empty()));
+}
+
+/// Whether the candidate is valid; if not, its issues are the log's.
+fn read_candidate(
+    decoder: &mut Decoder<'_>,
+    candidate: &Candidate,
+    is_only: bool,
+    target: &mut dyn Target,
+) -> bool {
+    decoder.restart(Bookmark::root(candidate.start));
+    decoder.lexer.grammar.enclosure = candidate.enclosure;
+    // One of several objects is no list of one: the others may be the list's other items.
+    let may_be_item = is_only && candidate.packing == Packing::Direct;
+    decoder.scope.lone_item = (!may_be_item).then_some(candidate.start);
+    let is_read = match candidate.condition {
+        Condition::Broken { .. } => decoder.lexer.skip().is_some(),
+        _ if candidate.packing == Packing::Wrapped && decoder.leniency.coerce => unwrap(decoder, target),
+        _ => target.read(decoder),
+    };
+    let pos = decoder.lexer.pos;
+    let halt = match (decoder.lexer.halt, candidate.condition) {
+        (Some(halt), _) => halt,
+        // Without repairs, a quote in a string may have closed the value before its real end.
+        (None, Condition::Whole) if pos >= candidate.end => return is_read,
+        (None, _) => Halt { cause: HaltCause::Syntax(SyntaxError::ClosedEarly), at: pos, from: pos },
+    };
+    // Issues found before the syntax broke may only be its effects.
+    decoder.restart(Bookmark::root(0));
+    if matches!(
+        (halt.cause, candidate.condition),
+        (HaltCause::Syntax(_), Condition::Broken { is_unclosed: true })
+    ) {
+        add_failure(decoder, Problem::Truncated(Cut::InValue), Some(decoder.lexer.text.len()));
+    }
+    add_failure(decoder, halt.cause.problem(decoder.lexer.grammar.max_depth), Some(halt.at));
+    false
+}
+
+/// Reads the answer from under an object's only key.
+fn unwrap(decoder: &mut Decoder<'_>, target: &mut dyn Target) -> bool {
+    if !decoder.lexer.is_at(Bracket::Curly) {
+        return target.read(decoder);
+    }
+    let mut open = decoder.lexer.open(Bracket::Curly);
+    let key = decoder.lexer.next_member(&mut open).then(|| decoder.lexer.key(open));
+    let Some(key) = key.flatten() else { return false };
+    decoder.note(Coercion::Wrapper, &key.text);
+    target.read(decoder) & !decoder.lexer.next_member(&mut open)
+}

@@ -1,0 +1,237 @@
+//! Checks each value of a growing answer as it becomes whole, and keeps the finished items.
+
+use serde_json::Value;
+
+use super::slot::Slot;
+use crate::decode::codec::Codec;
+use crate::decode::decoder::Decoder;
+use crate::decode::keys::KeyResolver;
+use crate::decode::scalars::take_null;
+use crate::error::Error;
+use crate::error::log::Log;
+use crate::error::path::{Path, Segment};
+use crate::error::problem::Problem;
+use crate::locate::tape::{Span, SpanKind};
+use crate::runtime::Schema;
+use crate::schema::names::alike;
+use crate::schema::shape::{Role, Variant};
+use crate::syntax::lexer::{Bookmark, Budget};
+use crate::syntax::lookahead::Bracket;
+use crate::syntax::token::Token;
+
+#[derive(Default)]
+pub(super) struct Checker {
+    /// The open containers, outermost first.
+    open: Vec<Frame>,
+    /// The answer's root has ended.
+    pub is_whole: bool,
+    /// The lists whose items can be taken.
+    lists: Vec<List>,
+    pub violation: Option<Error>,
+}
+
+/// An open container.
+struct Frame {
+    /// None where the type is not known until a value around this one is whole.
+    slot: Option<Slot>,
+    /// The value that is being written in it, or comes next.
+    child: Option<Slot>,
+    segment: Segment,
+    /// Where that value's key stands, in an object.
+    key: Option<Bookmark>,
+    keys: KeyResolver,
+    /// The variant that an object's tag has named.
+    variant: Option<usize>,
+    is_in_collection: bool,
+    /// Its place among the lists whose items can be taken.
+    list: Option<usize>,
+}
+
+struct List {
+    path: Vec<Segment>,
+    /// The items that have not been taken, each with its index. They are read only when they are.
+    items: Vec<(usize, Slot, Bookmark)>,
+}
+
+/// What a checker works with.
+pub(super) struct Context<'c, 'a> {
+    pub schema: &'a Schema,
+    pub decoder: &'c mut Decoder<'a>,
+}
+
+impl Checker {
+    /// The type of the value that is being written, where it is known.
+    pub fn slot(&self) -> Option<&Slot> {
+        static ROOT: Slot = Slot::ROOT;
+        self.open.last().map_or(Some(&ROOT), |frame| frame.child.as_ref())
+    }
+
+    pub fn follow(&mut self, span: &Span, context: &mut Context<'_, '_>) {
+        match span.kind {
+            SpanKind::Open(bracket) => self.enter(bracket, context.schema),
+            SpanKind::Key => self.key(span.at, context),
+            SpanKind::Scalar => self.leave(span, context),
+            SpanKind::Close => {
+                self.open.pop();
+                self.leave(span, context);
+            }
+        }
+    }
+
+    fn enter(&mut self, bracket: Bracket, schema: &Schema) {
+        let slot = self.slot().cloned();
+        let is_in_collection = self.open.last().is_some_and(|outer| {
+            outer.is_in_collection
+                || outer.key.is_none()
+                || outer.slot.as_ref().is_none_or(|slot| slot.is_map(schema))
+        });
+        let is_list = bracket == Bracket::Square;
+        let child = slot.as_ref().filter(|_| is_list).and_then(|slot| match slot.is_list(schema) {
+            true => Some(slot.each(schema)),
+            false => slot.item(schema, 0),
+        });
+        let list = (is_list && !is_in_collection).then(|| {
+            self.lists.push(List { path: self.path().cloned().collect(), items: Vec::new() });
+            self.lists.len() - 1
+        });
+        let (segment, keys) = (Segment::Index(0), KeyResolver::default());
+        self.open.push(Frame {
+            slot,
+            child,
+            segment,
+            key: None,
+            keys,
+            variant: None,
+            is_in_collection,
+            list,
+        });
+    }
+
+    fn path(&self) -> impl DoubleEndedIterator<Item = &Segment> {
+        self.open.iter().map(|frame| &frame.segment)
+    }
+
+    fn key(&mut self, at: Bookmark, Context { schema, decoder }: &mut Context<'_, '_>) {
+        let Some(frame) = self.open.last_mut() else { return };
+        decoder.lexer.restart(at);
+        let key = decoder.lexer.key_text().unwrap_or_default();
+        let object = frame.slot.as_ref();
+        let member = object
+            .and_then(|slot| slot.member(schema, &key, frame.variant, decoder.leniency, &mut frame.keys));
+        frame.key = Some(at);
+        (frame.child, frame.segment) = match member {
+            Some((slot, segment)) => (Some(slot), segment),
+            None => (None, Segment::written(&key)),
+        };
+    }
+
+    /// Checks the value that has just become whole, and moves on from it.
+    fn leave(&mut self, value: &Span, context: &mut Context<'_, '_>) {
+        // A container is read once more for each level above it, so deep ones may go unchecked.
+        if self.violation.is_none() && !context.decoder.lexer.budget.is_spent() {
+            context.decoder.lexer.budget.spend(value.end - value.at.pos);
+            if self.is_faulty(value, context) {
+                self.violation = Some(error(context.decoder, self.path()));
+            }
+        }
+        let Some(frame) = self.open.last_mut() else { return self.is_whole = true };
+        let (None, Segment::Index(index)) = (frame.key, &mut frame.segment) else { return };
+        if let (Some(list), Some(slot)) = (frame.list, &frame.child) {
+            self.lists[list].items.push((*index, slot.clone(), value.at));
+        }
+        *index += 1;
+        if let Some(tuple) = frame.slot.as_ref().filter(|slot| !slot.is_list(context.schema)) {
+            frame.child = tuple.item(context.schema, *index);
+        }
+    }
+
+    /// Whether anything is wrong with a value; if so, the decoder's log has it.
+    fn is_faulty(&mut self, value: &Span, Context { schema, decoder }: &mut Context<'_, '_>) -> bool {
+        decoder.restart(value.at);
+        if let Some(slot) = self.slot() {
+            let is_default = slot.has_default && take_null(decoder);
+            return !is_default
+                && !slot.codec(schema).verify(decoder)
+                && decoder.lexer.halt.is_none()
+                && decoder.log.tally.faults > 0;
+        }
+        // An unknown key or an unknown variant shows without waiting for the end of the object.
+        let Some(Frame { slot: Some(object), key: Some(key), variant, .. }) = self.open.last_mut() else {
+            return false;
+        };
+        let token = decoder.lexer.token();
+        decoder.lexer.restart(*key);
+        let key = decoder.lexer.key_text().unwrap_or_default();
+        let problem = match (object.tagged_by(schema, &key), token) {
+            (Some(shape), Some(Token::Text(name))) => {
+                *variant =
+                    shape.variants.iter().position(|variant| variant.names().any(|known| **known == *name));
+                let may_be = |variant: &Variant| {
+                    variant.role == Role::Other || variant.names().any(|known| alike(&name, known))
+                };
+                let names =
+                    || Problem::NotAmong(shape.variants.iter().map(|variant| variant.name.clone()).collect());
+                (!shape.variants.iter().any(may_be)).then(names)
+            }
+            _ if decoder.leniency.drop_unknown => None,
+            _ => object.refuses_key(schema, &key),
+        };
+        let found = &decoder.lexer.text[value.at.pos..value.end];
+        problem.map(|problem| decoder.log.fault(problem, Some(value.at.pos), Some(found))).is_some()
+    }
+
+    /// Reads the finished items of the list whose path, past `skipped` keys, is `wanted`.
+    pub fn take_items(
+        &mut self,
+        wanted: &str,
+        skipped: usize,
+        context: &mut Context<'_, '_>,
+    ) -> Vec<Result<Value, Error>> {
+        let Context { schema, decoder } = context;
+        let mut taken = Vec::new();
+        for list in self.lists.iter_mut().filter(|list| !list.items.is_empty()) {
+            let mut path = Path::default();
+            list.path.iter().skip(skipped).rev().for_each(|segment| path.prepend(segment.clone()));
+            if path.to_string() != wanted {
+                continue;
+            }
+            for (index, slot, at) in list.items.drain(..) {
+                decoder.restart(at);
+                // An item is never left out for want of credit.
+                let credit =
+                    std::mem::replace(&mut decoder.lexer.budget, Budget::for_text(decoder.lexer.text));
+                let item = slot.codec(schema).read(decoder, &[]);
+                decoder.lexer.budget = credit;
+                if let (Some(halt), 0) = (decoder.lexer.halt, decoder.log.tally.faults) {
+                    decoder.log.fault(
+                        halt.cause.problem(decoder.lexer.grammar.max_depth),
+                        Some(halt.at),
+                        None,
+                    );
+                }
+                let index = Segment::Index(index);
+                taken.push(
+                    item.map(|json| json.into_value())
+                        .ok_or_else(|| error(decoder, list.path.iter().chain([&index]))),
+                );
+            }
+        }
+        taken
+    }
+}
+
+/// What the decoder has logged, under a path. Finding an issue's line takes a pass over the text,
+/// so a flood of issues goes without.
+pub(super) fn error<'s>(
+    decoder: &mut Decoder<'_>,
+    path: impl DoubleEndedIterator<Item = &'s Segment>,
+) -> Error {
+    let (text, emptied) = (decoder.lexer.text, Log::new(decoder.log.max_issues));
+    let mut log = std::mem::replace(&mut decoder.log, emptied);
+    log.nest_all(path);
+    if decoder.lexer.budget.left() < 8 * text.len() {
+        return log.into_error("").without_places();
+    }
+    decoder.lexer.budget.spend(text.len());
+    log.into_error(text)
+}
