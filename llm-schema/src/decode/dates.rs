@@ -35,6 +35,9 @@ fn checked_moment(decoder: &mut Decoder<'_>, kind: TextKind, rules: &[Rule]) -> 
         }
     };
     let parse = |text: &str| Moment::parse(text).filter(|moment| moment.kind() == wanted);
+    if may_be_time_range(&narrow(text)) {
+        return decoder.reject(start, Problem::Malformed(kind));
+    }
     let moment = match parse(text) {
         Some(moment) => moment,
         None if is_placeholder(&written, Wanted::Text) => {
@@ -50,6 +53,21 @@ fn checked_moment(decoder: &mut Decoder<'_>, kind: TextKind, rules: &[Rule]) -> 
     };
     let passes = check::moment(moment, rules, &mut decoder.reporter(start));
     passes.then(|| format!("{moment}{zone}"))
+}
+
+/// Whether what looks like an offset west of Greenwich may be the end of a range: `14:00-16:00`.
+fn may_be_time_range(text: &str) -> bool {
+    let Some((before, end)) = text.rsplit_once('-') else { return false };
+    let before = before.trim_end();
+    let start =
+        before.rsplit(|c: char| !c.is_ascii_digit() && !matches!(c, ':' | '.')).next().unwrap_or_default();
+    let hour = |clock: &str| clock.trim().split_once(':')?.0.parse::<u8>().ok();
+    let (Some(from), Some(to)) = (hour(start), hour(end)) else { return false };
+    let date = &before[..before.len() - start.len()];
+    let is_iso = date.strip_suffix(['T', 't', ' ']).is_some_and(|date| Moment::parse(date).is_some());
+    let has_seconds = start.matches(':').count() == 2;
+    // No place is more than twelve hours behind.
+    to > 12 && to >= from || !(is_iso && (has_seconds || !date.ends_with(' ') && to < from))
 }
 
 /// `2024年3月5日`, `2024/3/5 8:30` or `8:30` in ISO 8601. The year comes first, so the order of
