@@ -56,7 +56,8 @@ impl Codec for AnyValue {
     fn check(&self, _: &Value, _: &[Rule], _: &mut Log) {}
 }
 
-/// None for an integer that `Value` would round: it may be an identifier.
+/// None for an integer that `Value` would round, which may be an identifier, and for a number
+/// that it would turn into zero.
 pub(crate) fn number(text: &str) -> Option<Number> {
     if let (Ok(whole), false) = (text.parse::<i64>(), text == "-0") {
         return Some(whole.into());
@@ -68,7 +69,8 @@ pub(crate) fn number(text: &str) -> Option<Number> {
     let number = Number::from_f64(float)?;
     let is_rounded =
         !text.contains(['.', 'e', 'E']) && !Numeral::of(text).equals(Numeral::of(&format!("{float:e}")));
-    (!is_rounded).then_some(number)
+    let is_lost = float == 0.0 && !Numeral::of(text).is_zero();
+    (!is_rounded && !is_lost).then_some(number)
 }
 
 struct AnyKey;

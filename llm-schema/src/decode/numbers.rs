@@ -107,13 +107,15 @@ pub(crate) fn read_f32(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<f32>
 }
 
 #[inline(never)]
-fn read_float<F: Copy + std::str::FromStr>(
+fn read_float<F: Copy + Into<f64> + std::str::FromStr>(
     decoder: &mut Decoder<'_>,
     number: fn(F) -> Number,
     rules: &[Rule],
 ) -> Option<F> {
     let start = decoder.lexer.pos;
-    let Ok(value) = number_text(decoder, Wanted::Number, InQuotes::Coerced, rules)?.parse() else {
+    let text = number_text(decoder, Wanted::Number, InQuotes::Coerced, rules)?;
+    let is_lost = |value: &F| (*value).into() == 0.0 && !Numeral::of(&text).is_zero();
+    let Some(value) = text.parse().ok().filter(|value| !is_lost(value)) else {
         return decoder.reject(start, Problem::Unrepresentable);
     };
     check_number(decoder, start, number(value), rules).map(|()| value)

@@ -75,6 +75,10 @@ impl Numeral {
         }
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.digits.is_empty()
+    }
+
     /// Drops trailing zeros while the exponent is below `exponent`.
     fn trim_to(&mut self, exponent: i64) {
         while self.exponent < exponent && self.digits.ends_with('0') {
