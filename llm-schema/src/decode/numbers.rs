@@ -56,7 +56,11 @@ fn short_number(decoder: &Decoder<'_>, with_fraction: bool) -> Option<Short> {
         end = read_digits(decoder, point + 1, &mut digits);
         places = (end - point).checked_sub(2)? + 1;
     }
-    let ends = matches!(decoder.lexer.byte(end), b',' | b'}' | b']' | b'\n' | b'\r');
+    let ends = match decoder.lexer.byte(end) {
+        // `2,189` is no 2.
+        b',' => decoder.lexer.position != Position::Member || !decoder.lexer.byte(end + 1).is_ascii_digit(),
+        byte => matches!(byte, b'}' | b']' | b'\n' | b'\r'),
+    };
     let is_json = whole == 1 || whole > 1 && decoder.lexer.byte(first) != b'0';
     (ends && is_json && whole + places <= MOST_DIGITS).then_some(Short { negative, digits, places, end })
 }

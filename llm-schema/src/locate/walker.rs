@@ -119,8 +119,14 @@ impl Walker {
         let Some(&(mut container, _)) = self.open.last() else {
             return if end.pos < lexer.text.len() { Ok(()) } else { Err(self.waiting(lexer)) };
         };
+        let may_be_grouped = lexer.grammar.repairs
+            && container.bracket == Bracket::Curly
+            && lexer.byte(end.pos - 1).is_ascii_digit();
         match lexer.punct_at(next) {
             // `43,760` is no 43.
+            Some((Punct::Comma, len)) if next + len == lexer.text.len() && may_be_grouped => {
+                return Err(self.waiting(lexer));
+            }
             Some((Punct::Comma, len))
                 if container.bracket == Bracket::Square || !lexer.byte(next + len).is_ascii_digit() => {}
             Some((Punct::Close(_), _)) => {}

@@ -2,7 +2,7 @@
 
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
-use super::numeral::{is_json_number, respelled};
+use super::numeral::{is_json_number, respelled, ungrouped};
 use super::omission::speaks_of_more;
 use super::token::Token;
 use crate::error::change::Repair;
@@ -12,7 +12,11 @@ impl<'a> Lexer<'a> {
     pub(crate) fn loose_word(&mut self) -> Option<Token<'a>> {
         let rest = self.rest(self.pos);
         let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
-        let word = &rest[..rest.bytes().take_while(in_word).count()];
+        let mut len = rest.bytes().take_while(in_word).count();
+        while self.position == Position::Member && groups_digits(rest, len) {
+            len += 1 + rest[len + 1..].bytes().take_while(in_word).count();
+        }
+        let word = &rest[..len];
         let (token, repair) = match word {
             "null" => (Token::Null, None),
             "true" | "false" => (Token::Bool(word == "true"), None),
@@ -20,7 +24,7 @@ impl<'a> Lexer<'a> {
             "True" | "TRUE" => (Token::Bool(true), Some(Repair::Literal)),
             "False" | "FALSE" => (Token::Bool(false), Some(Repair::Literal)),
             _ if is_json_number(word) => (Token::Number(word.into()), None),
-            _ => match respelled(word) {
+            _ => match ungrouped(word).or_else(|| respelled(word)) {
                 Some(number) => (Token::Number(number.into()), Some(Repair::NumberSpelling)),
                 None => return self.phrase(),
             },
@@ -70,7 +74,13 @@ impl<'a> Lexer<'a> {
 
     fn phrase(&mut self) -> Option<Token<'a>> {
         let rest = self.rest(self.pos);
-        let len = phrase_len(rest);
+        let len = phrase_len(rest, self.position);
+        // `[12,500件]` may have one item or two.
+        if self.position == Position::Item
+            && (groups_digits(rest, len) || groups_digits(self.text, self.pos.saturating_sub(1)))
+        {
+            return self.halt(HaltCause::Syntax(SyntaxError::Number), self.pos);
+        }
         let phrase = rest[..len].trim_end_matches(is_blank);
         if len == rest.len() && self.position != Position::Root {
             return self.halt(HaltCause::Cut, self.text.len());
@@ -95,12 +105,23 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn phrase_len(text: &str) -> usize {
+/// Whether a comma at `at` stands between a digit and three more, which are no key.
+fn groups_digits(text: &str, at: usize) -> bool {
+    let (before, after) = text.as_bytes().split_at(at);
+    let digits = after.iter().skip(1).take(4).take_while(|byte| byte.is_ascii_digit()).count();
+    after.first() == Some(&b',')
+        && before.last().is_some_and(u8::is_ascii_digit)
+        && digits == 3
+        && !text[at + 4..].trim_start_matches(' ').starts_with([':', '：'])
+}
+
+fn phrase_len(text: &str, position: Position) -> usize {
     let mut after_blank = false;
     for (at, c) in text.char_indices() {
         let rest = &text[at..];
         let ends = match c {
             ':' => !rest.starts_with("://"),
+            ',' => position != Position::Member || !groups_digits(text, at),
             '\n' | '\r' | '"' | '`' | '<' => true,
             '/' | '#' => after_blank && rest.get(..2).is_some_and(|start| comment_len(start, true).is_some()),
             _ => punct(rest).is_some(),

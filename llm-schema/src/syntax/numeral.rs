@@ -41,6 +41,15 @@ pub(crate) fn respelled(word: &str) -> Option<String> {
     is_json_number(&number).then_some(number)
 }
 
+/// `12,000.50` in JSON's spelling.
+pub(crate) fn ungrouped(word: &str) -> Option<String> {
+    let size = word.strip_prefix('-').unwrap_or(word);
+    let (first, others) = size.split(['.', 'e', 'E']).next()?.split_once(',')?;
+    let is_grouped = (1..=3).contains(&first.len()) && others.split(',').all(|group| group.len() == 3);
+    let number = word.replacen(',', "", 1 + others.matches(',').count());
+    (is_grouped && is_json_number(&number)).then_some(number)
+}
+
 /// A decimal of any size: `digits` times ten to the power of `exponent`.
 pub(crate) struct Numeral {
     negative: bool,

@@ -273,7 +273,11 @@ impl<'a> Lexer<'a> {
         }
         self.colon()?;
         let is_bare = Quote::starting(self.rest(at)).is_none();
-        let is_doubtful = is_bare && object.lacks_comma
+        // In `{a: 2,18 b: 3}`, the key may start with the rest of a number.
+        let follows_digit =
+            || self.text[..at].trim_end_matches([',', '，', ' ']).ends_with(|c: char| c.is_ascii_digit());
+        let is_doubtful = is_bare
+            && (object.lacks_comma || self.byte(at).is_ascii_digit() && follows_digit())
             || self.inferred_end.is_some_and(|end| self.may_continue(end, at, &text, is_bare));
         Some(Key { text, at, is_doubtful })
     }
