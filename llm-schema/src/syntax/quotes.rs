@@ -65,7 +65,10 @@ impl Lexer<'_> {
         };
         let content = &self.text[start..extent.close];
         let is_suspect = extent.has_inner_quotes || matches!(quote, Quote::CurlyDouble | Quote::CurlySingle);
-        if is_suspect && self.ran_over(content) || inner_count % 2 == 1 && lost_its_close(content, quote) {
+        if is_suspect && self.ran_over(content)
+            || has_doubled_delimiter(content, quote, inner_count)
+            || inner_count % 2 == 1 && lost_its_close(content, quote)
+        {
             return self.inner_quote(first_inner.unwrap_or(self.pos));
         }
         Some(extent)
@@ -216,6 +219,14 @@ fn may_open_quotation(before: &str, after: &str, quote: Quote) -> bool {
     let looks_closing =
         after.starts_with([' ', '\t', ';', '；', '.', ':']) && !before.ends_with([' ', '(', '=']);
     is_inches || closes_curly || !looks_closing
+}
+
+/// Whether the content's first quote may be a second opening one, as in `""hi""`, and not the start
+/// of a quotation, as in `""Hi" he said"`.
+fn has_doubled_delimiter(content: &str, quote: Quote, inner_count: usize) -> bool {
+    let is_quote = |c| Quote::of(c) == Some(quote);
+    let Some(rest) = content.strip_prefix(is_quote) else { return false };
+    inner_count % 2 == 1 || rest.starts_with(is_quote) || inner_count == 2 && rest.ends_with(is_quote)
 }
 
 /// Whether content with an unpaired quote looks like two values, the first without its close.
