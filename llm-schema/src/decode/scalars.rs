@@ -53,7 +53,10 @@ pub(crate) fn refuse_text<T>(
     text: &str,
     mismatch: Problem,
 ) -> Option<T> {
-    decoder.log.tally.blanks += usize::from(decoder.leniency.coerce && is_nothing(text));
+    // For a boolean, 没有 may as well mean false.
+    let may_be_false = matches!(mismatch, Problem::Type { wanted: Wanted::Bool, .. })
+        && words::means(text.trim(), Sense::Absent);
+    decoder.log.tally.blanks += usize::from(decoder.leniency.coerce && is_nothing(text) && !may_be_false);
     match mismatch {
         Problem::Type { wanted, .. } if is_placeholder(text, wanted) => {
             decoder.reject(start, Problem::Placeholder)

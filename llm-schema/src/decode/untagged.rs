@@ -7,6 +7,7 @@ use super::decoder::{Checkpoint, Decoder, Reporting};
 use super::enums::{ReadVariant, read_tagged};
 use super::scalars::{is_nothing, read_null};
 use crate::error::problem::{Problem, Wanted};
+use crate::locale::words::{self, Sense};
 use crate::options::Leniency;
 use crate::schema::shape::{Enum, Field, Form, Role, Variant};
 use crate::syntax::lexer::Position;
@@ -94,7 +95,7 @@ pub(crate) fn read_untagged(
 }
 
 fn refuse_every_variant(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
-    let is_blank = matches!(decoder.lexer.token(), Some(Token::Text(text)) if is_nothing(&text));
+    let is_blank = matches!(decoder.lexer.token(), Some(Token::Text(text)) if is_nothing(&text) && !words::means(&text, Sense::Absent));
     if decoder.rewind(start) {
         decoder.log.tally.blanks += usize::from(is_blank && decoder.leniency.coerce);
         decoder.refuse::<()>(start.at.pos, Problem::mismatch(Wanted::Alternative));
