@@ -2,6 +2,7 @@
 //! point, so it is exact.
 
 use crate::error::change::Coercion;
+use crate::locale::units::mentions;
 use crate::locale::zh::words::SCALES;
 use crate::syntax::lookahead::is_blank;
 use crate::syntax::numeral::{Numeral, is_json_number, respelled};
@@ -75,7 +76,13 @@ fn places(suffix: &str, in_yuan: bool, declared: &str) -> Option<i64> {
         .flatten()
         .find_map(|base| power(suffix.strip_suffix(base)?.trim_end()));
     // "2.47万" where 亿元 is declared may be 2.47万元 or 2.47万亿元.
-    let alone = || power(suffix).filter(|power| !suffix.is_empty() && *power >= declared_power);
+    // So may "5千" in 千克, or in any unit that has a scale in it which is not understood.
+    let has_other_scale = || {
+        mentions(base).any(|mention| mention.scale.is_some_and(|scale| scale != 0))
+            || base.starts_with(['千', '百', '兆'])
+    };
+    let alone =
+        || power(suffix).filter(|power| !suffix.is_empty() && *power >= declared_power && !has_other_scale());
     Some(with_base.or_else(alone)? - declared_power)
 }
 
@@ -87,5 +94,8 @@ fn power(word: &str) -> Option<i64> {
 fn scale_and_base(unit: &str) -> (i64, &str) {
     let split = SCALES.iter().find_map(|(word, power)| Some((*power, unit.strip_prefix(word)?)));
     // 千克 and 百分点 are base units.
-    split.filter(|(power, base)| *power > 3 || base.starts_with(['元', '人'])).unwrap_or((0, unit))
+    let is_scaled = mentions(unit)
+        .next()
+        .is_some_and(|first| first.span.start == 0 && first.unit.is_some() && first.scale != Some(0));
+    split.filter(|(power, _)| *power > 3 || is_scaled).unwrap_or((0, unit))
 }

@@ -2,6 +2,7 @@
 
 mod en;
 mod messages;
+pub(crate) mod units;
 pub(crate) mod words;
 pub(crate) mod zh;
 

@@ -39,6 +39,10 @@ pub(crate) enum Sense {
     Link,
     /// Names the unit of other values: "currency".
     Unit,
+    /// May stand beside that in a key: "code".
+    UnitQualifier,
+    /// Comes just before a unit that other values are in: "in".
+    UnitCue,
     /// Stands for a value in a template: "string".
     TypeName,
 }

@@ -49,6 +49,8 @@ pub(in crate::locale) const WORDS: Words = Words {
              rate, rated, of, at",
         ),
         (Sense::Unit, "unit, units, uom, currency, ccy, denomination, scale, magnitude, multiplier"),
+        (Sense::UnitQualifier, "code, name, type, of, measure, measurement, amount, money, price, factor"),
+        (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,
             "string, str, text, number, integer, int, float, double, decimal, boolean, bool, array, list, object, \
@@ -72,6 +74,5 @@ pub(in crate::locale) const WORDS: Words = Words {
         ("lakh", 5),
         ("bn", 9),
         ("mn", 6),
-        ("k", 3),
     ],
 };

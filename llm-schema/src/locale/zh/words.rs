@@ -34,6 +34,8 @@ pub(in crate::locale) const WORDS: Words = Words {
              应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整",
         ),
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
+        (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型"),
+        (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
     scales: SCALES,

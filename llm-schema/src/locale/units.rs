@@ -1,0 +1,197 @@
+//! Where a text names a unit, a currency or a scale.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::words::{self, is_han};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Dimension {
+    Money,
+    Mass,
+    Length,
+    Area,
+    Volume,
+    Time,
+    Ratio,
+    Temperature,
+    Energy,
+    Data,
+    /// People and things, whose measure words are interchangeable.
+    Count,
+}
+
+/// Commas part the units of a dimension, and spaces the names of one unit.
+const UNITS: [(Dimension, &str); 11] = [
+    (
+        Dimension::Money,
+        "元 圆 圓 块 块钱 元人民币 人民币 人民幣 yuan rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, \
+         美元 美金 美刀 usd dollar dollars $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling £, \
+         日元 日圆 円 jpy yen, 港元 港币 港幣 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
+         澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
+         卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd, 印尼盾 idr, \
+         林吉特 马币 myr ringgit, 比索 mxn peso pesos, 雷亚尔 brl, 克朗 sek nok dkk, 里拉 lira, 迪拉姆 aed, 比特币 btc",
+    ),
+    (
+        Dimension::Mass,
+        "克 g gram grams, 千克 公斤 kg kilogram kilograms kilos, 毫克 mg, 吨 公吨 t ton tons tonne tonnes, 斤 市斤, 两, \
+         磅 lb lbs pound pounds, 盎司 oz ounce ounces",
+    ),
+    (
+        Dimension::Length,
+        "米 m meter meters metre metres, 千米 公里 km kilometers kilometres, 厘米 公分 cm centimeters centimetres, \
+         毫米 mm millimeters, 里, 英里 mile miles, 英尺 ft foot feet, 英寸 inch inches, 海里, 尺, 寸",
+    ),
+    (
+        Dimension::Area,
+        "平方米 平米 平 平方 ㎡ m² sqm, 平方公里 平方千米 km², 公顷 ha hectare hectares, 亩, 英亩 acre acres, \
+         平方英尺 平方尺 呎 sqft, 坪",
+    ),
+    (
+        Dimension::Volume,
+        "升 公升 l liter liters litre litres, 毫升 ml, 立方米 m³, 加仑 gallon gallons, 桶 barrels",
+    ),
+    (
+        Dimension::Time,
+        "毫秒 ms milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
+         小时 h hr hrs hour hours hourly, 天 日 day days daily, 周 星期 week weeks weekly, \
+         月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
+         年 岁 周岁 year years yearly annual annually",
+    ),
+    (Dimension::Ratio, "% ％ 百分比 百分数 百分点 percent percentage pct, ‰ 千分比, 基点 bp bps, 倍, 成, 折"),
+    (Dimension::Temperature, "℃ °c 摄氏度 摄氏 celsius, ℉ °f 华氏度 华氏 fahrenheit, 开尔文 kelvin"),
+    (Dimension::Energy, "瓦 watt watts, 千瓦 kw, 兆瓦 mw, 千瓦时 kwh, 千卡 大卡 kcal, 千焦 kj, 马力 hp"),
+    (Dimension::Data, "字节 byte bytes, kb, mb, gb, tb"),
+    (
+        Dimension::Count,
+        "人 人次 名 个 件 台 辆 户 家 次 份 股 套 只 头 册 张 箱 间 条 单 people persons shares",
+    ),
+];
+
+/// Names of a currency that, unlike 元, leave its scale open: "CNY" agrees with 万元.
+fn is_currency_name(name: &str) -> bool {
+    !matches!(
+        name,
+        "元" | "圆" | "圓" | "块" | "块钱" | "yuan" | "角" | "毛" | "分" | "cent" | "cents" | "fen"
+    )
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Unit {
+    pub dimension: Dimension,
+    /// Its place among the dimension's units.
+    index: usize,
+}
+
+/// A scale word, a unit, or one after the other.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Mention {
+    pub span: Range<usize>,
+    /// A power of ten. None if a currency's name stands alone.
+    pub scale: Option<i64>,
+    pub unit: Option<Unit>,
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Scale(i64),
+    Unit(Unit),
+}
+
+struct Table {
+    entries: HashMap<&'static str, Entry>,
+    /// For each character below U+10000, whether an entry starts with it.
+    starts: Vec<bool>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut entries: HashMap<_, _> =
+        words::scales().map(|(word, power)| (word, Entry::Scale(power))).collect();
+    for (dimension, units) in UNITS {
+        for (index, names) in units.split(',').enumerate() {
+            entries
+                .extend(names.split_whitespace().map(|name| (name, Entry::Unit(Unit { dimension, index }))));
+        }
+    }
+    let mut starts = vec![false; 1 << 16];
+    entries.keys().filter_map(|name| name.chars().next()).for_each(|first| starts[first as usize] = true);
+    Table { entries, starts }
+});
+
+/// The longest entry that `text` starts with, and its length. A Latin one is a whole word.
+fn entry(text: &str) -> Option<(Entry, usize)> {
+    let first = text.chars().next()?.to_ascii_lowercase();
+    TABLE.starts.get(first as usize).filter(|may_start| **may_start)?;
+    let lookup = |len: usize| {
+        let mut buffer = [0; 16];
+        let name = buffer.get_mut(..len)?;
+        name.copy_from_slice(&text.as_bytes()[..len]);
+        name.make_ascii_lowercase();
+        Some((*TABLE.entries.get(str::from_utf8(name).ok()?)?, len))
+    };
+    if first.is_ascii_alphabetic() {
+        return lookup(
+            text.find(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '²' | '³')).unwrap_or(text.len()),
+        );
+    }
+    text.char_indices().take(4).filter_map(|(at, c)| lookup(at + c.len_utf8())).last()
+}
+
+/// The mention that `text` has at `start`.
+fn mention(text: &str, start: usize) -> Option<Mention> {
+    let (first, len) = entry(&text[start..])?;
+    let (span, rest) = (start..start + len, &text[start + len..]);
+    let next = rest.trim_start_matches(' ');
+    let next = next.strip_prefix("of ").unwrap_or(next);
+    let longer = |len| start..text.len() - next.len() + len;
+    Some(match (first, entry(next)) {
+        (Entry::Scale(power), Some((Entry::Unit(unit), len))) => {
+            Mention { span: longer(len), scale: Some(power), unit: Some(unit) }
+        }
+        (Entry::Scale(power), _) => Mention { span, scale: Some(power), unit: None },
+        // "USD million", and 人民币万元.
+        (Entry::Unit(unit), Some((Entry::Scale(power), len))) if unit.dimension == Dimension::Money => {
+            let repeated =
+                entry(&next[len..]).filter(|(entry, _)| matches!(entry, Entry::Unit(own) if *own == unit));
+            Mention {
+                span: longer(len + repeated.map_or(0, |(_, len)| len)),
+                scale: Some(power),
+                unit: Some(unit),
+            }
+        }
+        (Entry::Unit(unit), _) => {
+            let is_open = unit.dimension == Dimension::Money && is_currency_name(&text[span.clone()]);
+            Mention { span, scale: (!is_open).then_some(0), unit: Some(unit) }
+        }
+    })
+}
+
+/// Every mention in a text that is all about units, such as a declared one.
+pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Mention> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let first = text[at..].chars().next()?;
+            if let Some(found) = mention(text, at) {
+                at = found.span.end;
+                return Some(found);
+            }
+            let word = text[at..].bytes().take_while(u8::is_ascii_alphabetic).count();
+            at += word.max(first.len_utf8());
+        }
+    })
+}
+
+/// The mentions in running text: those that are no part of another word, as 万 is of 万科.
+pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
+    mentions(text).filter(|mention| {
+        let (before, after) = (&text[..mention.span.start], &text[mention.span.end..]);
+        let ends =
+            !after.starts_with(is_han) || after.starts_with(['计', '为', '整', '每', '结', '报', '的', '表']);
+        let starts = text[mention.span.clone()].chars().count() > 1
+            || !before.ends_with(is_han)
+            || before.ends_with(['为', '是', '以', '按', '每', '位', '用', '即']);
+        starts && ends && !before.ends_with('\'')
+    })
+}
