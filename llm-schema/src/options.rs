@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) finish: Finish,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) starts_in_reasoning: bool,
+    pub(crate) refuses_suspect_escapes: bool,
+    pub(crate) refuses_copied_descriptions: bool,
     pub(crate) max_bytes: usize,
     pub(crate) max_depth: usize,
     pub(crate) max_issues: usize,
@@ -82,11 +84,18 @@ impl Options {
             finish: Finish::Unknown,
             dialect: None,
             starts_in_reasoning: false,
+            refuses_suspect_escapes: true,
+            refuses_copied_descriptions: true,
             max_bytes: 16 << 20,
             max_depth: 128,
             max_issues: DEFAULT_MAX_ISSUES,
             max_notes: 10_000,
         }
+    }
+
+    /// For JSON that a program wrote, in which everything is meant as it stands.
+    pub(crate) const fn literal() -> Self {
+        Self::strict().refuse_suspect_escapes(false).refuse_copied_descriptions(false)
     }
 
     /// Syntax repair, coercion and the dropping of unknown keys, as in
@@ -107,9 +116,22 @@ impl Options {
         self
     }
 
-    /// Whether to drop a key that the type lacks, unless it looks like a misspelt field.
+    /// Whether to drop a key that the type lacks, unless it may hold a field or change a value.
     pub const fn drop_unknown_keys(mut self, on: bool) -> Self {
         self.leniency.drop_unknown = on;
+        self
+    }
+
+    /// Whether to refuse a valid escape that was likely meant as a backslash and a letter, as in
+    /// `"$\frac{2}{5}$"` or `"D:\backup"`. This is on in both modes.
+    pub const fn refuse_suspect_escapes(mut self, on: bool) -> Self {
+        self.refuses_suspect_escapes = on;
+        self
+    }
+
+    /// Whether to refuse text that only repeats its field's description. This is on in both modes.
+    pub const fn refuse_copied_descriptions(mut self, on: bool) -> Self {
+        self.refuses_copied_descriptions = on;
         self
     }
 

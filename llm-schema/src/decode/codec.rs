@@ -108,9 +108,10 @@ fn read_preset(decoder: &mut Decoder<'_>, preset: &Preset, read: &mut dyn FnMut(
     let (mark, faults) = (decoder.mark(), decoder.log.tally.faults);
     let leniency = decoder.set_leniency(Leniency::NONE);
     let depth = std::mem::take(&mut decoder.lexer.depth);
-    let muted = decoder.lexer.notes.mute();
+    let (muted, guards) = (decoder.lexer.notes.mute(), std::mem::take(&mut decoder.lexer.grammar.guards));
     let (is_read, _) = decoder.within(text, read);
     decoder.lexer.notes.unmute(muted);
+    decoder.lexer.grammar.guards = guards;
     decoder.set_leniency(leniency);
     decoder.lexer.depth = depth;
     if !is_read && decoder.log.tally.faults == faults {

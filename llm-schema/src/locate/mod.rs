@@ -51,7 +51,7 @@ pub(crate) fn answer<C: Codec>(
 
 /// Reads a text that is one JSON value and nothing else, strictly.
 pub(crate) fn exact<C: Codec>(text: &str, schema: &dyn SchemaRef, codec: &C) -> Result<C::Value, Error> {
-    let options = Options::strict().max_notes(0).max_depth(usize::MAX);
+    let options = Options::literal().max_notes(0).max_depth(usize::MAX);
     let mut decoder = Decoder::new(text, &options, schema);
     (decoder.lexer.pos, decoder.is_value) = (decoder.lexer.past_blanks(0), true);
     if text.len() > options.max_bytes {

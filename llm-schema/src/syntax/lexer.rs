@@ -35,6 +35,7 @@ pub(crate) struct Lexer<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
     pub repairs: bool,
+    pub guards: Guards,
     pub max_depth: usize,
     pub end: TextEnd,
     pub enclosure: Enclosure,
@@ -46,12 +47,21 @@ impl<'a> Grammar<'a> {
     pub fn new(options: &Options, vocabulary: &'a dyn Vocabulary) -> Self {
         Self {
             repairs: options.leniency.repair,
+            guards: Guards { escapes: options.refuses_suspect_escapes, comments: true },
             max_depth: options.max_depth,
             end: if options.finish == Finish::Complete { TextEnd::Complete } else { TextEnd::Unknown },
             enclosure: Enclosure::default(),
             vocabulary,
         }
     }
+}
+
+/// What is refused although it can be read, since it would change a value. Where no value is taken,
+/// nothing is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Guards {
+    pub escapes: bool,
+    pub comments: bool,
 }
 
 /// What is known of the end of the text.

@@ -1,6 +1,8 @@
 //! JSON's grammar and its repairs. Nothing here knows a type.
 
 mod bare;
+pub(crate) mod comments;
+mod escapes;
 pub(crate) mod lexer;
 pub(crate) mod lookahead;
 pub(crate) mod markup;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::escapes::{may_be_suspect, suspect_escape};
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::Quote;
 use crate::error::change::Repair;
@@ -92,9 +93,14 @@ fn code_unit(bytes: &[u8]) -> Result<u32, Escape> {
 
 /// Decodes a JSON string from `start`, given its first special byte. Gives its closing quote's
 /// offset too.
-fn decode(text: &str, start: usize, at: usize) -> Result<(String, usize), (HaltCause, usize)> {
+fn decode(
+    text: &str,
+    start: usize,
+    at: usize,
+    is_suspect: &mut bool,
+) -> Result<(String, usize), (HaltCause, usize)> {
     let mut decoded = String::with_capacity((at - start + 64).min(text.len() - start));
-    match decode_onto(&mut decoded, text, start, at) {
+    match decode_onto(&mut decoded, text, start, at, is_suspect) {
         (end, None) => Ok((decoded, end)),
         (_, Some(HaltCause::Cut)) => Err((HaltCause::Cut, text.len())),
         (at, Some(cause)) => Err((cause, at)),
@@ -108,6 +114,7 @@ fn decode_onto(
     text: &str,
     mut start: usize,
     mut at: usize,
+    is_suspect: &mut bool,
 ) -> (usize, Option<HaltCause>) {
     let bytes = text.as_bytes();
     loop {
@@ -118,6 +125,7 @@ fn decode_onto(
                 Escape::Valid(c, len) => {
                     decoded.push(c);
                     start = at + len;
+                    *is_suspect |= may_be_suspect(bytes[at + 1], bytes.get(start).copied().unwrap_or(0));
                 }
                 Escape::Cut => return (at, Some(HaltCause::Cut)),
                 Escape::Invalid | Escape::LoneSurrogate => {
@@ -153,7 +161,7 @@ pub(crate) fn decodable_end(text: &str, mut at: usize, repairs: bool) -> (usize,
 pub(crate) fn decode_part(decoded: &mut String, content: &str) {
     let mut at = 0;
     while at < content.len() {
-        (at, _) = decode_onto(decoded, content, at, next_special(content.as_bytes(), at));
+        (at, _) = decode_onto(decoded, content, at, next_special(content.as_bytes(), at), &mut false);
         decoded.push_str(content.get(at..=at).unwrap_or_default());
         at += 1;
     }
@@ -183,17 +191,28 @@ impl<'a> Lexer<'a> {
     }
 
     fn escaped_string(&mut self, start: usize, at: usize) -> Option<Cow<'a, str>> {
+        let mut is_suspect = false;
         let decoded = match self.byte(at) {
             b'"' => Ok((Cow::Borrowed(&self.text[start..at]), at)),
-            _ => decode(self.text, start, at).map(|(text, end)| (Cow::Owned(text), end)),
+            _ => decode(self.text, start, at, &mut is_suspect).map(|(text, end)| (Cow::Owned(text), end)),
         };
         match decoded {
             Ok((text, end)) if self.plainly_ends(end) || self.first_quote_ends(end + 1) => {
+                if is_suspect {
+                    self.refuse_suspect_escape(start, end)?;
+                }
                 self.pos = end + 1;
                 Some(text)
             }
             Err((cause, at)) if !self.grammar.repairs => self.halt(cause, at),
             _ => self.repaired_string(),
+        }
+    }
+
+    fn refuse_suspect_escape(&mut self, start: usize, end: usize) -> Option<()> {
+        match self.grammar.guards.escapes.then(|| suspect_escape(&self.text[start..end])).flatten() {
+            Some(at) => self.halt(HaltCause::Syntax(SyntaxError::Escape), start + at),
+            None => Some(()),
         }
     }
 
@@ -207,6 +226,7 @@ impl<'a> Lexer<'a> {
             Ok(unescaped) => unescaped,
             Err((error, at)) => return self.halt(HaltCause::Syntax(error), start + open + at),
         };
+        self.refuse_suspect_escape(start + open, extent.close)?;
         let repairs = [
             // A key's quotes are noted where it is read as a key.
             (Repair::Quotes, quote != Quote::Double && self.position != Position::Key),

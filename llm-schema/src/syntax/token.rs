@@ -64,7 +64,10 @@ impl<'a> Lexer<'a> {
 
     /// Passes over one value, checking its syntax and noting nothing.
     pub(crate) fn skip(&mut self) -> Option<()> {
-        self.unnoted(Self::skip_value)
+        let guards = std::mem::take(&mut self.grammar.guards);
+        let skipped = self.unnoted(Self::skip_value);
+        self.grammar.guards = guards;
+        skipped
     }
 
     fn skip_value(&mut self) -> Option<()> {

@@ -17,7 +17,7 @@ use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense};
 use crate::options::{Leniency, Options};
 use crate::schema::graph::Type;
-use crate::syntax::lexer::{Lexer, TextEnd};
+use crate::syntax::lexer::{Guards, Lexer, TextEnd};
 use crate::syntax::lookahead::{Punct, is_blank};
 use crate::syntax::markup::{self, Edge, Enclosure, Marker, Markup, NoMatch, Style, byte_set};
 
@@ -153,6 +153,7 @@ impl Scanner {
     /// Goes as far as the text decides, or the lexer's budget allows.
     #[inline]
     pub fn advance(&mut self, input: &mut Input<'_, '_>) {
+        input.lexer.grammar.guards = Guards::default();
         while !input.lexer.budget.is_spent() {
             input.lexer.grammar.enclosure = self.nearby.enclosure;
             let step = match self.state {

@@ -19,7 +19,7 @@ use crate::locate::scanner::{Input, Scanner};
 use crate::locate::tape::SpanKind;
 use crate::options::{Finish, Options};
 use crate::runtime::Schema;
-use crate::syntax::lexer::{Bookmark, Budget, Grammar, Lexer, TextEnd};
+use crate::syntax::lexer::{Bookmark, Budget, Grammar, Guards, Lexer, TextEnd};
 use crate::syntax::markup::Enclosure;
 
 /// Reads a whole reply into a stream's result.
@@ -242,8 +242,11 @@ impl<T> Stream<T> {
         let Draft { first_span, spans, string, enclosure, .. } = self.draft;
         let value = self.draft.shown.get_or_init(|| {
             let (view, value) = &mut *self.draft.view.lock().unwrap_or_else(PoisonError::into_inner);
-            let grammar =
-                Grammar { enclosure, ..Grammar::new(&self.options, followed(&self.schema, &self.options)) };
+            let grammar = Grammar {
+                enclosure,
+                guards: Guards::default(),
+                ..Grammar::new(&self.options, followed(&self.schema, &self.options))
+            };
             let spans = first_span.map(|first| &self.scanner.tape.spans[first..first + spans]);
             view.update(value, spans.unwrap_or_default(), string, &mut Lexer::new(&self.text, grammar, 0));
             value.take()

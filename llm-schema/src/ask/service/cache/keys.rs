@@ -49,7 +49,13 @@ fn settings(policy: &Policy) -> Value {
     } = policy;
     let styles: Vec<_> = styles.iter().map(|&style| style as u8).collect();
     let leniency = [options.leniency.repair, options.leniency.coerce, options.leniency.drop_unknown];
-    let reading =
-        json!([leniency, options.dialect.map(|dialect| dialect as u8), options.starts_in_reasoning]);
+    let mut reading = vec![
+        json!(leniency),
+        json!(options.dialect.map(|dialect| dialect as u8)),
+        json!(options.starts_in_reasoning),
+    ];
+    // With both guards on, the key is the one that stored entries have.
+    let guards = [options.refuses_suspect_escapes, options.refuses_copied_descriptions];
+    reading.extend(guards.contains(&false).then(|| json!(guards)));
     json!([reading, *language as u8, retries, budgets, styles, ceiling, thinking_allowance, falls_back])
 }
