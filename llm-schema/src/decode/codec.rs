@@ -41,10 +41,41 @@ pub(crate) fn read_field<C: Codec>(
     field: &Field,
     codec: &C,
 ) -> FieldState<C::Value> {
+    let is_plain = match decoder.lexer.peek() {
+        b'0'..=b'9' | b'{' => true,
+        // Most text differs from its field's description in its first bytes.
+        b'"' => {
+            let start = decoder.lexer.bytes()[decoder.lexer.pos + 1..].first_chunk::<3>();
+            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'"'))
+                && (field.description.is_empty()
+                    || field.description.as_bytes().first_chunk().is_some_and(|own| Some(own) != start))
+        }
+        _ => field.description.is_empty() && field.default.is_none(),
+    };
+    if !is_plain {
+        return read_field_with_care(decoder, field, codec);
+    }
+    codec.read(decoder, &field.rules).map_or(FieldState::Failed, FieldState::Filled)
+}
+
+/// Reads a value that may be a null for the default, or a copy of the field's description.
+#[inline(never)]
+fn read_field_with_care<C: Codec>(
+    decoder: &mut Decoder<'_>,
+    field: &Field,
+    codec: &C,
+) -> FieldState<C::Value> {
     if field.default.is_some() && matches!(decoder.lexer.peek(), b'n' | b'N' | b'u') {
         return read_field_or_null(decoder, field, codec);
     }
-    codec.read(decoder, &field.rules).map_or(FieldState::Failed, FieldState::Filled)
+    let lexer = &decoder.lexer;
+    let holds_objects = lexer.peek() == b'[' && lexer.byte(lexer.past_space(lexer.pos + 1)) == b'{';
+    let is_guarded = decoder.refuses_copied_descriptions && !field.description.is_empty() && !holds_objects;
+    let own = is_guarded.then(|| (field.description.clone(), lexer.depth));
+    let outer = std::mem::replace(&mut decoder.scope.description, own);
+    let value = codec.read(decoder, &field.rules);
+    decoder.scope.description = outer;
+    value.map_or(FieldState::Failed, FieldState::Filled)
 }
 
 #[cold]

@@ -10,7 +10,9 @@ use crate::error::path::Segment;
 use crate::error::problem::{Problem, SyntaxError};
 use crate::options::{Leniency, Options};
 use crate::schema::graph::{Graph, MAX_WRAPPERS};
-use crate::syntax::lexer::{Bookmark, Grammar, HaltCause, Lexer, Vocabulary};
+use crate::schema::shared::Text;
+use crate::syntax::comments::Comment;
+use crate::syntax::lexer::{Bookmark, Budget, Grammar, HaltCause, Lexer, Vocabulary};
 
 /// The schema being read. A clean reply never asks for it.
 pub(crate) trait SchemaRef: Vocabulary {
@@ -37,11 +39,14 @@ pub struct Decoder<'a> {
     pub(crate) scope: Scope,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
     pub(crate) is_value: bool,
+    pub(crate) refuses_copied_descriptions: bool,
 }
 
 /// What a reader tells those inside it. Whoever sets a part puts it back afterwards.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Scope {
+    /// The description of the field that is being read, which no text may repeat, and its depth.
+    pub description: Option<(Text, usize)>,
     /// The value here is being read as a list of one already.
     pub lone_item: Option<usize>,
     /// An offset, and how many wrappers are open on it.
@@ -86,6 +91,7 @@ impl<'a> Decoder<'a> {
             verdicts: None,
             scope: Scope::default(),
             is_value: false,
+            refuses_copied_descriptions: options.refuses_copied_descriptions,
         }
     }
 
@@ -226,6 +232,8 @@ impl<'a> Decoder<'a> {
         let options = Options {
             leniency: self.leniency,
             max_depth: self.lexer.grammar.max_depth.saturating_sub(self.lexer.depth),
+            refuses_suspect_escapes: self.lexer.grammar.guards.escapes,
+            refuses_copied_descriptions: self.refuses_copied_descriptions,
             ..Options::strict()
         };
         let mut inner = Decoder { reporting: self.reporting, ..Decoder::new(text, &options, self.schema) };

@@ -70,7 +70,10 @@ pub(crate) fn read_text<'a>(decoder: &mut Decoder<'a>, rules: &[Rule]) -> Option
     let start = decoder.lexer.pos;
     if decoder.lexer.peek() == b'"' && decoder.lexer.position != Position::Key {
         let text = decoder.lexer.string()?;
-        if !text.starts_with('<') && check::text_plainly_passes(&text, rules) {
+        if !text.starts_with('<')
+            && decoder.scope.description.is_none()
+            && check::text_plainly_passes(&text, rules)
+        {
             return Some(text);
         }
         return checked_text(decoder, start, text, rules);
@@ -112,11 +115,22 @@ fn checked_text<'a>(
     rules: &[Rule],
 ) -> Option<Cow<'a, str>> {
     let wanted = if decoder.lexer.position == Position::Key { Wanted::Key } else { Wanted::Text };
-    if is_placeholder(&text, wanted) {
+    if is_placeholder(&text, wanted) || repeats_description(decoder, &text, rules) {
         return decoder.reject(start, Problem::Placeholder);
     }
     let text = check::normalized(text, rules);
     check::text(&text, rules, &mut decoder.reporter(start)).then_some(text)
+}
+
+/// Whether the text of a field, or of one of its items, is just the field's description.
+fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> bool {
+    let Some((description, depth)) = &decoder.scope.description else { return false };
+    let plain =
+        |text: &'_ str| text.trim().trim_start_matches('<').trim_end_matches(['>', '。', '.']).to_owned();
+    (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
+        && text.len() <= description.len() + 8
+        && plain(text) == plain(description)
+        && !rules.iter().any(|rule| matches!(rule, Rule::OneOf(_)))
 }
 
 /// Text that another type parses.
