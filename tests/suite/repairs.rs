@@ -121,13 +121,17 @@ fn comments_and_words_for_more_never_become_items() {
             .ok()
     };
     assert_eq!(tags("[\n\"苏州\", #江苏\n\"成都\" #四川\n]").unwrap(), "苏州+成都");
-    assert_eq!(tags("[\"a\", // 战略\n]").unwrap(), "a");
+    assert_eq!(tags("[\"a\" // 战略\n]").unwrap(), "a");
     for doubtful in [
         "[ #标签\n\"a\"]",
         "[\"a\", 其余略]",
         "[\"a\", and so on]",
         "[\"a\" /* and 20 more */]",
         "[\"a\", // 还有20个\n]",
+        "[\"a\", // 后续同此\n]",
+        "[\"a\", /* plus nine */]",
+        "[\"a\"\n// b to z go here\n]",
+        "[ /* tags */ ]",
     ] {
         assert_eq!(tags(doubtful), None, "{doubtful}");
     }

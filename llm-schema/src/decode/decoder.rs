@@ -1,5 +1,6 @@
 //! What every typed reader shares: the lexer, the issues so far, and how to go back.
 
+use super::remarks::comment_changes_unit;
 use super::shared::{Claims, SharedObject};
 use super::untagged::Verdicts;
 use crate::error::change::Change;
@@ -24,6 +25,10 @@ pub(crate) trait SchemaRef: Vocabulary {
 impl<S: SchemaRef> Vocabulary for S {
     fn knows_key(&self, key: &str) -> bool {
         self.graph().knows_key(key)
+    }
+
+    fn changes_unit(&self, comment: &Comment<'_>, budget: &Budget) -> bool {
+        comment_changes_unit(comment, || self.graph(), budget)
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) mod enums;
 pub(crate) mod keys;
 pub(crate) mod numbers;
 pub(crate) mod objects;
+pub(crate) mod remarks;
 mod reshape;
 pub(crate) mod scalars;
 pub(crate) mod shared;

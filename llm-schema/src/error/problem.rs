@@ -28,6 +28,10 @@ pub enum Problem {
         nearest: Option<Text>,
         known: Vec<Text>,
     },
+    /// An unknown key says that a number is in another unit than its field's.
+    UnitInKey,
+    /// The prose around the answer says so.
+    UnitInProse,
     DuplicateField,
     Type {
         wanted: Wanted,
@@ -75,6 +79,7 @@ pub enum SyntaxError {
     NoCommaOrBracket,
     TrailingComma,
     Comment,
+    UnitInComment,
     Ellipsis,
     Number,
     Escape,
@@ -117,11 +122,11 @@ impl Problem {
             Self::NoJson => Code::NoJson,
             Self::Truncated(_) => Code::Truncated,
             Self::Syntax(_) => Code::Syntax,
-            Self::Ambiguous => Code::Ambiguous,
+            Self::Ambiguous | Self::UnitInProse => Code::Ambiguous,
             Self::TooLarge { .. } | Self::TooMuchWork => Code::TooLarge,
             Self::TooDeep { .. } => Code::TooDeep,
             Self::Missing { .. } | Self::Placeholder => Code::Missing,
-            Self::UnknownField { .. } => Code::UnknownField,
+            Self::UnknownField { .. } | Self::UnitInKey => Code::UnknownField,
             Self::DuplicateField => Code::DuplicateField,
             Self::Type { .. } => Code::Type,
             Self::NotAmong(_) => Code::Enum,

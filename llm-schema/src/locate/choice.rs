@@ -1,16 +1,20 @@
 //! Decides among a reply's candidates, and reads the one that is the answer.
 
+use std::ops::Range;
+
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
 use crate::decode::collections::identity_of;
 use crate::decode::decoder::{Decoder, Reporting};
+use crate::decode::remarks::prose_changes_unit;
 use crate::error::change::Coercion;
 use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Leniency, Options};
 use crate::schema::json::Json;
 use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer};
 use crate::syntax::lookahead::Bracket;
+use crate::syntax::markup::text_within;
 
 /// Reads candidates, and holds the value of the last one read.
 pub(super) trait Target {
@@ -32,6 +36,9 @@ pub(super) fn choose(
         (problem, _) => return fail(decoder, problem.clone().unwrap_or(Problem::NoJson), None),
     };
     let (text, schema) = (decoder.lexer.text, decoder.schema);
+    if let Some(at) = remark_on_units(decoder, &tape, &last) {
+        return fail(decoder, Problem::UnitInProse, Some(at));
+    }
     // A draft gives way to a later value, but not to an earlier one.
     let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);
     if earlier.is_empty() && later_draft.is_none() {
@@ -63,6 +70,32 @@ pub(super) fn choose(
         Some(rival) => fail(decoder, Problem::Ambiguous, Some(rival.start)),
         None => _ = read_candidate(decoder, &last, false, target),
     }
+}
+
+/// Where the prose next to the answer gives its numbers another unit, if it does.
+fn remark_on_units(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) -> Option<usize> {
+    const NEAR: usize = 300;
+    let text = decoder.lexer.text;
+    let others = tape
+        .skipped
+        .iter()
+        .cloned()
+        .chain(tape.candidates().earlier.last().map(|other| other.start..other.end));
+    let (mut start, mut end) = (
+        text_within(text, answer.start.saturating_sub(NEAR)).len(),
+        text_within(text, answer.end + NEAR).len(),
+    );
+    for other in others {
+        start = if other.end <= answer.start { start.max(other.end) } else { start };
+        end = if other.start >= answer.end { end.min(other.start) } else { end };
+    }
+    let changes_unit = |prose: &Range<usize>| {
+        prose_changes_unit(&text[prose.clone()], || decoder.schema.graph(), &decoder.lexer.budget)
+    };
+    [start..answer.start, answer.end..end]
+        .into_iter()
+        .find(changes_unit)
+        .map(|prose| decoder.lexer.past_blanks(prose.start))
 }
 
 /// The tape, and the start of the candidate that the target and the log hold already.

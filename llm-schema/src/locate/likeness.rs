@@ -64,7 +64,7 @@ impl<'g> Readings<'g> {
     }
 
     fn takes_numbers(&self) -> bool {
-        self.any(|shape| matches!(shape, Shape::Integer(_) | Shape::Float(_) | Shape::Decimal))
+        self.any(Shape::is_number)
     }
 }
 

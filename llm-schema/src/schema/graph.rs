@@ -57,6 +57,17 @@ impl Graph {
         self.keys().folded.contains_key(&folded(key))
     }
 
+    /// Every field in the schema, with its type.
+    pub fn fields(&self) -> impl Iterator<Item = (Type<'_>, &Field)> {
+        self.nodes.iter().enumerate().flat_map(move |(id, node)| {
+            let fields =
+                node.shape.bodies().into_iter().filter(move |body| body.form != Form::Newtype || id == 0);
+            fields
+                .flat_map(|body| body.fields.iter())
+                .map(move |field| (Type { graph: self, id }.child(field.child), field))
+        })
+    }
+
     /// The fields anywhere in the schema that have this key in any spelling, each with its type.
     pub fn fields_named(&self, key: &str) -> impl Iterator<Item = (Type<'_>, &Field)> + use<'_> {
         self.keys().folded.get(&folded(key)).into_iter().flatten().map(|&(id, body, index)| {

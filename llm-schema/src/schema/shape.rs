@@ -182,6 +182,10 @@ impl Shape {
         }
     }
 
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_) | Self::Float(_) | Self::Decimal)
+    }
+
     /// Whether a value is just its child's: an option or a newtype.
     pub(crate) fn is_wrapper(&self) -> bool {
         matches!(self, Self::Optional | Self::Record(Record { body: Body { form: Form::Newtype, .. }, .. }))

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use super::comments::Comment;
 use super::markup::Enclosure;
 use crate::error::change::Change;
 use crate::error::note::Notes;
@@ -13,6 +14,8 @@ use crate::options::{Finish, Options};
 pub(crate) trait Vocabulary {
     /// Whether any object in the schema has this key, in any spelling.
     fn knows_key(&self, key: &str) -> bool;
+    /// Whether a comment says that a number is in another unit than its field's.
+    fn changes_unit(&self, comment: &Comment<'_>, budget: &Budget) -> bool;
 }
 
 /// Reads JSON's tokens and punctuation, with repairs if its grammar allows them.

@@ -6,12 +6,6 @@ use super::lookahead::starts_with_ellipsis;
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::NOT_OMISSIONS;
 
-/// Whether a comment does. In a list, where it would hide missing items, less is enough.
-pub(crate) fn tells_of_omission(comment: &str, in_list: bool) -> bool {
-    let words = comment.trim_matches(|c: char| matches!(c, '/' | '*' | '#') || c.is_whitespace());
-    starts_with_ellipsis(words) || in_list && speaks_of_more(words)
-}
-
 /// Whether a comment or an unquoted item says that a list goes on.
 pub(crate) fn speaks_of_more(text: &str) -> bool {
     static MORE: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::More).collect());

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::lexer::{HaltCause, Lexer, Position};
-use super::lookahead::{self, Bracket, Punct, Quote, comment_len, is_blank, key_ahead, starts_with_ellipsis};
+use super::lookahead::{self, Bracket, Punct, Quote, is_blank, key_ahead, starts_with_ellipsis};
 use super::markup::byte_set;
-use super::omission::tells_of_omission;
+
 use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
 
@@ -129,7 +129,9 @@ impl<'a> Lexer<'a> {
         let value_end = self.pos;
         let mut comma = None;
         loop {
-            self.trivia(in_list)?;
+            if let Some(comment) = self.trivia(in_list, in_list)? {
+                self.refuse_closing_comment(comment, open.bracket, open.is_first || comma.is_some())?;
+            }
             match self.punct_here() {
                 Some((Punct::Comma, len)) if !open.is_first => {
                     if comma.replace(self.pos).is_some() {
@@ -209,47 +211,6 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    /// Skips spaces and, where syntax is repaired, comments.
-    #[inline]
-    fn trivia(&mut self, in_list: bool) -> Option<()> {
-        self.pos = self.past_space(self.pos);
-        match self.peek() {
-            b'/' | b'#' | 0..0x20 | 0x80.. => self.odd_trivia(in_list, in_list),
-            _ => Some(()),
-        }
-    }
-
-    #[cold]
-    fn odd_trivia(&mut self, in_list: bool, value_may_stand: bool) -> Option<()> {
-        while self.grammar.repairs {
-            let start = self.pos;
-            self.pos = self.past_blanks(start);
-            if self.pos > start {
-                self.note(Repair::Space, &self.since(start).escape_unicode().take(24).collect::<String>());
-            }
-            let Some(len) = comment_len(self.rest(self.pos), value_may_stand && !self.is_after_item()) else {
-                break;
-            };
-            let comment = &self.rest(self.pos)[..len];
-            if tells_of_omission(comment, in_list) {
-                return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);
-            }
-            self.note(Repair::Comment, comment);
-            self.pos = self.past_space(self.pos + len);
-        }
-        self.halt.is_none().then_some(())
-    }
-
-    /// Whether a `#` here stands after a list's item on its line, with no other item after it.
-    fn is_after_item(&self) -> bool {
-        let before = self.text[..self.pos].strip_suffix([' ', '\t']).filter(|_| self.peek() == b'#');
-        let before = before.unwrap_or_default().trim_end_matches([' ', '\t']).trim_end_matches(',');
-        before.ends_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '}' | ']')) && {
-            let line = self.rest(self.pos).split(['\n', ',', ']']).next().unwrap_or_default();
-            self.byte(self.pos + line.len()) == b'\n'
-        }
-    }
-
     /// Consumes the key here if it is `name`, which needs no escape.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_key(&mut self, name: &str) -> bool {
@@ -325,13 +286,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn colon_slowly(&mut self) -> Option<()> {
-        self.trivia(false)?;
+        self.trivia(false, false)?;
         let Some((Punct::Colon, len)) = self.punct_here() else {
             return self.unexpected(SyntaxError::NoColon);
         };
         self.take_punct(len);
-        self.pos = self.past_space(self.pos);
-        self.odd_trivia(false, true)
+        self.trivia(false, true).map(drop)
     }
 
     /// Halts on what stands here, naming the likeliest slip.

@@ -113,6 +113,7 @@ impl Locale for English {
             Problem::UnknownField { nearest: Some(name), .. } => format!("perhaps {}", quoted(name)),
             Problem::UnknownField { known, .. } if known.is_empty() => "no keys".into(),
             Problem::UnknownField { known, .. } => format!("only {}", listed(known, ", ")),
+            Problem::UnitInKey | Problem::UnitInProse => IN_DECLARED_UNIT.into(),
             Problem::DuplicateField => "each key once".into(),
             Problem::Type { wanted, unit } => {
                 let article = match wanted {
@@ -158,6 +159,8 @@ impl Locale for English {
     }
 }
 
+const IN_DECLARED_UNIT: &str = "each number converted to its field's unit, with no remark on units";
+
 fn cause(problem: &Problem) -> &'static str {
     match problem {
         Problem::NoJson => "no answer in the reply",
@@ -172,6 +175,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Missing { .. } => "missing field",
         Problem::Placeholder => "copied placeholder",
         Problem::UnknownField { .. } => "unknown field",
+        Problem::UnitInKey | Problem::UnitInProse => "another unit is stated",
         Problem::DuplicateField => "duplicate field",
         Problem::Type { .. } => "wrong type",
         Problem::NotAmong(_) => "not an allowed value",
@@ -194,6 +198,7 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::NoCommaOrBracket => "`,` or `]`, with any quote inside a string escaped",
         SyntaxError::TrailingComma => "no extra comma",
         SyntaxError::Comment => "no comment",
+        SyntaxError::UnitInComment => IN_DECLARED_UNIT,
         SyntaxError::Ellipsis => "every item, with none left out",
         SyntaxError::Number => "a plain number, without a unit or arithmetic",
         SyntaxError::Escape => "a valid escape, with a backslash itself written `\\\\`",

@@ -113,6 +113,7 @@ impl Locale for Chinese {
             }
             Problem::UnknownField { known, .. } if known.is_empty() => "应删除".into(),
             Problem::UnknownField { known, .. } => format!("应只使用{}", listed(known, "、")),
+            Problem::UnitInKey | Problem::UnitInProse => IN_DECLARED_UNIT.into(),
             Problem::DuplicateField => "应只写一次".into(),
             Problem::Type { wanted: wanted @ (Wanted::Integer | Wanted::Number), unit } => {
                 format!("应为不带引号和文字的{}{}", self.noun(*wanted), in_unit(unit))
@@ -151,6 +152,8 @@ impl Locale for Chinese {
     }
 }
 
+const IN_DECLARED_UNIT: &str = "应把数字换算成要求的单位，不另注单位";
+
 fn cause(problem: &Problem) -> &'static str {
     match problem {
         Problem::NoJson => "没有找到所需的JSON",
@@ -165,6 +168,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Missing { .. } => "缺少字段",
         Problem::Placeholder => "照抄了占位符",
         Problem::UnknownField { .. } => "没有这个字段",
+        Problem::UnitInKey | Problem::UnitInProse => "另外注明了单位",
         Problem::DuplicateField => "字段重复",
         Problem::Type { .. } => "类型不对",
         Problem::NotAmong(_) => "不是可选的值",
@@ -188,6 +192,7 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::NoCommaOrBracket => "此处应为英文逗号或]，字符串里的双引号要写成\\\"",
         SyntaxError::TrailingComma => "应删除多余的逗号",
         SyntaxError::Comment => "应删除注释",
+        SyntaxError::UnitInComment => IN_DECLARED_UNIT,
         SyntaxError::Ellipsis => "应写出全部内容，不能省略",
         SyntaxError::Number => "应为一个普通的数字，不带单位或算式",
         SyntaxError::Escape => "应使用合法的转义，反斜杠本身写成\\\\",

@@ -43,7 +43,7 @@ impl Slot {
     }
 
     pub fn is_number(&self, schema: &Schema) -> bool {
-        matches!(self.ty(schema).core().shape(), Shape::Integer(_) | Shape::Float(_) | Shape::Decimal)
+        self.ty(schema).core().shape().is_number()
     }
 
     pub fn is_map(&self, schema: &Schema) -> bool {
