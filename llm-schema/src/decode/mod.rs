@@ -8,6 +8,7 @@
 
 #![allow(missing_docs, reason = "public only to generated code")]
 
+mod absent;
 pub(crate) mod any;
 pub(crate) mod codec;
 pub(crate) mod collections;

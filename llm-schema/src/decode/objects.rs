@@ -65,7 +65,7 @@ fn in_one_pass<'a, T>(
     let mut members = Members { start, next: 0, keys: KeyResolver::default(), input };
     let value = read(decoder, &mut members);
     if let Input::Text { leftovers: Some(leftovers), .. } = &mut members.input {
-        settle(decoder, body, leftovers, members.next > 0)?;
+        settle(decoder, start, body, leftovers, members.next > 0)?;
     }
     if decoder.lexer.halt.is_some() {
         return None;
@@ -76,12 +76,13 @@ fn in_one_pass<'a, T>(
 #[cold]
 fn settle(
     decoder: &mut Decoder<'_>,
+    start: usize,
     body: &Body,
     leftovers: &mut Leftovers<'_>,
     has_known: bool,
 ) -> Option<()> {
     expect(&mut leftovers.expected, body);
-    drop_or_refuse(decoder, &leftovers.unknown, &leftovers.expected, has_known)
+    drop_or_refuse(decoder, start, &leftovers.unknown, &leftovers.expected, has_known)
 }
 
 fn expect(expected: &mut Expected, body: &Body) {

@@ -136,7 +136,13 @@ fn leave<'a>(decoder: &mut Decoder<'a>, object: SharedObject<'a>) -> Option<()> 
         key.is_doubtful |= object.has_absent_group && decoder.schema.graph().knows_key(&key.text);
         UnknownMember { key, value: &decoder.lexer.text[value] }
     });
-    drop_or_refuse(decoder, &unknown.collect::<Vec<_>>(), &object.expected, !object.claimed.is_empty())
+    drop_or_refuse(
+        decoder,
+        object.start,
+        &unknown.collect::<Vec<_>>(),
+        &object.expected,
+        !object.claimed.is_empty(),
+    )
 }
 
 /// Runs `read` on the value of one of the shared object's entries, and claims it.

@@ -1,12 +1,25 @@
 //! Keys that no field took. What becomes of one is known only at the end of its object.
 
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use super::absent::Absent;
 use super::decoder::Decoder;
+use super::remarks::{Quantities, claims};
+use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
-use crate::schema::names::{alike, is_misspelling, nearest};
+use crate::locale::words::{self, Sense};
+use crate::schema::graph::Graph;
+use crate::schema::names::{folded, nearest};
+use crate::schema::shape::Shape;
 use crate::schema::shared::Text;
+use crate::syntax::lexer::{Budget, Grammar, Guards, Lexer};
+use crate::syntax::lookahead::Bracket;
+use crate::syntax::markup::Enclosure;
 use crate::syntax::punctuation::Key;
+use crate::syntax::token::Token;
 
 /// An unknown key, and the text of its value.
 pub(crate) struct UnknownMember<'a> {
@@ -23,27 +36,42 @@ pub(crate) struct Expected {
     pub denies_unknown: bool,
 }
 
-/// Drops or refuses each unknown member. `has_known` says whether any key of the object was taken.
+/// Drops or refuses each unknown member of the object that was read from `start`. `has_known`
+/// says whether any of its keys was taken.
 #[cold]
 pub(crate) fn drop_or_refuse(
     decoder: &mut Decoder<'_>,
+    start: usize,
     unknown: &[UnknownMember<'_>],
     expected: &Expected,
     has_known: bool,
 ) -> Option<()> {
     let may_drop = decoder.leniency.drop_unknown && has_known && !expected.denies_unknown;
+    let object = Object {
+        text: decoder.lexer.since(start),
+        expected,
+        graph: decoder.schema.graph(),
+        grammar: Grammar {
+            guards: Guards::default(),
+            enclosure: Enclosure::default(),
+            ..decoder.lexer.grammar
+        },
+        known: OnceCell::new(),
+        absent: OnceCell::new(),
+        quantities: OnceCell::new(),
+        numbers: OnceCell::new(),
+    };
     let mut all_dropped = true;
     for UnknownMember { key, value } in unknown {
-        let mark = decoder.mark();
-        let stands_for_field = || {
-            expected.absent.iter().any(|name| is_misspelling(&key.text, name))
-                || expected.known.iter().any(|name| alike(&key.text, name))
-        };
-        if may_drop && !key.is_doubtful && !stands_for_field() {
+        let (mark, is_reported) = (decoder.mark(), decoder.log.keeps_issues());
+        let changes_unit =
+            (may_drop || is_reported) && object.changes_unit(&key.text, value, &decoder.lexer.budget);
+        if may_drop && !changes_unit && !key.is_doubtful && !object.may_hold_field(&key.text, value) {
             decoder.note(Change::DroppedKey, value);
         } else {
             all_dropped = false;
-            let problem = match decoder.log.keeps_issues() {
+            let problem = match is_reported {
+                true if changes_unit => Problem::UnitInKey,
                 true => Problem::UnknownField {
                     nearest: nearest(&key.text, &expected.absent)
                         .or(nearest(&key.text, &expected.known))
@@ -57,4 +85,136 @@ pub(crate) fn drop_or_refuse(
         decoder.nest(mark, || Segment::written(&key.text));
     }
     all_dropped.then_some(())
+}
+
+/// An object with unknown keys. What is known of it is worked out once, when a key needs it.
+struct Object<'a> {
+    text: &'a str,
+    expected: &'a Expected,
+    graph: &'a Graph,
+    grammar: Grammar<'a>,
+    known: OnceCell<HashSet<String>>,
+    absent: OnceCell<Absent<'a>>,
+    quantities: OnceCell<Quantities<'a>>,
+    /// The key of each number that a field has, by its digits.
+    numbers: OnceCell<HashMap<String, String>>,
+}
+
+impl<'a> Object<'a> {
+    fn knows(&self, key: &str) -> bool {
+        let known = || self.expected.known.iter().map(|name| folded(name)).collect();
+        self.graph.knows_key(key) && self.known.get_or_init(known).contains(&folded(key))
+    }
+
+    fn may_hold_field(&self, key: &str, value: &str) -> bool {
+        if self.knows(key) || self.expected.absent.is_empty() {
+            return self.knows(key);
+        }
+        let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
+        // A key with markup in it may have swallowed its value.
+        let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
+        absent.has_misspelt(key)
+            || !is_empty && absent.is_like(key)
+            || self.any_member(key, value, &mut |inner, scalar| scalar != Some("null") && absent.has(inner))
+    }
+
+    fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let is_for_units = self.names_unit(key);
+        self.any_member(key, value, &mut |key, scalar| {
+            let Some(scalar) = scalar.filter(|scalar| !is_nothing(scalar)) else { return false };
+            let mut named = words::split(key).take(8).chain([key]).filter(|word| self.knows(word)).peekable();
+            let own = named
+                .peek()
+                .is_some()
+                .then(|| Quantities::of(named.flat_map(|word| self.graph.fields_named(word))));
+            let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
+            if is_for_units || self.names_unit(key) {
+                return quantities().differ_from(scalar);
+            }
+            // `"in_thousands": true` says it in its key, and one letter is a size or a grade more often.
+            let remark = if scalar == "true" { key } else { scalar };
+            remark.len() > 1
+                && claims(remark).iter().any(|claim| match claim.number {
+                    None => claim.conflicts_with(quantities()),
+                    Some(number) => self.numbers(budget).get(number).is_some_and(|key| {
+                        claim.conflicts_with(&Quantities::of(self.graph.fields_named(key)))
+                    }),
+                })
+        })
+    }
+
+    /// Whether a key is one such as `unit`, `currency_code` or `deposit_unit`.
+    fn names_unit(&self, key: &str) -> bool {
+        let is_understood =
+            |word| words::senses(word).has_any(&[Sense::Unit, Sense::UnitQualifier]) || self.knows(word);
+        // `unit_price` is a price.
+        let is_price = key.to_lowercase().ends_with("price");
+        words::split(key).any(|word| words::means(word, Sense::Unit))
+            && words::split(key).all(is_understood)
+            && !is_price
+    }
+
+    /// The units of the object's own numbers; or of all, if it has objects inside.
+    fn quantities(&self, budget: &Budget) -> &Quantities<'a> {
+        self.quantities.get_or_init(|| {
+            let graph: &'a Graph = self.graph;
+            let fields = || self.expected.known.iter().flat_map(|key| graph.fields_named(key));
+            let is_nested = fields().any(|(ty, _)| match ty.core().shape() {
+                Shape::List(_) | Shape::Map => ty.core().child(0).has_keys(),
+                _ => ty.has_keys(),
+            });
+            if is_nested { Quantities::all(graph, budget) } else { Quantities::of(fields()) }
+        })
+    }
+
+    fn numbers(&self, budget: &Budget) -> &HashMap<String, String> {
+        self.numbers.get_or_init(|| {
+            let mut numbers = HashMap::new();
+            budget.spend(self.text.len());
+            self.any_member("", self.text, &mut |key, scalar| {
+                let number = scalar
+                    .filter(|scalar| scalar.starts_with(|c: char| c.is_ascii_digit()) && self.knows(key));
+                numbers.extend(number.map(|number| (number.to_owned(), key.to_owned())));
+                false
+            });
+            numbers
+        })
+    }
+
+    /// Whether `is_wanted` holds of a member or of any inside it. It gets each key, with the text of
+    /// its value if that is a scalar.
+    fn any_member(
+        &self,
+        key: &str,
+        value: &str,
+        is_wanted: &mut dyn FnMut(&str, Option<&str>) -> bool,
+    ) -> bool {
+        visit(&mut Lexer::new(value, self.grammar, 0), key, is_wanted) == Some(true)
+    }
+}
+
+fn visit(
+    lexer: &mut Lexer<'_>,
+    key: &str,
+    is_wanted: &mut dyn FnMut(&str, Option<&str>) -> bool,
+) -> Option<bool> {
+    let start = lexer.pos;
+    let bracket = match lexer.token()? {
+        Token::Container(bracket) => bracket,
+        Token::Text(text) if text.starts_with('{') && lexer.depth == 0 => {
+            let encoded = visit(&mut Lexer::new(&text, lexer.grammar, 0), key, is_wanted);
+            return Some(encoded == Some(true) || is_wanted(key, Some(&text)));
+        }
+        Token::Text(text) => return Some(is_wanted(key, Some(text.trim()))),
+        _ => return Some(is_wanted(key, Some(lexer.since(start)))),
+    };
+    let (mut open, mut is_found) = (lexer.open(bracket), is_wanted(key, None));
+    while !is_found && bracket == Bracket::Square && lexer.next_item(&mut open) {
+        is_found = visit(lexer, key, is_wanted)?;
+    }
+    while !is_found && bracket == Bracket::Curly && lexer.next_member(&mut open) {
+        let inner = lexer.key(open)?;
+        is_found = visit(lexer, &inner.text, is_wanted)?;
+    }
+    Some(is_found)
 }

@@ -44,6 +44,15 @@ pub(crate) fn is_misspelling(written: &str, name: &str) -> bool {
     distance(written, name).is_some_and(|distance| distance <= slips)
 }
 
+/// The folded name without none, one or two of its characters. A name and its misspelling share one.
+pub(crate) fn shortenings(name: &str) -> impl Iterator<Item = String> + use<> {
+    let chars: Vec<_> =
+        if name.len() <= LONGEST_COMPARED { folded_chars(name).collect() } else { Vec::new() };
+    let count = chars.len();
+    let gaps = (0..=count).flat_map(move |first| (first..=count).map(move |second| [first, second]));
+    gaps.map(move |gaps| (0..count).filter(|at| !gaps.contains(at)).map(|at| chars[at]).collect())
+}
+
 /// The closest name, if it shares enough with `written` to be worth suggesting.
 pub(crate) fn nearest<'a>(written: &str, names: &'a [Text]) -> Option<&'a Text> {
     let scored = names.iter().filter_map(|name| Some((distance(written, name)?, name)));

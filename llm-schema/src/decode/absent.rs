@@ -1,0 +1,91 @@
+//! The fields that an object lacks, and whether an unknown key may be one of them.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::locale::words::{is_han, split, stem};
+use crate::schema::graph::{Graph, Type};
+use crate::schema::names::{folded, is_misspelling, shortenings};
+use crate::schema::shared::Text;
+
+pub(super) struct Absent<'a> {
+    keys: &'a [Text],
+    /// The keys and short Chinese descriptions, each as one run of words.
+    names: HashSet<String>,
+    /// Every run of words in those.
+    parts: HashSet<String>,
+    /// The keys of the objects that the absent fields would hold.
+    inner: HashSet<String>,
+    /// The keys by what is left of them without up to two characters, if there are many.
+    by_shortening: HashMap<String, Vec<&'a Text>>,
+}
+
+/// Up to this many keys, comparing with each is quicker than an index.
+const FEW: usize = 24;
+/// Only so many words of a name count, and so many in a run.
+const MOST_WORDS: usize = 24;
+const LONGEST_RUN: usize = 8;
+
+/// A name's words, in a form that plurals share. Each Chinese character is one.
+fn words(name: &str) -> Vec<String> {
+    let each = split(name).flat_map(|word| match word.starts_with(is_han) {
+        true => word.chars().take(MOST_WORDS).map(String::from).collect(),
+        false => vec![stem(word)],
+    });
+    each.take(MOST_WORDS).collect()
+}
+
+fn runs(words: &[String]) -> impl Iterator<Item = String> {
+    (1..=LONGEST_RUN).flat_map(|len| words.windows(len)).map(<[_]>::concat)
+}
+
+impl<'a> Absent<'a> {
+    pub fn new(keys: &'a [Text], graph: &Graph) -> Self {
+        let (mut names, mut parts, mut inner) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let mut by_shortening = HashMap::<_, Vec<_>>::new();
+        for key in keys {
+            let fields = || graph.fields_named(key).take(FEW);
+            let descriptions =
+                fields().filter_map(|(_, field)| field.description.split(|c| !is_han(c)).next());
+            for name in descriptions.filter(|name| name.chars().count() > 1).chain([&**key]).map(words) {
+                parts.extend(runs(&name).filter(|run| run.chars().count() > 1));
+                names.insert(name.concat());
+            }
+            let inside = fields().flat_map(|(ty, _)| Type::keyed_fields(ty.core()));
+            inner.extend(inside.map(|(_, field)| folded(&field.name)));
+            for shorter in (keys.len() > FEW).then(|| shortenings(key)).into_iter().flatten() {
+                by_shortening.entry(shorter).or_default().push(key);
+            }
+        }
+        Self { keys, names, parts, inner, by_shortening }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.names.contains(&words(key).concat())
+    }
+
+    pub fn has_misspelt(&self, key: &str) -> bool {
+        match self.keys.len() > FEW {
+            true => shortenings(key)
+                .filter_map(|shorter| self.by_shortening.get(&shorter))
+                .flatten()
+                .any(|name| is_misspelling(key, name)),
+            false => self.keys.iter().any(|name| is_misspelling(key, name)),
+        }
+    }
+
+    /// Whether the key is an absent field's name with more around it, a part of that name, or a
+    /// key of the object that the field would hold.
+    pub fn is_like(&self, key: &str) -> bool {
+        let words = words(key);
+        let glued = |word: &String| {
+            let splits = word.char_indices().take(MOST_WORDS).map(|(at, _)| word.split_at(at));
+            splits
+                .flat_map(|(head, tail)| [head, tail])
+                .any(|part| part.len() > 4 && self.names.contains(&stem(part)))
+        };
+        runs(&words).any(|run| self.names.contains(&run))
+            || self.parts.contains(&words.concat())
+            || self.inner.contains(&folded(key))
+            || words.iter().any(glued)
+    }
+}
