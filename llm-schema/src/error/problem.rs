@@ -9,6 +9,8 @@ use crate::schema::shared::Text;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
     NoJson,
+    /// The reply has the type's keys, but as YAML.
+    Yaml,
     Truncated(Cut),
     Syntax(SyntaxError),
     Ambiguous,
@@ -119,7 +121,7 @@ impl Problem {
 
     pub(crate) fn code(&self) -> Code {
         match self {
-            Self::NoJson => Code::NoJson,
+            Self::NoJson | Self::Yaml => Code::NoJson,
             Self::Truncated(_) => Code::Truncated,
             Self::Syntax(_) => Code::Syntax,
             Self::Ambiguous | Self::UnitInProse => Code::Ambiguous,

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::en::{English, change};
+use super::en::English;
+use super::en::notes::change;
 use super::{Complaint, Frame, Language, Locale};
 use crate::error::Error;
 use crate::error::issue::Issue;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::notation::is_yaml;
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
@@ -33,7 +34,11 @@ pub(super) fn choose(
     let (tape, read_at) = scan(decoder, opener, options, target);
     let (last, earlier) = match (&tape.problem, tape.candidates().last) {
         (None, Some(last)) => (last, &tape.candidates().earlier),
-        (problem, _) => return fail(decoder, problem.clone().unwrap_or(Problem::NoJson), None),
+        (Some(problem), _) => return fail(decoder, problem.clone(), None),
+        (None, None) if is_yaml(decoder.lexer.text, decoder.schema.graph().root()) => {
+            return fail(decoder, Problem::Yaml, None);
+        }
+        (None, None) => return fail(decoder, Problem::NoJson, None),
     };
     let (text, schema) = (decoder.lexer.text, decoder.schema);
     if let Some(at) = remark_on_units(decoder, &tape, &last) {
@@ -140,7 +145,7 @@ pub(super) fn fail(decoder: &mut Decoder<'_>, problem: Problem, at: Option<usize
 fn add_failure(decoder: &mut Decoder<'_>, problem: Problem, at: Option<usize>) {
     let lexer = &decoder.lexer;
     let found = match (&problem, at) {
-        (Problem::NoJson, _) => Some(lexer.text.trim()),
+        (Problem::NoJson | Problem::Yaml, _) => Some(lexer.text.trim()),
         (Problem::Truncated(Cut::InValue), _) => {
             let tail = lexer.text.char_indices().nth_back(30).map_or(0, |(at, _)| at);
             Some(lexer.rest(tail).trim())

@@ -3,6 +3,7 @@
 
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
+use crate::schema::shape::Shape;
 
 /// Follows the prose of a reply, line by line.
 #[derive(Default)]
@@ -72,6 +73,18 @@ impl Notation {
         self.block = opens_block.then(|| indentation(line));
         self.follows_field = starts_with_field(line, target);
     }
+}
+
+/// Whether a reply without JSON has the target's fields as YAML.
+pub(super) fn is_yaml(reply: &str, target: Type<'_>) -> bool {
+    let record =
+        if matches!(target.core().shape(), Shape::List(_)) { target.core().child(0) } else { target };
+    let is_field = |line: &&str| starts_with_field(line.trim_start().trim_start_matches("- "), record);
+    let fields = reply.lines().filter(is_field).take(2).count();
+    reply.contains("```yaml")
+        || reply.contains("```yml")
+        || fields == 2
+        || fields == reply.trim().lines().count().max(1)
 }
 
 fn indentation(line: &str) -> usize {

@@ -1,9 +1,10 @@
 //! English wording.
 
+pub(super) mod notes;
 pub(super) mod words;
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
-use crate::error::change::{Change, Coercion, Repair};
+
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
@@ -95,7 +96,7 @@ impl Locale for English {
             None => String::new(),
         };
         match problem {
-            Problem::NoJson => "JSON in the requested format".into(),
+            Problem::NoJson | Problem::Yaml => "JSON in the requested format".into(),
             Problem::Truncated(Cut::InReasoning) => "shorter reasoning, then the answer".into(),
             Problem::Truncated(_) => "the whole JSON, with every quote and bracket closed".into(),
             Problem::Syntax(error) => syntax(*error).into(),
@@ -164,6 +165,7 @@ const IN_DECLARED_UNIT: &str = "each number converted to its field's unit, with 
 fn cause(problem: &Problem) -> &'static str {
     match problem {
         Problem::NoJson => "no answer in the reply",
+        Problem::Yaml => "found YAML, not JSON",
         Problem::Truncated(Cut::InValue) => "the reply ends inside the JSON",
         Problem::Truncated(Cut::InReasoning) => "the reply ends inside its reasoning",
         Problem::Truncated(Cut::ByServer) => "the server cut the reply",
@@ -265,44 +267,5 @@ fn spelling(kind: TextKind) -> &'static str {
         TextKind::Duration => "an ISO 8601 duration as PTnHnMnS",
         TextKind::Uuid => "a UUID",
         TextKind::Url => "an absolute URL",
-    }
-}
-
-/// Notes are for logs, so they have no other language.
-pub(super) fn change(change: Change) -> &'static str {
-    match change {
-        Change::Repair(repair) => match repair {
-            Repair::ExtraComma => "dropped an extra comma",
-            Repair::MissingComma => "supplied a missing comma",
-            Repair::Quotes => "took other quotes, or none, for double quotes",
-            Repair::FullWidth => "took full-width punctuation for ASCII",
-            Repair::Space => "skipped a Unicode space",
-            Repair::Comment => "skipped a comment",
-            Repair::Literal => "read a Python or JavaScript literal",
-            Repair::RawBreak => "kept a raw line break or tab",
-            Repair::Escape => "read an invalid escape",
-            Repair::InnerQuotes => "kept unescaped quotes",
-            Repair::BareText => "read unquoted text",
-            Repair::NumberSpelling => "read a number that JSON spells otherwise",
-            Repair::DoubledBraces => "took doubled braces for single ones",
-            Repair::Encoded => "decoded JSON from a string",
-            Repair::MissingBracket => "supplied a missing closing bracket",
-        },
-        Change::Coercion(coercion) => match coercion {
-            Coercion::Name => "matched a name despite its case or separators",
-            Coercion::RepeatedKey => "took a repeated key with an equal value once",
-            Coercion::Number => "read a number from text",
-            Coercion::Unit => "converted to the declared unit",
-            Coercion::Nothing => "took a word for no value as null",
-            Coercion::Bool => "read a boolean from text",
-            Coercion::Date => "read a date or time in another format",
-            Coercion::Text => "took a number or boolean as text",
-            Coercion::Wrapped => "took one item as a list",
-            Coercion::Unwrapped => "took a list of one as its item",
-            Coercion::Wrapper => "took the answer from under a wrapper key",
-        },
-        Change::DroppedKey => "dropped an unknown key",
-        Change::Fallback => "filled by its fallback pattern",
-        Change::Default => "used the default",
     }
 }
