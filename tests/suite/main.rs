@@ -30,4 +30,5 @@ mod server;
 mod shapes;
 mod streaming;
 mod support;
+mod surroundings;
 mod tables;

@@ -131,7 +131,10 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
-    ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 != 0).last()
+    // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
+    const IN_SENTENCES: [Sense; 5] = [Sense::Link, Sense::Yes, Sense::No, Sense::Absent, Sense::UnitCue];
+    let others = IN_SENTENCES.iter().fold(u32::MAX, |others, &sense| others & !(1 << sense as u32));
+    ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()
 }
 
 fn latin_len(text: &str) -> usize {

@@ -279,7 +279,7 @@ impl Sections {
                 _ => is_inside_answer(section.start),
             };
             if is_concluded && section.content != Content::Aside {
-                if let Some(last) = tape.alike.last.take_if(|last| last.start > section.start) {
+                if let Some(last) = tape.alike.last.filter(|last| last.start > section.start) {
                     tape.skip(section.start..last.start);
                     tape.alike.push(last);
                 }

@@ -1,0 +1,226 @@
+//! What stands around an answer: other answers, drafts, markers, wrappers and other notations.
+
+use llm_schema::{LlmSchema, Options};
+use llm_schema_tests::types::{Action, CityData};
+
+use crate::support::{lenient, lenient_errors, read, strict_errors, summary};
+
+/// 一位租客。
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Tenant {
+    /// 租客姓名
+    name: String,
+    #[llm(desc = "押金", unit = "元")]
+    deposit: Option<u32>,
+}
+
+/// The name that both modes read, or their issues. `{A}` and `{B}` stand for two valid answers.
+#[track_caller]
+fn outcome(reply: &str) -> String {
+    let reply = reply
+        .replace("{A}", r#"{"name": "甲", "deposit": 1}"#)
+        .replace("{B}", r#"{"name": "乙", "deposit": 2}"#);
+    let [strict, lenient] = [Options::strict(), Options::lenient()].map(|options| {
+        let parsed = read::<Tenant>(&reply, &options);
+        let mut stream = Tenant::stream_with(&options);
+        reply.split_inclusive(|_| true).for_each(|chunk| _ = stream.push(chunk));
+        assert!(parsed.is_err() || stream.violation().is_none(), "{reply}");
+        parsed.map_or_else(|error| summary(&error), |tenant| tenant.name)
+    });
+    assert_eq!(strict, lenient, "{reply}");
+    strict
+}
+
+#[test]
+fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
+    for earlier in [
+        r#"{"name": "甲", "deposit": "1万元"}"#,
+        r#"{"name": "甲", "deposit": 三百多}"#,
+        r#"{"name": "甲", "deposit": 1 + 2}"#,
+        r#"{"name": "甲", "deposit": <未知>}"#,
+        r#"{"deposit": 7}"#,
+        r#"{"lodger": {A}}"#,
+    ] {
+        assert_eq!(outcome(&format!("{earlier}\n{{B}}")), "ambiguous", "{earlier}");
+    }
+    assert_eq!(outcome("{'name': '乙', 'deposit': '2元',}\n{B}"), "乙");
+}
+
+#[test]
+fn a_template_or_a_schema_is_passed_over() {
+    let schema = Tenant::llm_schema().json_schema().to_string();
+    for echo in [
+        r#"{"name": "<字符串>", "deposit": <整数>}"#,
+        r#"{"name": "...", "deposit": ...}"#,
+        r#"{"name": string, "deposit": number | null}"#,
+        r#"{"name": "租客姓名", "deposit": 0}"#,
+        r#"{"name": {"type": "string", "minLength": 1}, "deposit": {"type": "integer", "maximum": 9}}"#,
+        &schema,
+        Tenant::format_instructions(),
+    ] {
+        assert_eq!(outcome(&format!("{echo}\n{{B}}")), "乙", "{echo}");
+    }
+    assert_eq!(outcome(&format!("{{B}}\n{}", Tenant::format_instructions())), "乙");
+}
+
+const MARKERS: [(&str, &str); 22] = [
+    ("<thought>", "</thought>"),
+    ("<ponder>", "</ponder>"),
+    ("<琢磨>", "</琢磨>"),
+    ("<plan step=\"1\">", "</plan>"),
+    ("<mull>", "</mulling>"),
+    ("◁think▷", "◁/think▷"),
+    ("⟦muse⟧", "⟦/muse⟧"),
+    ("«plan»", "«/plan»"),
+    ("<<work>>", "<</work>>"),
+    ("[PLAN]", "[/PLAN]"),
+    ("[plan]", "[/plan]"),
+    ("【推演】", "【/推演】"),
+    ("【思考】", "【回答】"),
+    ("=== BEGIN SCRATCH ===", "=== END SCRATCH ==="),
+    ("<|begin_of_plan|>", "<|end_of_plan|>"),
+    ("<|inner_prefix|>", "<|inner_suffix|>"),
+    ("<|muse|>", "<|speak|>"),
+    ("<unused94>", "<unused95>"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
+    ("analysisHm", "assistantfinal"),
+    ("```thinking\n", "\n```\n"),
+];
+
+#[test]
+fn a_value_amid_prose_in_any_marker_is_a_draft() {
+    for (open, close) in MARKERS {
+        let draft = format!("{open}先写 {{A}} 不对。");
+        assert_eq!(outcome(&format!("{draft}{close}{{B}}")), "乙", "{open}");
+        assert_eq!(outcome(&format!("{draft}{close}好的：\n```json\n{{B}}\n```\n以上。")), "乙", "{open}");
+        assert_eq!(outcome(&format!("{draft}{close}抱歉，无法确定。")), "no_json", "{open}");
+        assert!(matches!(&*outcome(&draft), "truncated" | "no_json"), "{open}");
+    }
+}
+
+#[test]
+fn all_before_a_lone_closer_is_a_draft() {
+    for close in
+        ["</ponder>", "◁/think▷", "[/PLAN]", "<|end_of_plan|>", "<channel|>", "assistantfinal", "(/aside)"]
+    {
+        assert_eq!(outcome(&format!("也许 {{A}} 吧{close}{{B}}")), "乙", "{close}");
+        assert_eq!(outcome(&format!("{{A}}{close}抱歉")), "no_json", "{close}");
+    }
+    assert_eq!(outcome("<ponder>{\"name\": \"甲</ponder>{B}"), "ambiguous");
+    assert_eq!(outcome("<ponder>试试 {\"name\": \"甲</ponder>{B}"), "乙");
+}
+
+#[test]
+fn a_draft_does_not_give_way_to_an_earlier_answer() {
+    assert_eq!(outcome("{A}\n<recheck>应为 {B} 才对</recheck>完"), "ambiguous");
+    assert_eq!(outcome("{A}\n<recheck>确是 {A} 没错</recheck>完"), "甲");
+    assert_eq!(outcome("{A}\n<recheck>应为 {B} 或"), "truncated");
+}
+
+#[test]
+fn a_stripped_channel_ends_where_the_answer_stands_apart() {
+    assert_eq!(outcome("thought\nMaybe {A}, no.{B}"), "乙");
+    assert_eq!(outcome("thought\nMaybe {A}, no.\n```json\n{B}\n```"), "乙");
+    assert_eq!(outcome("thought\nMaybe {A}"), "no_json");
+    assert_eq!(outcome("thought\nMaybe:\n{A}\nNo, wait"), "no_json");
+}
+
+#[test]
+fn markers_that_hold_answers_or_nothing_change_nothing() {
+    for reply in [
+        "<answer>结果是 {B}。</answer>希望有帮助。",
+        "<tenant_info>如下：{B}</tenant_info>完",
+        "<foo>{B}</foo>希望有帮助。",
+        "<foo>如下：{B}</foo>",
+        "<report><summary>一位。</summary><foo>{B}</foo></report>完",
+        "<|im_start|>assistant\n好的：{B} 完<|im_end|>\n",
+        "<|begin_of_solution|>如下：{B}<|end_of_solution|>完",
+        "<foo>先想想。<answer>{B}</answer>",
+        "{B}</s>",
+        "{B}</foo>",
+        "{B}\n[END]\n谢谢",
+        "{B}\n<end_date>2024</end_date> 另附",
+        "返回 Option<Lodger> 如下：{B}。",
+        "把 <lodger> 换掉：{B}。",
+        "<b>结果</b>：<br>{B}<br>完",
+        "【分析】只有一位。\n【答案】{B}，请查收",
+        "【说明】如下：\n{B}\n供参考",
+        "[TOOL_CALLS]answer[ARGS]{B}",
+        "Thought: one tenant.\nAction Input: {B}",
+        "result = '{B}'",
+    ] {
+        assert_eq!(outcome(reply), "乙", "{reply}");
+    }
+}
+
+#[test]
+fn a_value_in_another_notations_string_is_never_the_answer() {
+    const INNER: &str = r#"{"type": "finish", "answer": "示例"}"#;
+    for (before, after) in [
+        ("<function=write><parameter=content>\n", "\n</parameter></function>"),
+        (
+            "<｜DSML｜invoke name=\"w\"><｜DSML｜parameter name=\"content\" string=\"true\">",
+            "</｜DSML｜parameter></｜DSML｜invoke>",
+        ),
+        ("<call><field name=\"content\">", "</field></call>"),
+        ("<write><path>a.json</path><content>", "</content></write>"),
+        ("<write><content>", "</content><path>a.json</path></write>"),
+        ("path: a.json\ncontent: >-\n  第一行\n\n  ", "\n"),
+        ("type: write_file\ncontent: 写成 ", " 这样\n"),
+        ("write_file(path=\"a.json\", content='", "')"),
+        ("content = '''\n写成\n", "\n'''"),
+        ("<!-- ", " -->"),
+    ] {
+        let reply = format!("{before}{INNER}{after}");
+        assert!(read::<Action>(&reply, &Options::strict()).is_err(), "{reply}");
+        assert_ne!(
+            Action::parse_lenient(&reply).ok().map(|parsed| parsed.value),
+            Some(lenient(INNER)),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn yaml_is_named_as_such() {
+    for reply in ["name: 甲\ndeposit: 1", "```yaml\nname: 甲\n```\n以上。"] {
+        assert!(Tenant::parse_lenient(reply).unwrap_err().to_string().starts_with("found YAML"), "{reply}");
+    }
+    assert!(!Tenant::parse_lenient("不知道").unwrap_err().to_string().contains("YAML"));
+}
+
+#[test]
+fn only_a_key_that_is_understood_is_unwrapped() {
+    let tenant =
+        |key: &str| read::<Tenant>(&format!(r#"{{"{key}": {{"name": "甲"}}}}"#), &Options::lenient()).is_ok();
+    for key in
+        ["result", "finalAnswer", "extracted_data", "Tenant", "tenant_info", "结果", "最终答案", "租客信息"]
+    {
+        assert!(tenant(key), "{key}");
+    }
+    for key in
+        ["draft", "错误示例", "old", "previous_result", "not_the_answer", "rejected", "旧数据", "tenant_2019"]
+    {
+        assert!(!tenant(key), "{key}");
+    }
+    const CITY: &str = r#"{"city": "北京市", "gdp": 1, "population": 2189, "avg_house_price": 6.5}"#;
+    let cities =
+        |key: &str| read::<Vec<CityData>>(&format!(r#"{{"{key}": [{CITY}]}}"#), &Options::lenient()).is_ok();
+    assert!(["cities", "城市列表", "items", "city_list"].into_iter().all(cities));
+    assert!(!["drafts", "excluded_cities", "outliers", "排除的城市"].into_iter().any(cities));
+    assert_eq!(lenient::<Vec<String>>(r#"{"fruits": ["梨"]}"#), ["梨"]);
+    assert_eq!(lenient_errors::<Vec<String>>(r#"{"excluded": ["梨"]}"#), "type");
+}
+
+#[test]
+fn a_stray_bracket_shows_that_a_string_went_on() {
+    for reply in
+        [r#"{"name": "size 5"} wide"}"#, r#"{"name": "5"} wide", "deposit": 1}"#, r#"{"name": "a "} b "c"}"#]
+    {
+        assert_eq!(strict_errors::<Tenant>(reply), "syntax", "{reply}");
+        assert!(Tenant::parse_lenient(reply).is_err(), "{reply}");
+    }
+    assert_eq!(outcome("{B}}"), "乙");
+    assert_eq!(outcome(r#"{"name": "乙"} 末尾是 "}" 符号"#), "乙");
+}
