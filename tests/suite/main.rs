@@ -9,6 +9,7 @@ mod conversions;
 mod damage;
 mod dialects;
 mod diff;
+mod dropped;
 mod examples;
 mod exchange;
 mod export;

@@ -112,8 +112,14 @@ impl<'g> Quantities<'g> {
         }
         let is_understood = said.iter().map(|mention| mention.span.len()).sum::<usize>() * 2 > unit.len();
         let is_factor = unit.len() > 3 && unit.trim_end_matches(".0").trim_end_matches('0') == "1";
+        let fits_none = |said: &Mention| {
+            said.unit.is_some()
+                && self.declared.iter().all(|own| {
+                    own.mention.unit.map(|unit| unit.dimension) != said.unit.map(|unit| unit.dimension)
+                })
+        };
         is_factor
-            || !is_understood && !self.texts.is_empty()
+            || (!is_understood || !self.has_plain && said.iter().all(fits_none)) && !self.texts.is_empty()
             || is_understood && said.iter().any(|mention| self.conflict_with(mention, said.len() > 1))
     }
 }
@@ -205,7 +211,8 @@ pub(super) fn comment_changes_unit<'g>(
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
     let mut quantities = Quantities::of(graph.fields_named(key));
-    let is_beside_text = value.starts_with(['"', '\'']) && quantities.is_empty();
+    let is_just_unit = claims.first().is_some_and(|claim| claim.mention.span.len() == comment.text.len());
+    let is_beside_text = value.starts_with(['"', '\'']) && quantities.is_empty() && !is_just_unit;
     let stated =
         comment.text.split_once([':', '：']).filter(|(label, _)| words::means(label.trim(), Sense::Unit));
     if stated.is_none() && (claims.is_empty() || is_beside_text && !speaks_of_units(comment.text)) {

@@ -30,9 +30,10 @@ impl<'a> Comment<'a> {
         near.last().map_or("", |(start, _)| self.before[start..].trim())
     }
 
-    /// The key and the value that it stands after on its line; or else, the key after it.
+    /// The key and the value that it stands after on its line, unless it leads up to the next key.
     pub fn member(&self) -> Option<(&'a str, &'a str)> {
-        let Some((before, value)) = self.line().rsplit_once([':', '：']) else {
+        let leads = self.line().ends_with(',') && key_ahead(self.after.trim_start_matches(' ')).is_some();
+        let Some((before, value)) = self.line().rsplit_once([':', '：']).filter(|_| !leads) else {
             return Some((key_ahead(self.after.trim_start())?.name, ""));
         };
         let key = before.trim_end().trim_end_matches(['"', '\'', '”']);

@@ -1,0 +1,134 @@
+//! Unknown keys, comments and prose that would change a value, and those that would not.
+
+use llm_schema::{Field, LlmSchema, Options, Schema};
+use llm_schema_tests::types::{CityData, Ranking};
+
+use crate::support::{lenient, lenient_errors, read, strict_errors, summary};
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Lease {
+    name: String,
+    #[llm(desc = "押金", unit = "元")]
+    deposit: Option<u32>,
+    #[llm(unit = "千克")]
+    weight: Option<u32>,
+    address: Option<Address>,
+}
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Address {
+    street: String,
+}
+
+/// The deposit, or the issues, of a lease with this after its name.
+fn deposit(members: &str) -> Result<Option<u32>, String> {
+    let reply = format!("{{\"name\": \"甲\", {members}\n}}");
+    read::<Lease>(&reply, &Options::lenient()).map(|lease| lease.deposit).map_err(|error| summary(&error))
+}
+
+#[test]
+fn a_key_that_gives_another_unit_is_refused() {
+    for (key, value) in [
+        ("unit", r#""万元""#),
+        ("币种", r#""日元""#),
+        ("currency_code", r#""XYZ""#),
+        ("deposit_unit", r#""千克""#),
+        ("multiplier", "1000"),
+        ("in_thousands", "true"),
+        ("口径", r#""万元""#),
+        ("basis", r#""EUR""#),
+        ("mass", r#""斤""#),
+        ("remark", r#""请注意，本表中的所有金额均以港币计。""#),
+        ("why", r#""The contract gives a deposit of 5 thousand.""#),
+        ("meta", r#"{"source": "合同", "unit": "万元"}"#),
+    ] {
+        let outcome = deposit(&format!(r#""deposit": 5, "weight": 2, "{key}": {value}"#));
+        assert_eq!(outcome, Err(format!("unknown_field {key}")), "{value}");
+    }
+    let error = Lease::parse(r#"{"name": "甲", "deposit": 5, "unit": "万元"}"#).unwrap_err();
+    assert!(error.feedback().contains("应把数字换算成要求的单位"), "{}", error.feedback());
+}
+
+#[test]
+fn a_comment_that_gives_another_unit_is_refused() {
+    for comment in
+        ["万元", "单位：卢布", "单位：贝壳", "USD", "in thousands", "x1000", "k", "即5万", "（美金）"]
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
+    }
+    assert_eq!(deposit("/* 万元 */\n\"deposit\": 5"), Err("syntax".into()));
+    assert_eq!(deposit("\"weight\": 5 # 吨"), Err("syntax".into()));
+}
+
+const CITY: &str = r#"{"city": "北京市", "gdp": 1, "population": 2189, "avg_house_price": 6.5}"#;
+
+#[test]
+fn a_unit_outside_the_object_or_the_answer_counts_too() {
+    assert_eq!(
+        lenient_errors::<Ranking>(&format!(r#"{{"unit": "亿美元", "results": [{CITY}]}}"#)),
+        "unknown_field unit"
+    );
+    assert_eq!(strict_errors::<CityData>(&format!("{CITY}\n注：GDP单位为万亿元。")), "ambiguous");
+    assert_eq!(
+        lenient::<CityData>(&format!("{CITY}\n单位：GDP为亿元，人口为万人，房价为万元/平米。")).gdp,
+        1.0
+    );
+}
+
+#[test]
+fn what_agrees_or_is_about_something_else_is_dropped() {
+    for other in [
+        r#", "unit": "元""#,
+        r#", "currency": "CNY""#,
+        r#", "unit": null"#,
+        r#", "unit_price": 3"#,
+        r#", "business_unit": "Sales""#,
+        r#", "source": "万科年报""#,
+        r#", "size": "M""#,
+        r#", "rent": "3000美元""#,
+        r#", "why": "I checked millions of records and the second one fits best.""#,
+        " // 元",
+        " // 人民币",
+        " // 押金，已付",
+        " // 约合0.7美元",
+        " // 2023年",
+    ] {
+        assert_eq!(deposit(&format!("\"deposit\": 5{other}")), Ok(Some(5)), "{other}");
+    }
+    let commented = "{\"city\": \"北京市\", // 首都\n\"gdp\": 1, // 亿元\n\"population\": 2189, // 万人\n\"avg_house_price\": 6.5 // 万元\n}";
+    assert_eq!(lenient::<CityData>(commented), lenient(CITY));
+}
+
+#[test]
+fn a_key_that_may_hold_an_absent_field_is_refused() {
+    for member in [
+        r#""deposit_amount": 5"#,
+        r#""securityDeposits": 5"#,
+        r#""depositamount": 5"#,
+        r#""押金金额": 5"#,
+        r#""deposit</arg_key>": 5"#,
+        r#""info": {"Deposit": 5}"#,
+        r#""info": "{\"deposit\": 5}""#,
+        r#""payments": [{"deposit": 5}]"#,
+        r#""street": "长安街""#,
+    ] {
+        assert!(deposit(member).is_err_and(|issues| issues.starts_with("unknown_field")), "{member}");
+    }
+    assert_eq!(deposit(r#""deposit": 5, "deposit_note": "已付", "old": {"deposit": 4}"#), Ok(Some(5)));
+    assert_eq!(deposit(r#""deposit_note": null, "info": {"age": 3}"#), Ok(None));
+}
+
+#[test]
+fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
+    let optional = u8::llm_schema().optional();
+    let fields = (0..200).map(|index| Field::new(format!("field{index}x"), &optional));
+    let schema = fields.fold(Schema::object("Wide"), |builder, field| builder.field(field)).build().unwrap();
+    let others: String = (0..100).map(|index| format!("\"unrelated{index}\": 1, ")).collect();
+    let parse = |member: &str| {
+        let parsed = schema.parse_lenient(&format!("{{{others}\"FIELD150X\": 3, {member}}}"));
+        parsed.map(|parsed| parsed.value["field150x"].clone()).map_err(|error| summary(&error))
+    };
+    assert_eq!(parse("\"field7x\": 1"), Ok(3.into()));
+    assert_eq!(parse("\"feild7x\": 1"), Err("unknown_field feild7x".into()));
+    assert_eq!(parse("\"my_field7x_value\": 1"), Err("unknown_field my_field7x_value".into()));
+}
