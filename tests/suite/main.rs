@@ -21,6 +21,7 @@ mod import;
 mod instructions;
 mod limits;
 mod live;
+mod lookalikes;
 mod messages;
 mod openai;
 mod pins;

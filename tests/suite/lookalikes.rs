@@ -1,0 +1,153 @@
+//! Text and numbers that can be read, but not as what the model meant.
+
+use llm_schema::{LlmSchema, Options};
+
+use crate::support::{lenient, lenient_errors, read, strict, strict_errors};
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct One<T> {
+    v: T,
+}
+
+fn one(value: &str) -> String {
+    format!("{{\"v\": {value}}}")
+}
+
+#[test]
+fn a_backslash_that_json_takes_for_an_escape_is_refused() {
+    for text in [
+        r"$\frac{2}{5}$",
+        r"\beta",
+        r"D:\backup",
+        r"在 C:\temp\new 下",
+        r"$a \neq b$",
+        r"\\(a \to b\\)",
+        r"$\tbinom{n}{k}$",
+        r"3 \times 4",
+    ] {
+        let reply = one(&format!("\"{text}\""));
+        assert_eq!(strict_errors::<One<String>>(&reply), "syntax", "{text}");
+        assert_eq!(lenient_errors::<One<serde_json::Value>>(&reply), "syntax", "{text}");
+        assert_eq!(lenient_errors::<One<String>>(&reply.replace('"', "'")), "syntax", "{text}");
+        let unguarded = One::<String>::parse_with(&reply, &Options::strict().refuse_suspect_escapes(false));
+        assert_eq!(
+            unguarded.unwrap().value.v,
+            serde_json::from_str::<String>(&format!("\"{text}\"")).unwrap()
+        );
+    }
+}
+
+#[test]
+fn real_line_breaks_and_tabs_stay() {
+    for text in
+        ["$5\ne.g. $6", "$a = 1;\nu = $b", "A:\nnone\ttimes", "$x$\nu $y$", "一\u{c}二", "$\\frac{1}{2}$"]
+    {
+        assert_eq!(strict::<One<String>>(&one(&serde_json::to_string(text).unwrap())).v, text);
+    }
+    assert_eq!(lenient::<One<u8>>(r#"{"v": 1, "why": "$\frac{2}{2}$"}"#).v, 1);
+    assert_eq!(One::<String>::parse_value(&serde_json::json!({"v": "\u{8}eta"})).unwrap().v, "\u{8}eta");
+}
+
+#[derive(Debug, LlmSchema)]
+struct Bid {
+    /// 中标的公司。
+    company: Option<String>,
+    #[llm(desc = "标签", default)]
+    tags: Vec<String>,
+    #[llm(desc = "通过", one_of = ["通过", "不通过"])]
+    verdict: Option<String>,
+}
+
+#[test]
+fn text_that_is_just_its_description_is_a_placeholder() {
+    for text in ["中标的公司", "中标的公司。", "<中标的公司>", r"\u4e2d标的公司"] {
+        let reply = format!("{{\"company\": \"{text}\"}}");
+        assert_eq!(strict_errors::<Bid>(&reply), "missing company", "{text}");
+        assert!(read::<Bid>(&reply, &Options::strict().refuse_copied_descriptions(false)).is_ok());
+    }
+    assert_eq!(
+        lenient_errors::<Bid>("{company: 中标的公司, tags: ['标签']}"),
+        "missing company, missing tags[0]"
+    );
+    let bid = strict::<Bid>(r#"{"company": "中标的公司A", "tags": ["中标的公司"], "verdict": "通过"}"#);
+    assert_eq!(
+        (bid.company.unwrap(), bid.tags.len(), bid.verdict.unwrap()),
+        ("中标的公司A".into(), 1, "通过".into())
+    );
+}
+
+#[test]
+fn doubled_quotes_never_stay_in_a_value() {
+    for value in [r#"""hi""#, r#"""hi"""#, "''hi''"] {
+        assert_eq!(lenient_errors::<One<String>>(&one(value)), "syntax", "{value}");
+    }
+    assert_eq!(lenient::<One<String>>(&one(r#"""Hi" he said""#)).v, r#""Hi" he said"#);
+}
+
+#[test]
+fn a_comma_between_digits_never_splits_a_bare_value() {
+    assert_eq!(lenient::<One<u32>>("{v: 2,189, note: x}").v, 2189);
+    assert_eq!(lenient::<One<f64>>(&one("-12,000.50")).v, -12000.5);
+    assert_eq!(lenient::<One<String>>(&one("1,000元")).v, "1,000元");
+    assert_eq!(strict::<Vec<u32>>("[2,189]"), [2, 189]);
+    assert_eq!(lenient::<std::collections::BTreeMap<u32, u8>>("{1: 2,189: 3}").len(), 2);
+    assert!(
+        ["{v: 2,18 note: x}", "{v: 2,189 note: x}"]
+            .iter()
+            .all(|reply| One::<u32>::parse_lenient(reply).is_err())
+    );
+    for list in ["[1,000元]", "[约1,200]", "[12,500件, 3件]"] {
+        assert_eq!(lenient_errors::<One<Vec<String>>>(&one(list)), "syntax", "{list}");
+    }
+}
+
+#[test]
+fn a_scale_in_the_declared_unit_is_not_applied_twice() {
+    let read = |unit: &str, written: &str| {
+        let field = llm_schema::Field::new("v", f64::llm_schema()).unit(unit);
+        let schema = llm_schema::Schema::object("One").field(field).build().unwrap();
+        schema
+            .parse_lenient(&one(&format!("\"{written}\"")))
+            .ok()
+            .and_then(|parsed| parsed.value["v"].as_f64())
+    };
+    assert_eq!(
+        [read("千美元", "5千"), read("千户", "3500户"), read("千克", "5千克")],
+        [Some(5.0), Some(3.5), Some(5.0)]
+    );
+    assert_eq!([read("千克", "5千"), read("千匹", "5千"), read("USD million", "5百万")], [None; 3]);
+    assert!(matches!(read("人民币万元", "5万"), None | Some(5.0)));
+}
+
+#[test]
+fn a_range_of_times_is_no_offset() {
+    type Stamp = One<jiff::Timestamp>;
+    for range in [
+        "2024年3月5日 14:00-16:00",
+        "2024-03-05 08:00-12:00",
+        "2024/3/5 8:00:00 - 10:00",
+        "2024-03-05T14:00:00-16:00",
+    ] {
+        assert_eq!(lenient_errors::<Stamp>(&one(&format!("\"{range}\""))), "format v", "{range}");
+    }
+    for stamp in ["2024-03-05T03:00:00-08:00", "2024-03-05T06:00-05:00", "2024/3/5 19:00+08:00"] {
+        assert_eq!(lenient::<Stamp>(&one(&format!("\"{stamp}\""))).v.to_string(), "2024-03-05T11:00:00Z");
+    }
+}
+
+#[test]
+fn a_word_that_may_mean_false_is_not_none() {
+    for word in ["没有", "无", "暂无"] {
+        let reply = one(&format!("\"{word}\""));
+        assert_ne!(One::<Option<bool>>::parse_lenient(&reply).ok().map(|parsed| parsed.value.v), Some(None));
+        assert_eq!(lenient::<One<Option<u8>>>(&reply).v, None);
+    }
+}
+
+#[test]
+fn a_number_too_small_for_its_type_is_not_zero() {
+    assert_eq!(strict_errors::<One<f32>>(&one("1e-50")), "range v");
+    assert_eq!(strict_errors::<One<f64>>(&one("-1e-400")), "range v");
+    assert_eq!(strict_errors::<One<serde_json::Value>>(&one("1e-400")), "range v");
+    assert_eq!(strict::<One<f32>>(&one("0.0e-50")).v, 0.0);
+}
