@@ -111,13 +111,13 @@ fn other_fields_stay_strict() {
     assert_eq!(mixed(r#"{"city": 1, "population": "2189万人"}"#), Err("type city".into()));
     assert_eq!(mixed(r#"{"city": "北京", "why": 0} 2189万人"#), Err("unknown_field why".into()));
     assert_eq!(mixed("{'city': '北京'} 2189万人"), Err("syntax".into()));
-    assert_eq!(mixed("北京有2189万人"), Err("missing city".into()));
+    assert_eq!(mixed("有2189万人"), Err("missing city".into()));
 }
 
 #[test]
 fn a_built_schema_has_patterns_too() {
     let fields = [
-        Field::new("name", String::llm_schema()).fallback("叫(.+?)。"),
+        Field::new("name", String::llm_schema()).fallback("店叫(.+?)。"),
         Field::new("open", bool::llm_schema()).fallback("营业：(.)"),
     ];
     let schema =
@@ -175,7 +175,81 @@ fn what_stands_beside_a_match_is_read_too() {
     for reply in partial {
         assert!(degraded::<Review>(reply, Finish::Unknown).is_err(), "{reply}");
     }
-    let whole =
-        degraded::<Review>("给**4**星，金额：**120** 元（含税），发票INV-0042已开", Finish::Unknown).unwrap();
+    let whole = degraded::<Review>("给**4**星，金额：**120** 元，number：INV-0042", Finish::Unknown).unwrap();
     assert_eq!((whole.stars, whole.amount, whole.number.as_deref()), (Some(4), Some(120), Some("INV-0042")));
+}
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct Listing {
+    #[llm(desc = "评分，满分5星", fallback = r"(\d+)星")]
+    stars: Option<u8>,
+    #[llm(desc = "租金", unit = "元", fallback = r"(\d+)元")]
+    rent: Option<u32>,
+    #[llm(desc = "邮箱", fallback = r"\w+@\w+\.com")]
+    email: Option<String>,
+}
+
+#[test]
+fn a_match_counts_only_if_its_clause_says_nothing_else() {
+    let listing =
+        |reply| degraded::<Listing>(reply, Finish::Unknown).map(|listing| (listing.stars, listing.rent)).ok();
+    for reply in [
+        "4星",
+        "评分：4星",
+        "我给4星。",
+        "服务很好，我会给4星！",
+        "- **评分**：4星",
+        "Nice. I'd give it 4星.",
+    ] {
+        assert_eq!(listing(reply), Some((Some(4), None)), "{reply}");
+    }
+    assert_eq!(listing("租金是300元。"), Some((None, Some(300))));
+    for reply in [
+        "不到5星",
+        "4点5星",
+        "无法评分（满分5星）",
+        "满分：\n5星",
+        "max. 5星",
+        "离5星还差得远",
+        "5星？",
+        "3, 4星",
+        "4星。不，4星太高",
+        "港币300元",
+        "不超过300元",
+        "押金是300元",
+        "300元/天",
+        "租金是300元。单位：港元",
+        "评分四星，租金300元",
+        "john.smith@example.com",
+        "a@example.com.cn",
+    ] {
+        assert_eq!(listing(reply), None, "{reply}");
+    }
+    assert_eq!(figures("GDP不足5亿元"), Err("type gdp".into()));
+}
+
+#[test]
+fn no_pattern_gives_what_lenient_reading_would_not() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Notice {
+        #[llm(fallback = r#"title"?:\s*"([^",]+)"#)]
+        title: String,
+    }
+    for reply in [
+        r#"{"title": "关于"双减"的通知"}"#,
+        r#"{"title": "关于, 双减",}"#,
+        r#"{"title": "关于", 双减"的通知 @}"#,
+    ] {
+        assert!(degraded::<Notice>(reply, Finish::Unknown).is_err(), "{reply}");
+    }
+    assert_eq!(degraded::<Notice>(r#"{"title": "通知",}"#, Finish::Unknown).unwrap().title, "通知");
+
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Economy {
+        #[llm(fallback = r#"gdp"?:\s*([\d.]+)"#)]
+        gdp: f64,
+    }
+    for reply in [r#"{"gdp": 437.5,, @}"#, "{gdp: 437.5}", r#"{"gdp": 437.5, ""#] {
+        assert_eq!(degraded::<Economy>(reply, Finish::Unknown), Ok(Economy { gdp: 437.5 }), "{reply}");
+    }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Survey<'a> {
     pub members: Vec<(String, &'a str)>,
     /// The last candidate holds the answer in a list, a string or a wrapper, so `members` lacks it.
     pub is_reshaped: bool,
+    /// Reading broke off right after a string, of which the unreadable rest may be a part.
+    pub may_hide_more: bool,
 }
 
 pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn SchemaRef) -> Survey<'a> {
@@ -39,6 +41,8 @@ pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn Sche
         survey.is_reshaped = last.packing != Packing::Direct || !is_object;
         if !survey.is_reshaped {
             survey.members = members(&mut lexer, &last, spans);
+            survey.may_hide_more = last.condition != Condition::Whole
+                && survey.members.last().is_some_and(|(_, value)| value.ends_with(['"', '\'']));
         }
     }
     survey
