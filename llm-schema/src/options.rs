@@ -161,7 +161,8 @@ impl Options {
         self
     }
 
-    /// The deepest nesting. The default is 128, and more than 256 counts as 256.
+    /// The deepest nesting. The default is 128, which needs at most 1 MiB of stack. More than 256,
+    /// which needs 2 MiB, counts as 256.
     pub const fn max_depth(mut self, levels: usize) -> Self {
         self.max_depth = if levels < DEEPEST { levels } else { DEEPEST };
         self

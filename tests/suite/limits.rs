@@ -1,7 +1,8 @@
 //! Input that is too large, too deep or made to be slow.
 
-use llm_schema::{Finish, LlmSchema, Options};
+use llm_schema::{Finish, LlmSchema, Options, Schema};
 use llm_schema_tests::types::{Any, CityData};
+use serde_json::json;
 
 use crate::shapes::Folder;
 use crate::support::{lenient_errors, read, strict, strict_errors, summary};
@@ -74,4 +75,61 @@ fn the_servers_word_decides_on_a_cut() {
     assert_eq!(with(whole, Finish::Cut), Err("truncated".into()));
     assert_eq!(with(whole.trim_end_matches('}'), Finish::Unknown), Err("truncated".into()));
     assert_eq!(with(whole.trim_end_matches('}'), Finish::Complete), Ok(strict(whole)));
+}
+
+/// Runs `work` on a thread with this many MiB of stack.
+fn on_stack<T: Send>(size: usize, work: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().stack_size(size << 20);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
+}
+
+/// A union with `layers` more unions between it and its list of itself.
+fn recursive_union(layers: usize) -> Schema {
+    let list = json!({"type": "array", "items": {"$ref": "#"}});
+    let union =
+        (0..layers).fold(list, |inner, layer| json!({"anyOf": [{"const": format!("v{layer}")}, inner]}));
+    Schema::from_json_schema(json!({"anyOf": [{"type": "integer"}, union]})).unwrap()
+}
+
+#[test]
+fn nested_untagged_values_never_overflow_the_stack() {
+    for (size, depth) in [(1, 128), (2, 256)] {
+        let options = Options::lenient().max_depth(depth);
+        for (layers, leaf, expected) in
+            [(0, "1", Ok(())), (0, "true", Err("type")), (20, "1", Err("too_deep"))]
+        {
+            let (schema, reply) =
+                (recursive_union(layers), format!("{}{leaf}{}", "[".repeat(depth), "]".repeat(depth)));
+            let outcome = on_stack(size, || {
+                let mut stream = schema.stream_with(&options);
+                stream.push(&reply);
+                assert_eq!(stream.partial().is_array(), leaf == "1");
+                stream.finish().map(drop).map_err(|error| error.issues()[0].code().as_str())
+            });
+            assert_eq!(outcome, expected, "{depth} deep, {layers} layers");
+        }
+    }
+}
+
+#[test]
+fn unions_of_unions_are_not_tried_again_at_each_level() {
+    let level = |index: usize| {
+        let inner = json!({"$ref": format!("#/$defs/d{}", index - 1)});
+        (format!("d{index}"), json!({"anyOf": [inner, inner]}))
+    };
+    let mut levels: serde_json::Map<_, _> = (1..=28).map(level).collect();
+    levels.insert("d0".into(), json!({"type": "integer"}));
+    let schema = Schema::from_json_schema(json!({"$defs": levels, "$ref": "#/$defs/d28"})).unwrap();
+    assert_eq!(summary(&schema.parse_lenient("true").unwrap_err()), "type");
+    assert_eq!(schema.parse_lenient("7").unwrap().value, 7);
+}
+
+#[test]
+fn nested_untagged_objects_fit_the_stack_too() {
+    let node = json!({"type": "object", "properties": {"next": {"$ref": "#"}}, "required": ["next"]});
+    let schema = Schema::from_json_schema(json!({"anyOf": [{"type": "integer"}, node]})).unwrap();
+    for (size, depth) in [(1, 128), (2, 256)] {
+        let reply = format!("{}1{}", "{\"next\": ".repeat(depth), "}".repeat(depth));
+        on_stack(size, || schema.parse_with(&reply, &Options::lenient().max_depth(depth)).map(drop)).unwrap();
+    }
 }

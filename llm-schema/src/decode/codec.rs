@@ -83,7 +83,7 @@ fn read_field_or_null<C: Codec>(decoder: &mut Decoder<'_>, field: &Field, codec:
     let start = decoder.checkpoint();
     match codec.read(decoder, &field.rules) {
         Some(value) => FieldState::Filled(value),
-        None if !decoder.rewind(start) => FieldState::Failed,
+        None if !decoder.rewind(&start) => FieldState::Failed,
         None if take_null(decoder) => FieldState::Null,
         None => codec.read(decoder, &field.rules).map_or(FieldState::Failed, FieldState::Filled),
     }

@@ -62,6 +62,7 @@ fn read_items<C: Codec>(
     rules: &[Rule],
     item: &C,
 ) -> Option<Vec<C::Value>> {
+    decoder.check_stack()?;
     let start = decoder.lexer.pos;
     let item_rules = rule::for_items(rules);
     let mut repeats = (kind == ListKind::Set || rule::wants_unique(rules)).then(Repeats::default);
@@ -97,7 +98,7 @@ pub(crate) fn identity_of(decoder: &mut Decoder<'_>, value: &Json, start: usize,
             tree = AnyValue.read(inner, &[]);
             true
         });
-        decoder.forget(before);
+        decoder.forget(&before);
         tree.and_then(|tree| Json::of(&tree).identity()).unwrap_or_else(|| format!("?{written}"))
     })
 }
@@ -137,6 +138,7 @@ pub(crate) fn read_entries<K: Codec, V: Codec>(
     keys: &K,
     values: &V,
 ) -> Option<Entries<K, V>> {
+    decoder.check_stack()?;
     let (start, faults) = (decoder.lexer.pos, decoder.log.tally.faults);
     let mut entries: Entries<K, V> = Vec::new();
     let mut seen: HashMap<String, Option<usize>> = HashMap::new();

@@ -2,6 +2,7 @@
 
 use super::remarks::comment_changes_unit;
 use super::shared::{Claims, SharedObject};
+use super::stack::{SHALLOW, Stack};
 use super::untagged::Verdicts;
 use crate::error::change::Change;
 use crate::error::issue::Layer;
@@ -10,7 +11,7 @@ use crate::error::note::NoteCount;
 use crate::error::path::Segment;
 use crate::error::problem::{Problem, SyntaxError};
 use crate::options::{Leniency, Options};
-use crate::schema::graph::{Graph, MAX_WRAPPERS};
+use crate::schema::graph::Graph;
 use crate::schema::shared::Text;
 use crate::syntax::comments::Comment;
 use crate::syntax::lexer::{Bookmark, Budget, Grammar, HaltCause, Lexer, Vocabulary};
@@ -42,6 +43,7 @@ pub struct Decoder<'a> {
     pub(crate) shared: Option<Box<SharedObject<'a>>>,
     pub(crate) verdicts: Option<Box<Verdicts>>,
     pub(crate) scope: Scope,
+    pub(crate) stack: Stack,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
     pub(crate) is_value: bool,
     pub(crate) refuses_copied_descriptions: bool,
@@ -54,8 +56,10 @@ pub(crate) struct Scope {
     pub description: Option<(Text, usize)>,
     /// The value here is being read as a list of one already.
     pub lone_item: Option<usize>,
-    /// An offset, and how many wrappers are open on it.
-    wrappers: (usize, usize),
+    /// The value here is being tried as a variant of an untagged enum.
+    pub alternative: Option<usize>,
+    /// How many readers are open that consume nothing.
+    wrappers: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,6 +99,7 @@ impl<'a> Decoder<'a> {
             shared: None,
             verdicts: None,
             scope: Scope::default(),
+            stack: Stack::for_depth(options.max_depth),
             is_value: false,
             refuses_copied_descriptions: options.refuses_copied_descriptions,
         }
@@ -185,13 +190,13 @@ impl<'a> Decoder<'a> {
     }
 
     /// Forgets what was logged since the checkpoint.
-    pub(crate) fn forget(&mut self, since: Checkpoint) {
+    pub(crate) fn forget(&mut self, since: &Checkpoint) {
         self.log.roll_back(since.mark.issues, since.tally);
         self.lexer.notes.roll_back(since.notes);
     }
 
     /// Goes back, forgetting what was logged. False if the lexer has halted for good.
-    pub(crate) fn rewind(&mut self, to: Checkpoint) -> bool {
+    pub(crate) fn rewind(&mut self, to: &Checkpoint) -> bool {
         if !self.lexer.rewind(to.at) {
             return false;
         }
@@ -216,19 +221,24 @@ impl<'a> Decoder<'a> {
         (self.shared, self.verdicts) = (None, None);
     }
 
-    /// Reads through a pointer or a conversion. These consume nothing, so a type that contains
-    /// only itself would otherwise overflow the stack.
+    /// Reads through a pointer, a conversion or an untagged variant, which consume nothing.
     #[inline]
     pub fn through<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let outer = self.scope.wrappers;
-        let open = if outer.0 == self.lexer.pos { outer.1 + 1 } else { 1 };
-        if open > MAX_WRAPPERS {
+        self.check_stack()?;
+        self.scope.wrappers += 1;
+        let value = read(self);
+        self.scope.wrappers -= 1;
+        value
+    }
+
+    /// Halts before readers that call one another overflow the stack. The limit on depth cannot
+    /// see to that alone, as a schema may put any number of readers on each level.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn check_stack(&mut self) -> Option<()> {
+        if self.lexer.depth + self.scope.wrappers > SHALLOW && self.stack.is_used_up() {
             return self.lexer.halt(HaltCause::TooDeep, self.lexer.pos);
         }
-        self.scope.wrappers = (self.lexer.pos, open);
-        let value = read(self);
-        self.scope.wrappers = outer;
-        value
+        Some(())
     }
 
     /// Reads from another text, such as a decoded string, into the same log. The result is false
@@ -241,7 +251,12 @@ impl<'a> Decoder<'a> {
             refuses_copied_descriptions: self.refuses_copied_descriptions,
             ..Options::strict()
         };
-        let mut inner = Decoder { reporting: self.reporting, ..Decoder::new(text, &options, self.schema) };
+        let mut inner = Decoder {
+            reporting: self.reporting,
+            stack: self.stack,
+            ..Decoder::new(text, &options, self.schema)
+        };
+        inner.scope.wrappers = self.scope.wrappers + self.lexer.depth;
         self.lexer.budget.spend(text.len());
         self.swap_logs(&mut inner);
         inner.lexer.pos = text.len() - text.trim_start().len();

@@ -124,7 +124,7 @@ fn read_external(decoder: &mut Decoder<'_>, variants: &[Variant], read: ReadVari
             return is_read.filter(|()| decoder.lexer.halt.is_none());
         }
     }
-    decoder.rewind(before).then(|| decoder.refuse(start, mismatch))?
+    decoder.rewind(&before).then(|| decoder.refuse(start, mismatch))?
 }
 
 /// Reads a variant's body as the value of `key`.
@@ -135,6 +135,7 @@ fn read_body(
     index: usize,
     read: ReadVariant<'_>,
 ) -> Option<()> {
+    decoder.check_stack()?;
     let mark = decoder.mark();
     let is_ready = match (variants[index].role, variants[index].body.form) {
         (Role::Other, _) => decoder.lexer.skip().is_some(),
@@ -197,7 +198,7 @@ fn read_content(
     if decoder.within("", &mut |nothing| read(nothing, index)).0 {
         return Some(());
     }
-    decoder.forget(before);
+    decoder.forget(&before);
     let problem = Problem::Missing { description: variants[index].description.clone(), unit: None };
     decoder.fault::<()>(problem, decoder.lexer.pos, None);
     decoder.nest(before.mark, || Segment::Key(key.clone()));

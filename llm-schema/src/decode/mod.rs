@@ -22,6 +22,7 @@ pub(crate) mod remarks;
 mod reshape;
 pub(crate) mod scalars;
 pub(crate) mod shared;
+pub(crate) mod stack;
 pub(crate) mod tuple;
 pub(crate) mod units;
 mod unknown_keys;

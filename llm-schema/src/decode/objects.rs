@@ -60,6 +60,7 @@ fn in_one_pass<'a, T>(
     body: &Body,
     read: impl FnOnce(&mut Decoder<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
+    decoder.check_stack()?;
     let start = decoder.lexer.pos;
     let input = Input::Text { open: decoder.lexer.open(Bracket::Curly), leftovers: None };
     let mut members = Members { start, next: 0, keys: KeyResolver::default(), input };

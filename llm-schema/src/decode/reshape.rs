@@ -26,7 +26,7 @@ pub(crate) fn read_reshaped(decoder: &mut Decoder<'_>, bracket: Bracket, read: E
     };
     outcome.unwrap_or_else(|| {
         let wanted = if bracket == Bracket::Curly { Wanted::Object } else { Wanted::List };
-        decoder.rewind(start) && decoder.refuse::<()>(start.at.pos, Problem::mismatch(wanted)).is_some()
+        decoder.rewind(&start) && decoder.refuse::<()>(start.at.pos, Problem::mismatch(wanted)).is_some()
     })
 }
 
@@ -94,14 +94,14 @@ pub(crate) fn read_lone_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Opt
         Token::Container(_) => decoder.lexer.byte(decoder.lexer.past_blanks(decoder.lexer.pos + 1)) != b'}',
         Token::Null | Token::Bool(_) => false,
     };
-    if !(decoder.rewind(start) && may_be_item) {
+    if !(decoder.rewind(&start) && may_be_item) {
         return None;
     }
     let outer = decoder.scope.lone_item.replace(start.at.pos);
     let is_read = read(decoder);
     decoder.scope.lone_item = outer;
     if !is_object && decoder.log.tally.mismatches > start.tally.mismatches {
-        decoder.rewind(start);
+        decoder.rewind(&start);
         return None;
     }
     decoder.nest(start.mark, || Segment::Index(0));

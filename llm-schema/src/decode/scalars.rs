@@ -43,7 +43,7 @@ pub(crate) fn read_scalar<'a>(decoder: &mut Decoder<'a>) -> Option<Token<'a>> {
             return Some(item);
         }
     }
-    decoder.rewind(start).then_some(token)
+    decoder.rewind(&start).then_some(token)
 }
 
 /// Refuses text that stands for a number or a boolean.
@@ -194,7 +194,7 @@ pub(crate) fn take_null(decoder: &mut Decoder<'_>) -> bool {
 fn take_null_slowly(decoder: &mut Decoder<'_>) -> bool {
     let start = decoder.checkpoint();
     matches!(decoder.lexer.token(), Some(Token::Null)) || {
-        decoder.rewind(start);
+        decoder.rewind(&start);
         false
     }
 }
@@ -236,7 +236,7 @@ fn forgive_absence(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
     let is_blank = decoder.log.tally.blanks > start.tally.blanks
         && is_word(decoder, start.at.pos)
         && decoder.log.tally.faults == start.tally.faults + 1;
-    if !is_blank || !decoder.rewind(start) {
+    if !is_blank || !decoder.rewind(&start) {
         return false;
     }
     decoder.lexer.skip();

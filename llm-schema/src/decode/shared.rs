@@ -51,6 +51,11 @@ impl SharedObject<'_> {
         }
     }
 
+    /// The entries that had been claimed then.
+    pub fn claimed(&self, then: Claims) -> &[usize] {
+        &self.claimed[..then.claimed]
+    }
+
     pub fn release(&mut self, to: Claims) {
         for index in self.claimed.drain(to.claimed..) {
             self.entries[index].is_claimed = false;
@@ -93,6 +98,7 @@ pub(crate) fn read_shared(decoder: &mut Decoder<'_>, read: Erased<'_>) -> bool {
 }
 
 fn list_members<'a>(decoder: &mut Decoder<'a>) -> Option<Box<SharedObject<'a>>> {
+    decoder.check_stack()?;
     // Values are skipped here and read later, and those inside them may be tables too.
     decoder.lexer.remember_ends();
     let (start, outer_depth) = (decoder.lexer.pos, decoder.lexer.depth);
@@ -179,7 +185,7 @@ pub(crate) fn forgive_absent_group(decoder: &mut Decoder<'_>, start: Checkpoint)
         return false;
     }
     let absent = object.expected.absent[before.absent..].to_vec();
-    if !decoder.rewind(start) {
+    if !decoder.rewind(&start) {
         return false;
     }
     decoder.shared.as_mut().is_some_and(|object| {

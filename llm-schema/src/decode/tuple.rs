@@ -25,6 +25,7 @@ pub fn tuple<T>(
     read: impl Fn(&mut Decoder<'_>, &mut Items) -> Option<T>,
 ) -> Option<T> {
     let whole = |decoder: &mut Decoder<'_>| {
+        decoder.check_stack()?;
         let start = decoder.lexer.pos;
         let mut items = Items { open: Some(decoder.lexer.open(Bracket::Square)), written: 0, asked: 0 };
         let value = read(decoder, &mut items);

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 
 use super::decoder::{Checkpoint, Decoder, Reporting};
 use super::enums::{ReadVariant, read_tagged};
+use super::keys::KeyResolver;
 use super::scalars::{is_nothing, read_null};
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::words::{self, Sense};
 use crate::options::Leniency;
-use crate::schema::shape::{Enum, Field, Form, Role, Variant};
+use crate::schema::shape::{Enum, Form, Role, Variant};
 use crate::syntax::lexer::Position;
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::token::Token;
@@ -23,22 +24,31 @@ pub enum Identity {
 
 /// A question whose verdict is remembered, since trying each variant at each level of a recursive
 /// type would otherwise take exponential time.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Trial {
+#[derive(PartialEq, Eq, Hash)]
+struct Trial {
     at: usize,
     identity: Identity,
     leniency: Leniency,
+    is_lone_item: bool,
+    /// The members that other readers have taken, if the object is shared.
+    claimed: Option<Vec<usize>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Verdict {
+enum Verdict {
     /// This variant is read with this leniency, whether it passes its checks or not.
     Take(usize, Leniency),
     /// None fits, or several do only with leniency.
     Refuse,
 }
 
-pub(crate) type Verdicts = HashMap<Trial, Verdict>;
+#[derive(Default)]
+pub(crate) struct Verdicts {
+    of_containers: HashMap<Trial, Verdict>,
+    /// Of the latest scalar only, as there may be millions. They are asked for again only by enums
+    /// that hold one another directly.
+    of_scalar: HashMap<Trial, Verdict>,
+}
 
 /// Tagged variants are one alternative together, and stand at index 0.
 fn alternatives(shape: &Enum) -> impl Iterator<Item = usize> {
@@ -62,39 +72,61 @@ pub(crate) fn read_untagged(
         return false;
     }
     let start = decoder.checkpoint();
-    let trial = Trial { at: decoder.lexer.pos, identity, leniency: decoder.leniency };
-    // A scalar is quick to try again, and a shared object's verdict depends on its claims.
-    let is_remembered = decoder.reporting != Reporting::Full
-        && decoder.lexer.punct_at(decoder.lexer.pos).is_some()
-        && decoder.shared.is_none();
-    let remembered = decoder
-        .verdicts
-        .as_ref()
-        .filter(|_| decoder.shared.is_none())
-        .and_then(|verdicts| verdicts.get(&trial));
-    let verdict = match remembered.copied() {
+    let verdict = match remembered(decoder, identity) {
         Some(verdict) => verdict,
         None => {
-            let Some((verdict, is_read)) = judge(decoder, shape, start, read) else { return false };
-            if is_remembered {
-                decoder.verdicts.get_or_insert_default().insert(trial, verdict);
-            }
+            let Some((verdict, is_read)) = judge(decoder, shape, &start, read) else { return false };
+            remember(decoder, identity, &start, verdict);
             if is_read {
                 return true;
             }
             verdict
         }
     };
-    match verdict {
-        Verdict::Take(index, leniency) => read_alternative(decoder, shape, index, leniency, read),
-        Verdict::Refuse => match closest(decoder, shape, start, read) {
-            Some(index) => read_alternative(decoder, shape, index, decoder.leniency, read),
-            None => refuse_every_variant(decoder, start),
+    let (index, leniency) = match verdict {
+        Verdict::Take(index, leniency) => (index, leniency),
+        Verdict::Refuse => match closest(decoder, shape, &start, read) {
+            Some(index) => (index, decoder.leniency),
+            None => return refuse_every_variant(decoder, &start),
         },
+    };
+    read_alternative(decoder, shape, index, leniency, read)
+}
+
+fn trial(decoder: &Decoder<'_>, identity: Identity, start: &Checkpoint) -> Trial {
+    let at = start.at.pos;
+    let claimed =
+        decoder.shared.as_ref().zip(start.claims).map(|(object, claims)| object.claimed(claims).to_vec());
+    Trial {
+        at,
+        identity,
+        leniency: decoder.leniency,
+        is_lone_item: decoder.scope.lone_item == Some(at),
+        claimed,
     }
 }
 
-fn refuse_every_variant(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
+fn remembered(decoder: &Decoder<'_>, identity: Identity) -> Option<Verdict> {
+    let verdicts = decoder.verdicts.as_ref()?;
+    let is_scalar = decoder.lexer.punct_at(decoder.lexer.pos).is_none();
+    let known = if is_scalar { &verdicts.of_scalar } else { &verdicts.of_containers };
+    (!known.is_empty()).then(|| known.get(&trial(decoder, identity, &decoder.checkpoint())).copied())?
+}
+
+fn remember(decoder: &mut Decoder<'_>, identity: Identity, start: &Checkpoint, verdict: Verdict) {
+    let (at, is_scalar) = (start.at.pos, decoder.lexer.punct_at(start.at.pos).is_none());
+    if decoder.reporting == Reporting::Full || is_scalar && decoder.scope.alternative != Some(at) {
+        return;
+    }
+    let trial = trial(decoder, identity, start);
+    let verdicts = decoder.verdicts.get_or_insert_default();
+    if is_scalar && verdicts.of_scalar.keys().next().is_some_and(|earlier| earlier.at != at) {
+        verdicts.of_scalar.clear();
+    }
+    if is_scalar { &mut verdicts.of_scalar } else { &mut verdicts.of_containers }.insert(trial, verdict);
+}
+
+fn refuse_every_variant(decoder: &mut Decoder<'_>, start: &Checkpoint) -> bool {
     let is_blank = matches!(decoder.lexer.token(), Some(Token::Text(text)) if is_nothing(&text) && !words::means(&text, Sense::Absent));
     if decoder.rewind(start) {
         decoder.log.tally.blanks += usize::from(is_blank && decoder.leniency.coerce);
@@ -110,43 +142,63 @@ fn refuse_every_variant(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
 fn judge(
     decoder: &mut Decoder<'_>,
     shape: &Enum,
-    start: Checkpoint,
+    start: &Checkpoint,
     read: ReadVariant<'_>,
 ) -> Option<(Verdict, bool)> {
-    let exact = Leniency { coerce: false, drop_unknown: false, ..decoder.leniency };
-    let steps = [exact, Leniency { drop_unknown: false, ..decoder.leniency }, decoder.leniency];
-    for (step, leniency) in steps.into_iter().enumerate() {
-        if steps[..step].contains(&leniency) {
-            continue;
-        }
-        let (mut valid, mut failing) = (Vec::new(), Vec::new());
+    let mut leniency = Leniency { coerce: false, drop_unknown: false, ..decoder.leniency };
+    loop {
+        let mut fits = Fits::default();
         for index in alternatives(shape) {
             match attempt(decoder, shape, index, leniency, Reporting::Trial, read) {
-                Outcome::Valid if leniency == exact => {
+                Outcome::Valid if !leniency.coerce && !leniency.drop_unknown => {
                     return Some((Verdict::Take(index, leniency), true));
                 }
-                Outcome::Valid => valid.push(index),
-                Outcome::FailsChecks => failing.push(index),
-                Outcome::Mismatch => {}
+                outcome => fits.add(index, outcome),
             }
             decoder.rewind(start).then_some(())?;
         }
-        match (&valid[..], &failing[..]) {
-            ([], []) => {}
+        if fits.first.is_some() || leniency == decoder.leniency {
+            return Some((fits.verdict(leniency, decoder.lexer.punct_at(start.at.pos).is_none()), false));
+        }
+        // Coercion is tried before keys are dropped.
+        leniency.drop_unknown = decoder.leniency.drop_unknown && leniency.coerce == decoder.leniency.coerce;
+        leniency.coerce = decoder.leniency.coerce;
+    }
+}
+
+/// The variants that fit a value with one leniency.
+#[derive(Default)]
+struct Fits {
+    first: Option<usize>,
+    valid: usize,
+    failing: usize,
+}
+
+impl Fits {
+    fn add(&mut self, index: usize, outcome: Outcome) {
+        match outcome {
+            Outcome::Valid => self.valid += 1,
+            Outcome::FailsChecks => self.failing += 1,
+            Outcome::Mismatch => return,
+        }
+        self.first.get_or_insert(index);
+    }
+
+    fn verdict(&self, leniency: Leniency, is_scalar: bool) -> Verdict {
+        match (self.first, self.valid, self.failing) {
             // One variant's bounds would be a false account of what a scalar may be.
-            ([], [_, _, ..]) if decoder.lexer.punct_at(start.at.pos).is_none() => break,
-            (&[], &[index, ..]) | (&[index], []) => return Some((Verdict::Take(index, leniency), false)),
-            _ => break,
+            (_, 0, 2..) if is_scalar => Verdict::Refuse,
+            (Some(index), 0, _) | (Some(index), 1, 0) => Verdict::Take(index, leniency),
+            _ => Verdict::Refuse,
         }
     }
-    Some((Verdict::Refuse, false))
 }
 
 /// The variant whose errors say most, if one stands out. Only a full report asks.
 fn closest(
     decoder: &mut Decoder<'_>,
     shape: &Enum,
-    start: Checkpoint,
+    start: &Checkpoint,
     read: ReadVariant<'_>,
 ) -> Option<usize> {
     if decoder.reporting != Reporting::Full {
@@ -208,7 +260,8 @@ fn cannot_be(decoder: &mut Decoder<'_>, variant: &Variant, leniency: Leniency) -
     }
     let start = decoder.checkpoint();
     decoder.lexer.remember_ends();
-    let is_known = |key: &str| variant.body.fields.iter().flat_map(Field::keys).any(|name| **name == *key);
+    let mut keys = KeyResolver::default();
+    let mut is_known = |key: &str| keys.resolve(&variant.body.fields, key, || false).is_some();
     let (mut open, mut has_unknown_key) = (decoder.lexer.open(Bracket::Curly), false);
     while !has_unknown_key && decoder.lexer.next_member(&mut open) {
         has_unknown_key = decoder.lexer.key(open).is_some_and(|key| !is_known(&key.text));
@@ -216,7 +269,7 @@ fn cannot_be(decoder: &mut Decoder<'_>, variant: &Variant, leniency: Leniency) -
     }
     // The ends of long values are remembered, so this look is not charged.
     decoder.lexer.seek(start.at.pos, Position::Member);
-    decoder.rewind(start) && has_unknown_key
+    decoder.rewind(&start) && has_unknown_key
 }
 
 fn read_alternative(
@@ -226,7 +279,7 @@ fn read_alternative(
     leniency: Leniency,
     read: ReadVariant<'_>,
 ) -> bool {
-    let outer = decoder.set_leniency(leniency);
+    let outer = (decoder.set_leniency(leniency), decoder.scope.alternative.replace(decoder.lexer.pos));
     let is_read = decoder.through(|decoder| {
         let is_read = match shape.variants[index].body.form {
             _ if index < shape.tagged().len() => read_tagged(decoder, shape, read),
@@ -235,6 +288,7 @@ fn read_alternative(
         };
         is_read.then_some(())
     });
-    decoder.set_leniency(outer);
+    decoder.set_leniency(outer.0);
+    decoder.scope.alternative = outer.1;
     is_read.is_some()
 }

@@ -16,6 +16,7 @@ mod walker;
 use self::choice::{Target, choose, fail};
 use crate::decode::codec::Codec;
 use crate::decode::decoder::{Decoder, Reporting, SchemaRef};
+use crate::decode::stack::Stack;
 use crate::error::Error;
 use crate::error::note::Parsed;
 use crate::error::problem::{Cut, Problem, SyntaxError};
@@ -54,6 +55,8 @@ pub(crate) fn exact<C: Codec>(text: &str, schema: &dyn SchemaRef, codec: &C) -> 
     let options = Options::literal().max_notes(0).max_depth(usize::MAX);
     let mut decoder = Decoder::new(text, &options, schema);
     (decoder.lexer.pos, decoder.is_value) = (decoder.lexer.past_blanks(0), true);
+    // The caller did not ask for this depth, and may have no stack for it.
+    decoder.stack = Stack::for_depth(0);
     if text.len() > options.max_bytes {
         fail(&mut decoder, Problem::TooLarge { limit: options.max_bytes }, None);
         return Err(decoder.log.into_error(text));

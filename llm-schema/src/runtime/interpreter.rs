@@ -22,7 +22,7 @@ use crate::schema::graph::{NodeId, Type};
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::{self, Rule};
-use crate::schema::shape::{Body, Field, FloatWidth, Form, Preset, Shape, TextKind};
+use crate::schema::shape::{Field, FloatWidth, Form, Preset, Shape, TextKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interpreter<'s> {
@@ -69,74 +69,91 @@ impl<'s> Interpreter<'s> {
         Self { id: self.ty().child(index).id, field, rules: &[], ..*self }
     }
 
+    // Readers recurse through the next functions, so each keeps few values on the stack.
     fn interpret(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
         match self.ty().shape() {
             Shape::Any => AnyValue.read(decoder, rules).map(|value| Json::of(&value)),
-            Shape::Bool => read_bool(decoder).map(Json::Bool),
-            Shape::Integer(range) => {
-                read_integer(decoder, *range, rules).map(|whole| Json::Number(whole.number()))
-            }
-            Shape::Float(FloatWidth::Single) => {
-                read_f32(decoder, rules).map(Number::Single).map(Json::Number)
-            }
-            Shape::Float(FloatWidth::Double) => read_f64(decoder, rules).map(Number::Float).map(Json::Number),
-            Shape::Decimal => read_decimal(decoder, rules).map(Json::Number),
-            Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
-                read_moment(decoder, *kind, rules, |iso| Some(Json::text(iso)))
-            }
-            Shape::Text(_) => read_text(decoder, rules).map(|text| Json::Text(text.into_owned())),
-            Shape::Optional => {
-                let inner =
-                    |decoder: &mut Decoder<'_>| decoder.through(|decoder| self.child(0).read(decoder, rules));
-                read_option(decoder, inner).map(|value| value.unwrap_or(Json::Null))
-            }
+            Shape::Optional => self.option(decoder, rules),
             Shape::List(kind) => read_list(decoder, *kind, rules, &self.child(0)).map(Json::List),
-            Shape::Map => {
-                let entries = read_map(decoder, rules, &self.child(1), &self.child(0))?;
-                Some(Json::Object(entries.into_iter().map(|(key, value)| (key.into_key(), value)).collect()))
-            }
-            Shape::Record(record) if record.body.form == Form::Unit => {
-                read_null(decoder).map(|()| Json::Null)
-            }
-            Shape::Record(_) => self.body(decoder, 0, rules),
+            Shape::Map => self.map(decoder, rules),
+            Shape::Record(record) if record.body.form != Form::Unit => self.body(decoder, 0, rules),
             Shape::Enum(shape) => variant(decoder, shape, Identity::Node(self.id), |decoder, index| {
                 self.body(decoder, index, &[])
             }),
+            shape => scalar(shape, decoder, rules),
         }
+    }
+
+    fn option(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
+        let inner = |decoder: &mut Decoder<'_>| decoder.through(|decoder| self.child(0).read(decoder, rules));
+        read_option(decoder, inner).map(|value| value.unwrap_or(Json::Null))
+    }
+
+    fn map(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
+        let entries = read_map(decoder, rules, &self.child(1), &self.child(0));
+        entries.map(|entries| {
+            Json::Object(entries.into_iter().map(|(key, value)| (key.into_key(), value)).collect())
+        })
     }
 
     fn body(&self, decoder: &mut Decoder<'_>, index: usize, outer: &[Rule]) -> Option<Json> {
         let body = self.ty().shape().body(index);
         let values = match body.form {
-            Form::Unit => Vec::new(),
-            Form::Newtype => {
-                let rules = rule::merged(outer, &body.fields[0].rules);
-                vec![decoder.through(|decoder| self.child(body.fields[0].child).read(decoder, &rules))?]
-            }
+            Form::Unit => Some(Vec::new()),
+            Form::Newtype => self.newtype(decoder, &body.fields[0], outer),
             Form::Tuple => tuple(decoder, body, |decoder, items| {
                 let read = |field: &Field| {
                     items.next(decoder, field, &self.child(field.child), || opaque_default(field))
                 };
                 body.fields.iter().map(read).collect::<Vec<_>>().into_iter().collect()
-            })?,
+            }),
             Form::Object | Form::Flattening => {
-                object(decoder, body, |decoder, members| self.members(decoder, members, body))?
+                object(decoder, body, |decoder, members| self.members(decoder, members, &body.fields))
             }
         };
-        Some(assembled(self.ty().shape(), index, values))
+        values.map(|values| assembled(self.ty().shape(), index, values))
+    }
+
+    fn newtype(&self, decoder: &mut Decoder<'_>, field: &Field, outer: &[Rule]) -> Option<Vec<Json>> {
+        let rules = rule::merged(outer, &field.rules);
+        decoder.through(|decoder| self.child(field.child).read(decoder, &rules)).map(|value| vec![value])
+    }
+
+    /// Reads a value that has a conversion or a check.
+    fn read_with_code(&self, decoder: &mut Decoder<'_>, rules: &[Rule], extra: &Extra) -> Option<Json> {
+        let start = decoder.checkpoint();
+        let json = match self.field.or(extra.verify) {
+            Some(verify) if !(verify(decoder, rules) && decoder.rewind(&start)) => None,
+            Some(_) => Self { is_accepted: true, field: None, ..*self }.interpret(decoder, rules),
+            None => self.interpret(decoder, rules),
+        };
+        json.filter(|json| {
+            let value = (!extra.checks.is_empty()).then(|| json.clone().into_value());
+            let refusals = extra.checks.iter().filter_map(|check| check(value.as_ref()?));
+            refusals.map(|message| decoder.reject::<()>(start.at.pos, Problem::Custom(message))).count() == 0
+        })
     }
 
     fn members<'a>(
         &self,
         decoder: &mut Decoder<'a>,
         members: &mut Members<'a>,
-        body: &Body,
+        fields: &[Field],
     ) -> Option<Vec<Json>> {
-        let fields = &*body.fields;
         let mut slots: Vec<_> = fields.iter().map(|_| FieldState::Empty).collect();
         while let Some(index) = members.next(decoder, fields) {
             members.fill(decoder, &fields[index], &self.child(fields[index].child), &mut slots[index]);
         }
+        self.values(decoder, members, fields, slots)
+    }
+
+    fn values<'a>(
+        &self,
+        decoder: &mut Decoder<'a>,
+        members: &mut Members<'a>,
+        fields: &[Field],
+        slots: Vec<FieldState<Json>>,
+    ) -> Option<Vec<Json>> {
         let take = |(field, slot): (&Field, _)| {
             let codec = self.child(field.child);
             (!field.flatten).then(|| members.take(decoder, field, &codec, slot, || opaque_default(field)))?
@@ -146,6 +163,23 @@ impl<'s> Interpreter<'s> {
             *value = members.flattened(decoder, field, &self.child(field.child));
         }
         values.into_iter().collect()
+    }
+}
+
+fn scalar(shape: &Shape, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
+    match shape {
+        Shape::Bool => read_bool(decoder).map(Json::Bool),
+        Shape::Integer(range) => {
+            read_integer(decoder, *range, rules).map(|whole| Json::Number(whole.number()))
+        }
+        Shape::Float(FloatWidth::Single) => read_f32(decoder, rules).map(Number::Single).map(Json::Number),
+        Shape::Float(FloatWidth::Double) => read_f64(decoder, rules).map(Number::Float).map(Json::Number),
+        Shape::Decimal => read_decimal(decoder, rules).map(Json::Number),
+        Shape::Text(kind @ (TextKind::Moment(_) | TextKind::Zoned)) => {
+            read_moment(decoder, *kind, rules, |iso| Some(Json::text(iso)))
+        }
+        Shape::Text(_) => read_text(decoder, rules).map(|text| Json::Text(text.into_owned())),
+        _ => read_null(decoder).map(|()| Json::Null),
     }
 }
 
@@ -161,24 +195,13 @@ impl Codec for Interpreter<'_> {
     type Value = Json;
 
     fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
-        let (start, extra) = (decoder.offset(), self.extra());
         let rules = if self.rules.is_empty() { rules } else { self.rules };
-        let json = match self.field.or_else(|| extra?.verify) {
-            Some(verify) => {
-                let accepted = Self { is_accepted: true, field: None, ..*self };
-                let before = decoder.checkpoint();
-                (verify(decoder, rules) && decoder.rewind(before))
-                    .then(|| accepted.interpret(decoder, rules))?
+        match self.extra() {
+            Some(extra) if self.field.or(extra.verify).is_some() || !extra.checks.is_empty() => {
+                self.read_with_code(decoder, rules, extra)
             }
-            None => self.interpret(decoder, rules),
-        }?;
-        let Some(Extra { checks, .. }) = extra.filter(|extra| !extra.checks.is_empty()) else {
-            return Some(json);
-        };
-        let value = json.clone().into_value();
-        let refusals = checks.iter().filter_map(|check| check(&value));
-        (refusals.map(|message| decoder.reject::<()>(start, Problem::Custom(message))).count() == 0)
-            .then_some(json)
+            _ => self.interpret(decoder, rules),
+        }
     }
 
     fn absent(&self) -> Option<Json> {
