@@ -6,8 +6,8 @@ pub(in crate::locale) const WORDS: Words = Words {
     senses: &[
         (Sense::NoValue, "未知, 不详, 未提供, 未提及, 暂无数据, 无数据"),
         (Sense::Absent, "无, 暂无, 没有"),
-        (Sense::Yes, "是"),
-        (Sense::No, "否"),
+        (Sense::Yes, "是, 是的, 有, 有的, 对, 对的, 對, 真, 正确"),
+        (Sense::No, "否, 不是, 没有, 沒有, 不对, 不對, 假, 不, 不正确"),
         (
             Sense::Container,
             "结果, 結果, 答案, 回答, 回复, 答复, 数据, 數據, 输出, 輸出, 返回, 返回值, 响应, 内容, 信息, 资料, \
