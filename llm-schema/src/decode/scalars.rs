@@ -105,7 +105,7 @@ pub(crate) fn unchecked_text<'a>(decoder: &mut Decoder<'a>) -> Option<Cow<'a, st
 
 /// Whether the scalar read from `start` stood outside a list.
 pub(crate) fn is_word(decoder: &Decoder<'_>, start: usize) -> bool {
-    decoder.lexer.punct_at(start).is_none()
+    decoder.lexer.punct_at(start).is_none() && decoder.lexer.byte(start) != b'('
 }
 
 fn checked_text<'a>(

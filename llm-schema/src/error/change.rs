@@ -26,6 +26,13 @@ pub(crate) enum Repair {
     DoubledBraces,
     Encoded,
     MissingBracket,
+    WrongBracket,
+    StrayOpening,
+    MissingColon,
+    Tuple,
+    Concatenation,
+    Lines,
+    ToolCall,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,7 +48,12 @@ impl<'a> Lexer<'a> {
         let is_comment = rest.starts_with("//") && !divides
             || rest.starts_with("/*")
             || rest.starts_with('#') && !gap.is_empty();
-        if rest.is_empty() || gap.contains('\n') || is_comment || self.is_finished_at(at) {
+        if rest.is_empty()
+            || gap.contains('\n')
+            || is_comment
+            || self.is_finished_at(at)
+            || self.closes_tuple(at)
+        {
             return true;
         }
         match (punct(rest), self.position) {

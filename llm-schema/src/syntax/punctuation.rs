@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::lexer::{HaltCause, Lexer, Position};
-use super::lookahead::{self, Bracket, Punct, Quote, is_blank, key_ahead, starts_with_ellipsis};
-use super::markup::byte_set;
-
+use super::lookahead::{
+    self, Bracket, LONGEST_KEY_AHEAD, Punct, Quote, is_blank, key_ahead, starts_with_ellipsis,
+};
+use super::markup::{byte_set, text_within};
 use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
 
@@ -14,9 +15,18 @@ use crate::error::problem::SyntaxError;
 pub(crate) struct Container {
     pub bracket: Bracket,
     is_first: bool,
-    is_doubled: bool,
+    spelling: Spelling,
     /// No comma came before the member that the lexer is at.
     lacks_comma: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spelling {
+    Plain,
+    /// `{{` and `}}`.
+    Doubled,
+    /// A list in parentheses, which has had a comma or not.
+    Tuple(bool),
 }
 
 pub(crate) struct Key<'a> {
@@ -36,6 +46,21 @@ enum Next {
 impl<'a> Lexer<'a> {
     pub(crate) fn is_at(&self, bracket: Bracket) -> bool {
         self.punct_here().is_some_and(|(punct, _)| punct == Punct::Open(bracket))
+            || bracket == Bracket::Square && self.opens_tuple()
+    }
+
+    fn opens_tuple(&self) -> bool {
+        self.peek() == b'('
+            && self.grammar.repairs
+            && matches!(self.position, Position::Member | Position::Item)
+    }
+
+    /// Whether a parenthesis at `at` may end the tuple that the value before it is in.
+    pub(super) fn closes_tuple(&self, at: usize) -> bool {
+        let after = self.byte(self.past_space(at + 1));
+        self.byte(at) == b')'
+            && self.position == Position::Item
+            && matches!(after, b',' | b'}' | b']' | b')' | b'`' | b'<' | 0)
     }
 
     #[inline]
@@ -54,29 +79,34 @@ impl<'a> Lexer<'a> {
     /// Steps into the container that the lexer [is at](Self::is_at).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open(&mut self, bracket: Bracket) -> Container {
-        let is_plain =
-            self.peek().is_ascii() && (bracket == Bracket::Square || self.byte(self.pos + 1) != b'{');
+        let is_plain = match bracket {
+            Bracket::Square => self.peek() == b'[',
+            Bracket::Curly => self.peek() == b'{' && self.byte(self.pos + 1) != b'{',
+        };
         if is_plain && self.depth < self.grammar.max_depth {
             self.pos += 1;
             self.depth += 1;
-            return Container { bracket, is_first: true, lacks_comma: false, is_doubled: false };
+            return Container { bracket, is_first: true, lacks_comma: false, spelling: Spelling::Plain };
         }
         self.open_slowly(bracket)
     }
 
     #[cold]
     fn open_slowly(&mut self, bracket: Bracket) -> Container {
-        let is_doubled = self.grammar.repairs && self.rest(self.pos).starts_with("{{");
+        let mut spelling = Spelling::Plain;
         if self.depth >= self.grammar.max_depth {
             self.halt::<()>(HaltCause::TooDeep, self.pos);
-        } else if is_doubled {
+        } else if self.grammar.repairs && self.rest(self.pos).starts_with("{{") {
             self.note(Repair::DoubledBraces, "{{");
-            self.pos += 2;
+            (self.pos, self.depth, spelling) = (self.pos + 2, self.depth + 1, Spelling::Doubled);
+        } else if self.opens_tuple() {
+            self.note(Repair::Tuple, "(");
+            (self.pos, spelling) = (self.pos + 1, Spelling::Tuple(false));
         } else if let Some((_, len)) = self.punct_here() {
             self.take_punct(len);
         }
-        self.depth += 1 + usize::from(is_doubled);
-        Container { bracket, is_first: true, lacks_comma: false, is_doubled }
+        self.depth += 1;
+        Container { bracket, is_first: true, lacks_comma: false, spelling }
     }
 
     /// Moves to the next key, or past the end of the object.
@@ -97,13 +127,16 @@ impl<'a> Lexer<'a> {
     fn next_in(&mut self, open: &mut Container, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
         let is_first = std::mem::take(&mut open.is_first);
         let mut at = self.pos;
-        if is_first || self.byte(at) == b',' {
+        if (is_first || self.byte(at) == b',') && open.spelling != Spelling::Tuple(false) {
             at = self.past_space(at + usize::from(!is_first));
             if starts_next(self.byte(at)) {
                 self.pos = at;
                 return true;
             }
-            if self.byte(at) == closer && !open.is_doubled && (is_first || self.grammar.repairs) {
+            if self.byte(at) == closer
+                && open.spelling == Spelling::Plain
+                && (is_first || self.grammar.repairs)
+            {
                 if !is_first {
                     self.note(Repair::ExtraComma, "");
                 }
@@ -113,13 +146,16 @@ impl<'a> Lexer<'a> {
             }
         } else {
             at = self.past_space(at);
-            if self.byte(at) == closer && !open.is_doubled {
+            if self.byte(at) == closer && open.spelling == Spelling::Plain {
                 self.pos = at + 1;
                 self.depth -= 1;
                 return false;
             }
         }
         let next = self.next_slowly(Container { is_first, ..*open });
+        if open.spelling == Spelling::Tuple(false) && !is_first {
+            open.spelling = Spelling::Tuple(true);
+        }
         open.lacks_comma = matches!(next, Some(Next::ValueWithoutComma));
         open.lacks_comma || matches!(next, Some(Next::Value))
     }
@@ -133,15 +169,26 @@ impl<'a> Lexer<'a> {
                 self.refuse_closing_comment(comment, open.bracket, open.is_first || comma.is_some())?;
             }
             match self.punct_here() {
-                Some((Punct::Comma, len)) if !open.is_first => {
-                    if comma.replace(self.pos).is_some() {
+                Some((Punct::Comma, len)) => {
+                    if comma.replace(self.pos).is_some() || open.is_first {
                         self.extra_comma(self.pos)?;
                     }
                     self.take_punct(len);
                 }
-                Some((Punct::Close(bracket), len)) if bracket == open.bracket => {
-                    if let Some(at) = comma {
+                _ if self.peek() == b')' && matches!(open.spelling, Spelling::Tuple(_)) => {
+                    // `(500)` is no list, and in accounts it is negative.
+                    if open.spelling == Spelling::Tuple(false) && !open.is_first && comma.is_none() {
+                        return self.unexpected(SyntaxError::NoCommaOrBracket);
+                    }
+                    self.pos += 1;
+                    return self.close(open);
+                }
+                Some((Punct::Close(bracket), len)) if self.is_closed_by(open, bracket, comma.is_some()) => {
+                    if let Some(at) = comma.filter(|_| !open.is_first) {
                         self.extra_comma(at)?;
+                    }
+                    if bracket != open.bracket {
+                        self.note(Repair::WrongBracket, &self.rest(self.pos)[..len]);
                     }
                     self.take_punct(len);
                     return self.close(open);
@@ -150,6 +197,24 @@ impl<'a> Lexer<'a> {
                 _ => return self.without_comma(open, value_end),
             }
         }
+    }
+
+    /// Whether the closing bracket here ends the container. One of the wrong kind does only if it
+    /// cannot as well belong to an outer container, after a missing one.
+    fn is_closed_by(&self, open: Container, bracket: Bracket, follows_comma: bool) -> bool {
+        if matches!(open.spelling, Spelling::Tuple(_)) || bracket == open.bracket {
+            return !matches!(open.spelling, Spelling::Tuple(_));
+        }
+        if !self.grammar.repairs || open.is_first || follows_comma || open.spelling == Spelling::Doubled {
+            return false;
+        }
+        let (mut at, mut closed) = (self.pos, 0);
+        while let Some((Punct::Close(_), len)) = self.punct_at(at).filter(|_| closed < self.depth) {
+            (at, closed) = (self.past_blanks(at + len), closed + 1);
+        }
+        let next = self.rest(at).trim_start_matches([',', '，']).trim_start();
+        let is_next_row = closed == 1 && open.bracket == Bracket::Curly && next.starts_with('{');
+        self.depth - closed <= 1 || is_next_row || self.is_finished_at(at)
     }
 
     fn extra_comma(&mut self, at: usize) -> Option<()> {
@@ -161,22 +226,26 @@ impl<'a> Lexer<'a> {
     }
 
     fn close(&mut self, open: Container) -> Option<Next> {
-        if open.is_doubled {
+        if open.spelling == Spelling::Doubled {
             if self.peek() != b'}' {
                 return self.unexpected(SyntaxError::NoCommaOrBrace);
             }
             self.pos += 1;
         }
-        self.depth -= 1 + usize::from(open.is_doubled);
+        self.depth -= 1 + usize::from(open.spelling == Spelling::Doubled);
         Some(Next::End)
     }
 
     #[cold]
     fn without_comma(&mut self, open: Container, value_end: usize) -> Option<Next> {
         let was_inferred = self.inferred_end == Some(value_end);
-        if self.grammar.repairs && !was_inferred && self.is_finished_at(self.pos) {
+        if self.grammar.repairs
+            && !was_inferred
+            && !matches!(open.spelling, Spelling::Tuple(_))
+            && self.is_finished_at(self.pos)
+        {
             self.note(Repair::MissingBracket, "");
-            self.depth -= 1 + usize::from(open.is_doubled);
+            self.depth -= 1 + usize::from(open.spelling == Spelling::Doubled);
             self.pos = value_end;
             return Some(Next::End);
         }
@@ -286,12 +355,27 @@ impl<'a> Lexer<'a> {
     }
 
     fn colon_slowly(&mut self) -> Option<()> {
+        let key_end = self.pos;
         self.trivia(false, false)?;
-        let Some((Punct::Colon, len)) = self.punct_here() else {
-            return self.unexpected(SyntaxError::NoColon);
-        };
+        let Some((Punct::Colon, len)) = self.punct_here() else { return self.without_colon(key_end) };
         self.take_punct(len);
         self.trivia(false, true).map(drop)
+    }
+
+    /// Goes on without a colon after one of the schema's keys, if a value follows and no other key.
+    #[cold]
+    fn without_colon(&mut self, key_end: usize) -> Option<()> {
+        let knows = |key: Option<&str>| key.is_some_and(|key| self.grammar.vocabulary.knows_key(key));
+        let key = self.text[..key_end].strip_suffix('"').and_then(|before| before.rsplit('"').next());
+        let rest = text_within(self.rest(self.pos), LONGEST_KEY_AHEAD);
+        let is_value = starts_json_value(self.peek())
+            && (self.pos > key_end || matches!(self.peek(), b'{' | b'[' | b'0'..=b'9'));
+        let next = rest.strip_prefix('"').and_then(|string| string.split('"').next());
+        if !(self.grammar.repairs && is_value && knows(key) && !knows(next)) {
+            return self.unexpected(SyntaxError::NoColon);
+        }
+        self.note(Repair::MissingColon, "");
+        Some(())
     }
 
     /// Halts on what stands here, naming the likeliest slip.

@@ -113,7 +113,7 @@ impl Lexer<'_> {
         match (punct(rest), self.position) {
             (Some((Punct::Comma, _)), _) => true,
             (Some((Punct::Close(_), _)), _) => self.closes_containers(blank_end, false),
-            _ if rest.is_empty() || self.is_finished_at(blank_end) => true,
+            _ if rest.is_empty() || self.is_finished_at(blank_end) || self.closes_tuple(blank_end) => true,
             (_, Position::Item) => blank_end > end && Quote::starting(rest).is_some(),
             _ => key_ahead(rest).is_some_and(|key| {
                 blank_end > end && key.is_quoted || (blank_end > end || key.is_quoted) && self.knows(&key)
@@ -151,7 +151,13 @@ impl Lexer<'_> {
         let own = if self.position == Position::Item { Bracket::Square } else { Bracket::Curly };
         let (mut closed, mut end) = (0, at);
         while let Some((Punct::Close(bracket), len)) = self.punct_at(at) {
-            if closed == 0 && bracket != own {
+            // A bracket of the wrong kind is more often a part of the string.
+            let after = self.rest(at + len).trim_start_matches(' ');
+            if closed == 0
+                && bracket != own
+                && (after_inner_quotes
+                    || !(after.is_empty() || after.starts_with(['\n', '\r', ',', '}', ']'])))
+            {
                 return false;
             }
             closed += 1;

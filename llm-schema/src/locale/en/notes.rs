@@ -20,6 +20,13 @@ pub(in crate::locale) fn change(change: Change) -> &'static str {
             Repair::DoubledBraces => "took doubled braces for single ones",
             Repair::Encoded => "decoded JSON from a string",
             Repair::MissingBracket => "supplied a missing closing bracket",
+            Repair::WrongBracket => "took a closing bracket of the wrong kind",
+            Repair::StrayOpening => "dropped a stray opening brace",
+            Repair::MissingColon => "supplied a missing colon",
+            Repair::Tuple => "took a tuple for a list",
+            Repair::Concatenation => "joined strings that were added",
+            Repair::Lines => "took one object after another for a list",
+            Repair::ToolCall => "read a tool call's arguments from their tags",
         },
         Change::Coercion(coercion) => match coercion {
             Coercion::Name => "matched a name despite its case or separators",
