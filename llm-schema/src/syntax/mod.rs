@@ -10,5 +10,6 @@ pub(crate) mod numeral;
 mod omission;
 pub(crate) mod punctuation;
 mod quotes;
+pub(crate) mod raw;
 pub(crate) mod string;
 pub(crate) mod token;

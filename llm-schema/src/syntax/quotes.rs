@@ -99,7 +99,10 @@ impl Lexer<'_> {
     /// inner quote, so it wins.
     pub(crate) fn first_quote_ends(&self, end: usize) -> bool {
         let blank_end = self.past_blanks(end);
-        if self.position == Position::Root || self.text[end..blank_end].contains('\n') {
+        if self.position == Position::Root
+            || self.text[end..blank_end].contains('\n')
+            || self.added_string(end).is_some()
+        {
             return true;
         }
         if let Some(len) =

@@ -185,9 +185,7 @@ impl<'a> Lexer<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_ends(&self, quote: usize) -> bool {
-        !self.grammar.repairs
-            || matches!(self.byte(quote + 1), b',' | b'\n')
-            || self.position == Position::Key
+        !self.grammar.repairs || self.byte(quote + 1) == b',' || self.position == Position::Key
     }
 
     fn escaped_string(&mut self, start: usize, at: usize) -> Option<Cow<'a, str>> {
@@ -197,7 +195,10 @@ impl<'a> Lexer<'a> {
             _ => decode(self.text, start, at, &mut is_suspect).map(|(text, end)| (Cow::Owned(text), end)),
         };
         match decoded {
-            Ok((text, end)) if self.plainly_ends(end) || self.first_quote_ends(end + 1) => {
+            Ok((text, end))
+                if self.plainly_ends(end)
+                    || self.added_string(end + 1).is_none() && self.first_quote_ends(end + 1) =>
+            {
                 if is_suspect {
                     self.refuse_suspect_escape(start, end)?;
                 }
@@ -209,7 +210,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn refuse_suspect_escape(&mut self, start: usize, end: usize) -> Option<()> {
+    pub(super) fn refuse_suspect_escape(&mut self, start: usize, end: usize) -> Option<()> {
         match self.grammar.guards.escapes.then(|| suspect_escape(&self.text[start..end])).flatten() {
             Some(at) => self.halt(HaltCause::Syntax(SyntaxError::Escape), start + at),
             None => Some(()),
@@ -218,6 +219,35 @@ impl<'a> Lexer<'a> {
 
     #[cold]
     fn repaired_string(&mut self) -> Option<Cow<'a, str>> {
+        if let Some(delimiter) = self.raw_delimiter() {
+            return self.raw_string(delimiter).map(Cow::Owned);
+        }
+        let start = self.pos;
+        let mut text = self.quoted_string()?;
+        while let Some(next) = self.added_string(self.pos) {
+            self.pos = next;
+            let more = self.quoted_string()?;
+            // `"1" + "2"` may be a sum.
+            let is_numeral = |part: &str| {
+                part.starts_with(|c: char| c.is_numeric() || "一二两三四五六七八九十".contains(c))
+            };
+            if is_numeral(&text) && is_numeral(&more) {
+                return self.halt(HaltCause::Syntax(SyntaxError::Number), start);
+            }
+            text += &more;
+            self.note(Repair::Concatenation, self.since(start));
+        }
+        Some(Cow::Owned(text))
+    }
+
+    /// Where the next string starts, if a `+` adds it to the one that ends at `end`.
+    pub(super) fn added_string(&self, end: usize) -> Option<usize> {
+        let plus = self.past_space(end);
+        let is_added = self.byte(plus) == b'+' && matches!(self.position, Position::Member | Position::Item);
+        is_added.then(|| self.past_space(plus + 1)).filter(|&next| matches!(self.byte(next), b'"' | b'\''))
+    }
+
+    fn quoted_string(&mut self) -> Option<String> {
         let start = self.pos;
         let (quote, open) = Quote::starting(self.rest(start))?;
         let extent = self.string_extent(quote, start + open)?;
@@ -238,8 +268,23 @@ impl<'a> Lexer<'a> {
             self.note(repair, written);
         }
         self.pos = extent.end;
-        Some(Cow::Owned(unescaped.text))
+        Some(unescaped.text)
     }
+}
+
+/// The meaning of a raw string of one line, whose escapes are those of any other.
+pub(super) fn unescaped_line(content: &str) -> Option<String> {
+    unescape(content, Quote::Double, Position::Member).ok().map(|unescaped| unescaped.text)
+}
+
+/// Text that was escaped as for a string, but has no quotes around it: `{\"a\": 1}`.
+pub(crate) fn unescaped_once(text: &str) -> Option<String> {
+    let is_escaped = text.contains("\\\"") && decodable_end(text, 0, true) == (text.len(), true);
+    is_escaped.then(|| {
+        let mut decoded = String::new();
+        decode_part(&mut decoded, text);
+        decoded
+    })
 }
 
 #[derive(Default)]

@@ -32,7 +32,9 @@ impl<'a> Lexer<'a> {
             b'{' => Some(Token::Container(Bracket::Curly)),
             b'[' => Some(Token::Container(Bracket::Square)),
             _ if !self.grammar.repairs => self.json_word(),
-            _ if Quote::starting(self.rest(self.pos)).is_some() => self.string().map(Token::Text),
+            _ if Quote::starting(self.rest(self.pos)).is_some() || self.raw_delimiter().is_some() => {
+                self.string().map(Token::Text)
+            }
             _ if self.is_at(Bracket::Curly) => Some(Token::Container(Bracket::Curly)),
             _ if self.is_at(Bracket::Square) => Some(Token::Container(Bracket::Square)),
             _ => self.loose_word(),
