@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 
 use super::any::AnyValue;
 use super::codec::{Codec, settle_repeat};
-use super::decoder::{Decoder, erased};
-use super::reshape::{read_lone_item, read_reshaped};
+use super::decoder::{Decoder, Reporting, erased};
+use super::reshape::{read_lone_item, read_reshaped, read_under_item};
 use super::shared::each_unclaimed;
 use crate::check::{self, Repeats};
 use crate::error::path::Segment;
@@ -15,7 +15,7 @@ use crate::schema::json::Json;
 use crate::schema::rule::{self, Length, Rule};
 use crate::schema::shape::ListKind;
 use crate::syntax::lexer::Position;
-use crate::syntax::lookahead::Bracket;
+use crate::syntax::lookahead::{Bracket, key_ahead};
 use crate::syntax::punctuation::Key;
 
 type Entries<K, V> = Vec<(<K as Codec>::Value, <V as Codec>::Value)>;
@@ -46,7 +46,24 @@ fn list_slowly<C: Codec>(
         lone = item.read(decoder, rule::for_items(rules));
         lone.is_some()
     };
-    if !decoder.lexer.is_at(Bracket::Square) && read_lone_item(decoder, &mut read_lone).is_some() {
+    let before = decoder.checkpoint();
+    let has_item_key = decoder.lexer.is_at(Bracket::Curly)
+        && key_ahead(decoder.lexer.rest(decoder.lexer.past_blanks(start + 1)))
+            .is_some_and(|key| key.name == "item");
+    // An item that is a map may have the key `item` itself.
+    let is_lone = has_item_key
+        && decoder.quietly(Reporting::Trial, |decoder| read_lone_item(decoder, &mut read_lone)) == Some(true);
+    if has_item_key && !is_lone && decoder.rewind(&before) {
+        let mut items = None;
+        let mut read_inner = |decoder: &mut Decoder<'_>| {
+            items = read_list(decoder, kind, rules, item);
+            items.is_some()
+        };
+        if let Some(is_read) = read_under_item(decoder, &mut read_inner) {
+            return items.filter(|_| is_read);
+        }
+    }
+    if is_lone || !decoder.lexer.is_at(Bracket::Square) && read_lone_item(decoder, &mut read_lone).is_some() {
         return check_count(decoder, start, 1, kind, rules).and(lone).map(|item| vec![item]);
     }
     erased(

@@ -9,6 +9,7 @@ use crate::error::problem::{Problem, Wanted};
 use crate::locale::words::is_han;
 use crate::syntax::lexer::{HaltCause, Position};
 use crate::syntax::lookahead::{Bracket, is_blank};
+use crate::syntax::markup::unfenced;
 use crate::syntax::token::Token;
 
 /// Runs `read` on the opening bracket of the container that the value here stands for.
@@ -42,7 +43,7 @@ fn read_encoded(
     decoder.note(Repair::Encoded, decoder.lexer.since(start));
     let blanks = decoder.log.tally.blanks;
     let mut has_bracket = false;
-    let (is_read, halt) = decoder.within(text, &mut |inner| {
+    let (is_read, halt) = decoder.within(unfenced(text), &mut |inner| {
         // `[urgent]` is a label as likely as a list, so decoded items must be JSON values.
         let first = inner.lexer.rest(inner.lexer.past_blanks(inner.lexer.pos + 1));
         let is_label = bracket == Bracket::Square
@@ -109,6 +110,24 @@ pub(crate) fn read_lone_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Opt
     Some(is_read)
 }
 
+/// Reads a list from under `item`, as XML would have it. None, with nothing consumed, unless the
+/// value here is an object with that key alone.
+pub(super) fn read_under_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Option<bool> {
+    let may_be = decoder.leniency.coerce && decoder.shared.is_none() && decoder.lexer.is_at(Bracket::Curly);
+    let start = may_be.then(|| decoder.checkpoint())?;
+    let mut open = decoder.lexer.open(Bracket::Curly);
+    let key = decoder.lexer.next_member(&mut open).then(|| decoder.lexer.key(open)).flatten();
+    if key.is_some_and(|key| key.text == "item") && !decoder.schema.graph().knows_key("item") {
+        decoder.note(Coercion::Wrapper, "item");
+        let is_read = decoder.through(|decoder| read(decoder).then_some(())).is_some();
+        if !decoder.lexer.next_member(&mut open) {
+            return Some(is_read);
+        }
+    }
+    decoder.rewind(&start);
+    None
+}
+
 /// Whether text can only be one item, and neither several nor none.
 fn is_one_thing(text: &str) -> bool {
     let text = text.trim_matches(is_blank);
@@ -118,5 +137,5 @@ fn is_one_thing(text: &str) -> bool {
     });
     let has_separator = text.contains([',', '，', '、', ';', '；', '|', '｜', '\n', '\r', '\t'])
         || text.contains(['/', '／']) && !text.contains("://");
-    !(is_nothing(text) || has_separator || spaces_han || text.starts_with(['[', '［', '{']))
+    !(is_nothing(text) || has_separator || spaces_han || unfenced(text).starts_with(['[', '［', '{']))
 }

@@ -277,3 +277,20 @@ pub(crate) const fn byte_set(mut lists: &[&[u8]]) -> [bool; 256] {
     }
     table
 }
+
+/// `text` without a fence around it, and without the closing markers that are left over after it.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let mut text = text.trim();
+    if let Ok((Markup::Fence { .. }, len)) = at(text) {
+        text = text[len..].trim_start();
+    }
+    loop {
+        let last = text.bytes().enumerate().rev().take(LONGEST_MARKER).find(|(_, byte)| *byte == b'<').map(|(start, _)| start).filter(|&start| {
+            matches!(at(&text[start..]), Ok((Markup::Marker(marker), len)) if start + len == text.len() && marker.ends() && !marker.ends_reasoning())
+        });
+        match text.strip_suffix("```").or(last.map(|start| &text[..start])) {
+            Some(rest) => text = rest.trim_end(),
+            None => return text,
+        }
+    }
+}
