@@ -3,6 +3,7 @@
 mod asker;
 mod builder;
 mod cache;
+mod calls;
 mod cases;
 mod checks;
 mod conversions;

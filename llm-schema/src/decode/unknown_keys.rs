@@ -107,8 +107,17 @@ impl<'a> Object<'a> {
     }
 
     fn may_hold_field(&self, key: &str, value: &str) -> bool {
-        if self.knows(key) || self.expected.absent.is_empty() {
-            return self.knows(key);
+        // `{"name": "tool", "arguments": {"name": "甲"}}` has its answer inside.
+        let holds_answer = || {
+            value.contains('{')
+                && words::means(key, Sense::Container)
+                && self.any_member(key, value, &mut |inner, _| self.knows(inner))
+        };
+        if self.knows(key) || holds_answer() {
+            return true;
+        }
+        if self.expected.absent.is_empty() {
+            return false;
         }
         let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
         // A key with markup in it may have swallowed its value.

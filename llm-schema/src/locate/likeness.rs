@@ -4,11 +4,11 @@ use super::naming::{Holds, holds};
 use super::tape::Packing;
 use crate::locale::words;
 use crate::schema::graph::Type;
-use crate::schema::names::alike;
+
 use crate::schema::shape::{Form, Shape};
 use crate::syntax::lexer::{Bookmark, Grammar, Lexer};
 use crate::syntax::lookahead::{Bracket, Quote, key_ahead};
-use crate::syntax::markup::Enclosure;
+use crate::syntax::markup::{Enclosure, unfenced};
 use crate::syntax::token::Token;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,13 +56,6 @@ impl<'g> Readings<'g> {
         Self(items)
     }
 
-    fn has_name(&self, word: &str) -> bool {
-        self.all().any(|ty| match ty.shape() {
-            Shape::Enum(shape) => shape.tagged().iter().flat_map(|v| v.names()).any(|name| alike(word, name)),
-            _ => false,
-        })
-    }
-
     fn takes_numbers(&self) -> bool {
         self.any(Shape::is_number)
     }
@@ -100,6 +93,8 @@ fn wrapping(lexer: &mut Lexer<'_>, target: Type<'_>) -> Option<Packing> {
     };
     (is_alike && is_last(lexer, value, |lexer| lexer.next_member(&mut open))).then_some(())?;
     match holds(words::split(&key.text), target) {
+        // Whether these hold values or types is for a frame to say.
+        _ if key.text == "properties" => None,
         Holds::Answer => Some(Packing::Wrapped),
         Holds::Unknown => Some(Packing::UnderUnknownKey),
         Holds::Aside => None,
@@ -132,7 +127,7 @@ fn compare(lexer: &mut Lexer<'_>, readings: &Readings<'_>) -> Likeness {
             readings.any(|shape| matches!(shape, Shape::Text(_) | Shape::Enum(_)))
                 || readings.takes_numbers() && text.contains(char::is_numeric)
         }
-        Some(Token::Bare(word)) if readings.has_name(word) => true,
+        Some(Token::Bare(word)) if readings.0.iter().any(|ty| ty.names_choice(word)) => true,
         Some(Token::Bare(_)) if readings.all().any(|ty| matches!(ty.shape(), Shape::Text(_))) => {
             return Likeness::Weak;
         }
@@ -188,16 +183,12 @@ fn has_key(lexer: &mut Lexer<'_>, readings: &Readings<'_>) -> Option<()> {
 
 /// Whether a string's content is JSON with the target's shape.
 pub(super) fn encodes_answer(lexer: &Lexer<'_>, text: &str, target: Type<'_>) -> bool {
-    let (text, root) = (text.trim_start(), Readings(vec![target]));
+    let (text, root) = (unfenced(text), Readings(vec![target]));
     lexer.budget.spend(text.len());
     let grammar = Grammar { repairs: true, enclosure: Enclosure::default(), ..lexer.grammar };
     text.starts_with(['{', '['])
         && !root.any(|shape| matches!(shape, Shape::Text(_)))
         && compare(&mut Lexer::new(text, grammar, 0), &root) == ALIKE
-}
-
-pub(super) fn names_variant(word: &str, target: Type<'_>) -> bool {
-    Readings(vec![target]).has_name(word)
 }
 
 /// Whether a stretch that cannot be read has one of the target's keys anywhere.

@@ -1,7 +1,9 @@
 //! Finding the answer in a reply.
 
 mod broken;
+mod calls;
 mod choice;
+mod frames;
 mod likeness;
 mod naming;
 mod notation;

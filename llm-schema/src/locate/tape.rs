@@ -60,6 +60,14 @@ pub(crate) enum Packing {
     Wrapped,
     /// Under its only key, which is not understood. It is never the answer, but may rival it.
     UnderUnknownKey,
+    /// As a tool call's arguments or a schema's properties, beside the other keys of those.
+    Framed,
+    /// As a tool call's arguments, each in tags of its own.
+    Call,
+    /// Escaped as for a string, without the quotes around one.
+    Escaped,
+    /// A list's items, one after another with no brackets around them.
+    Lines,
 }
 
 /// A bracket, a key or a scalar.

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use super::names::folded;
-use super::shape::{Field, Form, Role, Shape, Tagging};
+use super::names::{alike, folded};
+use super::rule::Rule;
+use super::shape::{Field, Form, Role, Shape, Tagging, Variant};
 use super::shared::Shared;
 
 pub(crate) type NodeId = usize;
@@ -186,6 +187,35 @@ impl<'a> Type<'a> {
     /// Whether an object of this type may have the key, in any spelling.
     pub fn has_key(self, key: &str) -> bool {
         self.level().folded_keys.contains(&folded(key))
+    }
+
+    /// The types of the fields that take this key in an object of this type.
+    pub fn fields_with_key(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let (graph, level) = (self.graph, self.level());
+        let named = graph.keys().folded.get(&folded(key)).into_iter().flatten();
+        named.filter(|(id, ..)| level.types.contains(id)).map(move |&(id, body, index)| {
+            Self { graph, id }.child(graph.nodes[id].shape.fields(body)[index].child)
+        })
+    }
+
+    /// Whether a word is one of the names that this type is a choice among, in any spelling.
+    pub fn names_choice(self, word: &str) -> bool {
+        self.same_level().any(|ty| match ty.shape() {
+            Shape::Enum(shape) => {
+                shape.tagged().iter().flat_map(Variant::names).any(|name| alike(word, name))
+            }
+            shape => {
+                let mut rules = shape
+                    .is_wrapper()
+                    .then(|| shape.bodies())
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|body| body.fields[0].rules.iter());
+                rules.any(
+                    |rule| matches!(rule, Rule::OneOf(names) if names.iter().any(|name| alike(word, name))),
+                )
+            }
+        })
     }
 
     pub fn has_keys(self) -> bool {
