@@ -31,6 +31,7 @@ mod round_trip;
 mod serde_attributes;
 mod server;
 mod shapes;
+mod slips;
 mod streaming;
 mod support;
 mod surroundings;

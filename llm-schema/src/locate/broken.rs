@@ -16,6 +16,7 @@ pub(super) fn opens_like_json(lexer: &Lexer<'_>, start: usize, halt: Halt) -> bo
         (at, innermost) = (lexer.past_trivia(at + len, true), bracket);
     }
     let rest = lexer.rest(at);
+    let rest = rest.strip_prefix("\\n").map_or(rest, str::trim_start);
     let has_key = innermost == Bracket::Curly
         && (key_ahead(rest).is_some() || halt.cause == HaltCause::Cut && Quote::starting(rest).is_some());
     let holds_object = lexer.text.get(at..halt.from).is_some_and(|read| read.contains('{'));

@@ -2,19 +2,23 @@
 
 use std::ops::Range;
 
+use super::calls::tool_name;
+use super::frames::frame;
 use super::notation::is_yaml;
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
+use super::unpack::{read_word, stray_opening, unpack};
 use crate::decode::collections::identity_of;
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::prose_changes_unit;
-use crate::error::change::Coercion;
+use crate::error::change::Repair;
 use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Leniency, Options};
 use crate::schema::json::Json;
-use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer};
-use crate::syntax::lookahead::Bracket;
+use crate::schema::shape::Shape;
+use crate::syntax::lexer::{Bookmark, Grammar, Halt, HaltCause, Lexer};
+use crate::syntax::lookahead::is_blank;
 use crate::syntax::markup::text_within;
 
 /// Reads candidates, and holds the value of the last one read.
@@ -35,10 +39,7 @@ pub(super) fn choose(
     let (last, earlier) = match (&tape.problem, tape.candidates().last) {
         (None, Some(last)) => (last, &tape.candidates().earlier),
         (Some(problem), _) => return fail(decoder, problem.clone(), None),
-        (None, None) if is_yaml(decoder.lexer.text, decoder.schema.graph().root()) => {
-            return fail(decoder, Problem::Yaml, None);
-        }
-        (None, None) => return fail(decoder, Problem::NoJson, None),
+        (None, None) => return without_candidates(decoder, &tape, target),
     };
     let (text, schema) = (decoder.lexer.text, decoder.schema);
     if let Some(at) = remark_on_units(decoder, &tape, &last) {
@@ -47,25 +48,33 @@ pub(super) fn choose(
     // A draft gives way to a later value, but not to an earlier one.
     let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);
     if earlier.is_empty() && later_draft.is_none() {
-        if read_at != Some(last.start) {
+        if read_at != Some(last.start) || stray_opening(&text[..last.start]).is_some() {
             read_candidate(decoder, &last, true, target);
         }
         return;
     }
-    let is_answer = |rival: &&Candidate| !is_template(&text[rival.start..rival.end], schema.graph());
+    if let Some(list) = as_lines(decoder, earlier, &last).filter(|_| later_draft.is_none()) {
+        read_candidate(decoder, &list, true, target);
+        return;
+    }
+    let is_answer = |rival: &&Candidate| {
+        rival.packing == Packing::Call || !is_template(&text[rival.start..rival.end], schema.graph())
+    };
     let mut rivals = earlier.iter().filter(is_answer).chain(&later_draft).peekable();
     let is_only = rivals.peek().is_none();
     if !read_candidate(decoder, &last, is_only, target) || is_only {
         return;
     }
-    let identity = identity_of(decoder, &target.json(), last.start, last.end);
+    let (identity, name) = (identity_of(decoder, &target.json(), last.start, last.end), tool(decoder, &last));
     let differing = rivals.find(|rival| {
         let leniency = decoder.set_leniency(Leniency::ALL);
-        let packing = if rival.packing == Packing::Direct { Packing::Direct } else { Packing::Wrapped };
+        let packing =
+            if rival.packing == Packing::UnderUnknownKey { Packing::Wrapped } else { rival.packing };
         let read = |decoder: &mut Decoder<'_>| {
             read_candidate(decoder, &Candidate { packing, ..**rival }, false, target)
         };
-        let is_same = decoder.quietly(Reporting::Trial, read)
+        let is_same = tool(decoder, rival).zip(name).is_none_or(|(other, name)| other == name)
+            && decoder.quietly(Reporting::Trial, read)
             && identity_of(decoder, &target.json(), rival.start, rival.end) == identity;
         decoder.set_leniency(leniency);
         !is_same
@@ -75,6 +84,60 @@ pub(super) fn choose(
         Some(rival) => fail(decoder, Problem::Ambiguous, Some(rival.start)),
         None => _ = read_candidate(decoder, &last, false, target),
     }
+}
+
+/// A reply with no JSON may still be one word of a choice.
+fn without_candidates(decoder: &mut Decoder<'_>, tape: &Tape, target: &mut dyn Target) {
+    let text = decoder.lexer.text;
+    // Only reasoning may come before the word.
+    let start = tape.skipped.iter().fold(0, |start, skipped| {
+        if text.get(start..skipped.start).is_some_and(|before| before.trim().is_empty()) {
+            skipped.end
+        } else {
+            start
+        }
+    });
+    decoder.restart(Bookmark::root(0));
+    if !decoder.leniency.repair || read_word(decoder, &text[start..], target).is_none() {
+        let is_yaml = is_yaml(&text[start..], decoder.schema.graph().root());
+        fail(decoder, if is_yaml { Problem::Yaml } else { Problem::NoJson }, None);
+    }
+}
+
+/// The name of the tool that a candidate calls.
+fn tool<'a>(decoder: &Decoder<'a>, candidate: &Candidate) -> Option<&'a str> {
+    let mut lexer = Lexer::new(decoder.lexer.text, Grammar { repairs: true, ..decoder.lexer.grammar }, 0);
+    lexer.pos = candidate.start;
+    match candidate.packing {
+        Packing::Call => Some(tool_name(&lexer.text[..candidate.start])),
+        Packing::Framed => frame(&mut lexer, decoder.schema.graph().root())?.name,
+        _ => None,
+    }
+}
+
+/// The list that objects in a row stand for, if nothing else is among them and something shows that
+/// the last is the last.
+fn as_lines(decoder: &mut Decoder<'_>, earlier: &[Candidate], last: &Candidate) -> Option<Candidate> {
+    let (text, first) = (decoder.lexer.text, earlier.first()?);
+    let is_separator = |c: char| c == ',' || is_blank(c);
+    let is_row = |row: &Candidate| {
+        row.condition == Condition::Whole
+            && row.packing == Packing::Direct
+            && text[row.start..].starts_with('{')
+    };
+    let rows = || earlier.iter().chain([last]);
+    let is_adjacent = |(row, next): (&Candidate, &Candidate)| {
+        text.get(row.end..next.start).is_some_and(|between| between.chars().all(is_separator))
+    };
+    decoder.lexer.grammar.enclosure = last.enclosure;
+    let is_list = decoder.leniency.repair
+        && matches!(decoder.schema.graph().root().core().shape(), Shape::List(_))
+        && rows().all(is_row)
+        && rows().zip(rows().skip(1)).all(is_adjacent)
+        && !text[..first.start].trim_end_matches(is_separator).ends_with(['}', ']', '…'])
+        && !text[..first.start].trim_end_matches(is_separator).ends_with("..")
+        && decoder.lexer.is_finished_at(text.len() - text[last.end..].trim_start_matches(is_separator).len());
+    is_list.then_some(Candidate { end: last.end, packing: Packing::Lines, ..*first })
 }
 
 /// Where the prose next to the answer gives its numbers another unit, if it does.
@@ -167,10 +230,20 @@ fn read_candidate(
     // One of several objects is no list of one: the others may be the list's other items.
     let may_be_item = is_only && candidate.packing == Packing::Direct;
     decoder.scope.lone_item = (!may_be_item).then_some(candidate.start);
-    let is_read = match candidate.condition {
-        Condition::Broken { .. } => decoder.lexer.skip().is_some(),
-        _ if candidate.packing == Packing::Wrapped && decoder.leniency.coerce => unwrap(decoder, target),
-        _ => target.read(decoder),
+    if let Some(stray) = stray_opening(&decoder.lexer.text[..candidate.start]) {
+        // With a comma after it, the value is one of several that the brace holds.
+        if !decoder.leniency.repair || decoder.lexer.byte(decoder.lexer.past_blanks(candidate.end)) == b',' {
+            decoder.lexer.halt::<()>(HaltCause::Syntax(SyntaxError::NoKey), candidate.start);
+        }
+        decoder.note(Repair::StrayOpening, stray);
+    }
+    let is_read = match (candidate.condition, candidate.packing) {
+        (Condition::Broken { is_unclosed }, Packing::Call) => {
+            let cause = if is_unclosed { HaltCause::Cut } else { HaltCause::Syntax(SyntaxError::NoValue) };
+            decoder.lexer.halt::<()>(cause, candidate.start).is_some()
+        }
+        (Condition::Broken { .. }, _) => decoder.lexer.skip().is_some(),
+        _ => unpack(decoder, candidate, target),
     };
     let pos = decoder.lexer.pos;
     let halt = match (decoder.lexer.halt, candidate.condition) {
@@ -189,16 +262,4 @@ fn read_candidate(
     }
     add_failure(decoder, halt.cause.problem(decoder.lexer.grammar.max_depth), Some(halt.at));
     false
-}
-
-/// Reads the answer from under an object's only key.
-fn unwrap(decoder: &mut Decoder<'_>, target: &mut dyn Target) -> bool {
-    if !decoder.lexer.is_at(Bracket::Curly) {
-        return target.read(decoder);
-    }
-    let mut open = decoder.lexer.open(Bracket::Curly);
-    let key = decoder.lexer.next_member(&mut open).then(|| decoder.lexer.key(open));
-    let Some(key) = key.flatten() else { return false };
-    decoder.note(Coercion::Wrapper, &key.text);
-    target.read(decoder) & !decoder.lexer.next_member(&mut open)
 }

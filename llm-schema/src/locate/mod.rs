@@ -13,6 +13,7 @@ mod sections;
 pub(crate) mod survey;
 pub(crate) mod tape;
 mod template;
+mod unpack;
 mod walker;
 
 use self::choice::{Target, choose, fail};

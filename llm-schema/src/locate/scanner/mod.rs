@@ -8,6 +8,7 @@ mod values;
 use self::echo::Echoes;
 use self::reasoning::Reasoning;
 use self::values::{Attempt, Broken, Focus};
+use super::calls::opens_argument;
 use super::naming::{Holds, holds};
 use super::notation::Notation;
 use super::sections::{Content, Ended, Sections};
@@ -250,6 +251,7 @@ impl Scanner {
         }
         match (input.markup_at(at)?, punct) {
             (Some((Markup::Fence { language }, len)), _) => self.fence(language, at + len, input),
+            (Some((Markup::Marker(marker), _)), _) if opens_argument(marker) => self.call(input)?,
             (Some((Markup::Marker(marker), len)), _)
                 if punct.is_none() || marker.style != Style::Heading || marker.edge == Edge::Closes =>
             {

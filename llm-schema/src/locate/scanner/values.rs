@@ -1,16 +1,21 @@
 //! The scanner at a top-level value: how far it reaches, and whether it is a candidate.
 
 use super::{Input, Scanner, State, Step, Undecided};
+use crate::locale::words::Sense;
 use crate::locate::broken::{Balance, opens_like_json};
-use crate::locate::likeness::{Likeness, encodes_answer, likeness, mentions_key, names_variant};
-use crate::locate::prose::{ends_in_key, ends_line, introduces, starts_line};
+use crate::locate::calls;
+use crate::locate::frames::frame;
+use crate::locate::likeness::{Likeness, encodes_answer, likeness, mentions_key};
+use crate::locate::prose::{ends_in_key, ends_line, introduces, is_labelled_as_answer, starts_line};
 use crate::locate::sections::Content;
 use crate::locate::tape::{Candidate, Condition, Packing};
+use crate::locate::unpack::stray_opening;
 use crate::locate::walker::{Outcome, Walker};
 use crate::schema::shape::Shape;
 use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer};
 use crate::syntax::lookahead::{Bracket, LONGEST_KEY_AHEAD, Quote, key_ahead};
-use crate::syntax::markup::{self, Edge, Enclosure, Markup, Style};
+use crate::syntax::markup::{self, Edge, Enclosure, Markup, NoMatch, Style};
+use crate::syntax::string::unescaped_once;
 use crate::syntax::token::Token;
 
 /// A value that is being walked. It starts at the scanner's offset.
@@ -71,6 +76,12 @@ impl Scanner {
         attempt.walker.open_string().filter(|_| self.is_in_focus() && attempt.halt.is_none())
     }
 
+    /// Whether a later value is arriving, which may yet take the focus.
+    pub fn has_later_value(&self, text: &str) -> bool {
+        let State::Value(attempt) = &self.state else { return false };
+        (attempt.bracket.is_some() || text[self.at..].starts_with('"')) && !self.is_in_focus()
+    }
+
     fn is_in_focus(&self) -> bool {
         self.focus.is_some_and(|focus| focus.start == self.at)
     }
@@ -117,6 +128,7 @@ impl Scanner {
             (Outcome::Halted(halt), Some(bracket)) => self.begin_broken(halt, bracket, first_span, input),
             (Outcome::Halted(halt), None) => self.broken_scalar(halt, first_span, input),
             (Outcome::Whole(end), _) => {
+                self.hide_frame(input);
                 see_what_follows(end, input)?;
                 // Without repairs, or without the text after it, a quote may have closed it early.
                 if !is_second_walk && (!has_repairs || input.is_arriving()) && input.lexer.goes_on(end) {
@@ -168,8 +180,12 @@ impl Scanner {
             }
             Some(bracket) => match probe(input.lexer, start, |lexer| likeness(lexer, target)) {
                 // `[1` may be a citation.
+                Likeness::Alike(Packing::Direct) if bracket == Bracket::Square => {
+                    is_region_start || input.lexer.pos < text.len()
+                }
+                // One object after another may be a list's items.
                 Likeness::Alike(Packing::Direct) => {
-                    bracket == Bracket::Curly || is_region_start || input.lexer.pos < text.len()
+                    self.tape.alike.last.is_none() || !matches!(target.core().shape(), Shape::List(_))
                 }
                 Likeness::Alike(Packing::Wrapped) if self.leniency.coerce => {
                     // The wrapper's brace and key are not shown, nor is an answer in a string.
@@ -188,6 +204,18 @@ impl Scanner {
                 halt,
                 enclosure: self.nearby.enclosure,
             });
+        }
+    }
+
+    /// A whole value may turn out to be a frame around the answer, and is then shown no more.
+    fn hide_frame(&mut self, input: &mut Input<'_, '_>) {
+        let (start, target) = (self.at, input.target());
+        if let Some(focus) =
+            self.focus.as_mut().filter(|focus| focus.start == start && focus.first_span.is_some())
+            && self.leniency.coerce
+            && probe(input.lexer, start, |lexer| frame(lexer, target)).is_some()
+        {
+            focus.first_span = None;
         }
     }
 
@@ -225,6 +253,38 @@ impl Scanner {
         }
         self.notation.pass(found.end);
         self.go_to(State::Prose, found.end);
+    }
+
+    /// A tool call's arguments start here. They are a candidate whatever their keys, since
+    /// a call of another tool is another answer.
+    pub(super) fn call(&mut self, input: &Input<'_, '_>) -> Step {
+        let (rest, first_span) = (input.lexer.rest(self.at), self.tape.spans.len());
+        let (len, condition) = match calls::arguments(rest) {
+            Ok((_, len)) => (len, Condition::Whole),
+            Err(NoMatch::Cut) => {
+                input.wait(self.at)?;
+                // A draft may break off anywhere before its marker.
+                let marker = markup::find(rest, |marker| marker.ends_reasoning());
+                input.lexer.budget.spend(rest.len());
+                (marker.map_or(rest.len(), |marker| marker.start), Condition::Broken { is_unclosed: true })
+            }
+            Err(NoMatch::Other) => {
+                let end = markup::find(rest, |marker| {
+                    marker.ends() && marker.says(Sense::Container) && !marker.says(Sense::Parameter)
+                });
+                if end.is_err() {
+                    input.wait(self.at)?;
+                }
+                (end.map_or(rest.len(), |marker| marker.start), Condition::Broken { is_unclosed: false })
+            }
+        };
+
+        self.accept(
+            Candidate { packing: Packing::Call, ..self.found(self.at + len, condition, first_span) },
+            true,
+            input,
+        );
+        Ok(())
     }
 
     /// Forgets a value that is no candidate.
@@ -266,7 +326,7 @@ impl Scanner {
         let is_alike = match probe(input.lexer, found.start, Lexer::token) {
             Some(Token::Text(text)) if !is_json_string && text.contains(['{', '[']) => None,
             Some(Token::Text(text)) if encodes_answer(input.lexer, &text, target) => Some(true),
-            Some(Token::Bare(word)) => (is_alone && names_variant(word, target)).then_some(false),
+            Some(Token::Bare(word)) => (is_alone && target.names_choice(word)).then_some(false),
             _ => is_alone.then_some(false),
         };
         match is_alike {
@@ -291,11 +351,18 @@ impl Scanner {
         let has_own_line = || (starts_line(before) || start == self.nearby.region) && ends_line(&text[end..]);
         let likeness = match self.nearby.open_brackets > 0 && ends_in_key(before) {
             true => Likeness::Aside,
+            false if probe(input.lexer, start, |lexer| frame(lexer, target)).is_some() => {
+                Likeness::Alike(Packing::Framed)
+            }
             false => probe(input.lexer, start, |lexer| likeness(lexer, target)),
         };
         let is_alike = match likeness {
             Likeness::Unlike | Likeness::Aside => false,
-            Likeness::Weak => is_alone || has_own_line(),
+            Likeness::Weak => {
+                is_alone
+                    || has_own_line()
+                    || is_labelled_as_answer(before) && ends_line(text[end..].trim_start_matches(['.', '。']))
+            }
             Likeness::Citation => is_alone || has_own_line() || introduces(before),
             Likeness::Alike(packing) => {
                 found.packing = packing;
@@ -325,6 +392,11 @@ impl Scanner {
     fn begin_broken(&mut self, halt: Halt, bracket: Bracket, first_span: usize, input: &mut Input<'_, '_>) {
         let (start, target) = (self.at, input.target());
         input.lexer.budget.spend(halt.at - start);
+        if let Some(inner) = after_stray_opening(input.lexer, start) {
+            self.discard(first_span);
+            self.nearby.region += if self.nearby.region == start { inner - start } else { 0 };
+            return self.go_to(State::Prose, inner);
+        }
         let is_alike = match probe(input.lexer, start, |lexer| likeness(lexer, target)) {
             Likeness::Unlike | Likeness::Aside => false,
             Likeness::Alike(_) => true,
@@ -360,7 +432,14 @@ impl Scanner {
         }
         let is_unclosed = closed_at.is_none();
         let found = self.found(end, Condition::Broken { is_unclosed }, broken.first_span);
-        if broken.is_alike || is_unclosed || mentions_key(&text[start..end], input.target()) {
+        let unescaped = (!is_unclosed).then(|| unescaped_once(&text[start..end])).flatten();
+        if unescaped.is_some_and(|json| encodes_answer(input.lexer, &json, input.target())) {
+            self.accept(
+                Candidate { condition: Condition::Whole, packing: Packing::Escaped, ..found },
+                true,
+                input,
+            );
+        } else if broken.is_alike || is_unclosed || mentions_key(&text[start..end], input.target()) {
             self.accept(found, true, input);
         } else if start == self.nearby.region {
             self.accept(found, false, input);
@@ -430,4 +509,16 @@ fn see_what_follows(end: usize, input: &Input<'_, '_>) -> Step {
         && !member.contains(['\n', '{', '['])
         && key_ahead(member).is_none();
     if member.is_empty() || may_become_key { input.wait(end) } else { Ok(()) }
+}
+
+/// Where an object with one of the schema's keys starts, if only a stray `{` or `{"` at `start`
+/// comes before it.
+fn after_stray_opening(lexer: &Lexer<'_>, start: usize) -> Option<usize> {
+    let quote = lexer.past_blanks(start + 1);
+    let inner = quote + usize::from(lexer.byte(quote) == b'"');
+    let is_stray = lexer.byte(start) == b'{'
+        && lexer.byte(inner) == b'{'
+        && stray_opening(&lexer.text[..start]).is_none();
+    let key = key_ahead(lexer.rest(lexer.past_blanks(inner + 1)))?;
+    (is_stray && key.is_quoted && lexer.knows(&key)).then_some(inner)
 }

@@ -137,7 +137,6 @@ impl<T> Stream<T> {
         }
         self.text.push_str(chunk);
         if self.text.len() > limit {
-            self.is_behind = false;
             self.refuse(Problem::TooLarge { limit }, None);
             return Progress::Advanced;
         }
@@ -256,8 +255,12 @@ impl<T> Stream<T> {
 
     /// The first thing that is wrong with the answer so far. A value is checked once it is whole.
     pub fn violation(&self) -> Option<&Error> {
-        // What the scanner has not seen may show that all this was a draft.
-        self.draft.checker.violation.as_ref().filter(|_| !self.is_behind)
+        // What the scanner has not decided yet may show that all this was a draft.
+        let is_final = || {
+            self.text.len() > self.options.max_bytes
+                || !self.is_behind && !self.scanner.has_later_value(&self.text)
+        };
+        self.draft.checker.violation.as_ref().filter(|_| is_final())
     }
 
     pub(crate) fn take_values(&mut self, list: &str) -> Vec<Result<Value, Error>> {

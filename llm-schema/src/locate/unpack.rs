@@ -1,0 +1,131 @@
+//! Reads the answer out of a candidate, in whatever way that holds it.
+
+use super::calls;
+use super::choice::Target;
+use super::frames::frame;
+use super::naming::{Holds, holds};
+use super::tape::{Candidate, Packing};
+use crate::decode::decoder::Decoder;
+use crate::error::change::{Coercion, Repair};
+use crate::error::problem::SyntaxError;
+use crate::locale::words;
+use crate::schema::json::quoted;
+use crate::syntax::lexer::HaltCause;
+use crate::syntax::lookahead::{Bracket, is_blank};
+use crate::syntax::markup::unfenced;
+use crate::syntax::string::unescaped_once;
+
+/// Reads a candidate that is whole, from its start to its end.
+pub(super) fn unpack(decoder: &mut Decoder<'_>, candidate: &Candidate, target: &mut dyn Target) -> bool {
+    let text = &decoder.lexer.text[candidate.start..candidate.end];
+    match candidate.packing {
+        Packing::Wrapped if decoder.leniency.coerce => unwrap(decoder, target),
+        Packing::Framed if decoder.leniency.coerce => unframe(decoder, candidate, target),
+        Packing::Direct | Packing::UnderUnknownKey | Packing::Wrapped | Packing::Framed => {
+            target.read(decoder)
+        }
+        Packing::Call | Packing::Escaped | Packing::Lines if !decoder.leniency.repair => {
+            decoder.lexer.halt::<()>(HaltCause::Syntax(SyntaxError::NoValue), candidate.start).is_some()
+        }
+        Packing::Call => {
+            let arguments = calls::arguments(decoder.lexer.rest(candidate.start)).unwrap_or_default().0;
+            let object = calls::object(&arguments, decoder.schema.graph().root(), decoder.lexer.grammar);
+            read_rewritten(decoder, candidate, &object, Repair::ToolCall, target)
+        }
+        Packing::Escaped => read_rewritten(
+            decoder,
+            candidate,
+            &unescaped_once(text).unwrap_or_default(),
+            Repair::Encoded,
+            target,
+        ),
+        Packing::Lines => read_rewritten(decoder, candidate, &format!("[{text}]"), Repair::Lines, target),
+    }
+}
+
+/// Reads the JSON that a candidate stands for. Its issues point at the candidate's start.
+fn read_rewritten(
+    decoder: &mut Decoder<'_>,
+    candidate: &Candidate,
+    json: &str,
+    repair: Repair,
+    target: &mut dyn Target,
+) -> bool {
+    decoder.note(repair, &decoder.lexer.text[candidate.start..candidate.end]);
+    let (is_read, halt) = decoder.within(json, &mut |inner| target.read(inner));
+    decoder.log.pin(0, Some(candidate.start));
+    decoder.lexer.pos = candidate.end;
+    halt.map_or(is_read, |cause| decoder.lexer.halt::<()>(cause, candidate.start).is_some())
+}
+
+/// Reads the answer from under an object's only key.
+fn unwrap(decoder: &mut Decoder<'_>, target: &mut dyn Target) -> bool {
+    if !decoder.lexer.is_at(Bracket::Curly) {
+        return target.read(decoder);
+    }
+    let mut open = decoder.lexer.open(Bracket::Curly);
+    let key = decoder.lexer.next_member(&mut open).then(|| decoder.lexer.key(open));
+    let Some(key) = key.flatten() else { return false };
+    decoder.note(Coercion::Wrapper, &key.text);
+    target.read(decoder) & !decoder.lexer.next_member(&mut open)
+}
+
+fn unframe(decoder: &mut Decoder<'_>, candidate: &Candidate, target: &mut dyn Target) -> bool {
+    let (start, root) = (decoder.checkpoint(), decoder.schema.graph().root());
+    let frame = frame(&mut decoder.lexer, root);
+    let Some(frame) = frame.filter(|_| decoder.rewind(&start)) else {
+        return decoder.rewind(&start) && target.read(decoder);
+    };
+    decoder.note(Coercion::Wrapper, &frame.key);
+    decoder.lexer.restart(frame.content);
+    let is_read = target.read(decoder);
+    decoder.lexer.seek(candidate.end, start.at.position);
+    is_read
+}
+
+/// What opens a value once too often at the end of `before`: `{` or `{"`.
+pub(super) fn stray_opening(before: &str) -> Option<&str> {
+    let before = before.trim_end_matches(is_blank);
+    let rest = before.strip_suffix('"').unwrap_or(before).trim_end_matches(is_blank).strip_suffix('{')?;
+    Some(&before[rest.len()..])
+}
+
+/// Reads a reply that is one of a choice's names, with only emphasis, quotes or a label around it.
+/// None if the reply is anything else.
+pub(super) fn read_word(decoder: &mut Decoder<'_>, reply: &str, target: &mut dyn Target) -> Option<bool> {
+    const PAIRS: [(char, char); 10] = [
+        ('*', '*'),
+        ('_', '_'),
+        ('`', '`'),
+        ('"', '"'),
+        ('\'', '\''),
+        ('“', '”'),
+        ('‘', '’'),
+        ('「', '」'),
+        ('【', '】'),
+        ('[', ']'),
+    ];
+    let root = decoder.schema.graph().root();
+    let undecorated = |mut text: &'_ str| loop {
+        text = text.trim_matches(is_blank).trim_end_matches(['.', '。', '!', '！']);
+        match PAIRS.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close)) {
+            Some(inner) => text = inner,
+            None => return text.to_owned(),
+        }
+    };
+    let whole = undecorated(unfenced(reply));
+    let is_label = |label: &str| holds(words::split(label), root) == Holds::Answer;
+    let word = match whole.split_once([':', '：']) {
+        // The emphasis of `**Answer:** yes` closes after the colon.
+        Some((label, word)) if is_label(label) => {
+            let unclosed = label.trim_start().starts_with("**") && !label.ends_with("**");
+            undecorated(word.strip_prefix("**").filter(|_| unclosed).unwrap_or(word))
+        }
+        _ => whole,
+    };
+    root.names_choice(&word).then_some(())?;
+    decoder.note(Repair::BareText, reply.trim());
+    let (is_read, _) = decoder.within(&quoted(&word), &mut |inner| target.read(inner));
+    decoder.log.pin(0, None);
+    Some(is_read)
+}
