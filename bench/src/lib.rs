@@ -42,6 +42,38 @@ pub struct Note {
     pub done: Option<bool>,
 }
 
+#[derive(Debug, PartialEq, Serialize, Deserialize, LlmSchema, Validate)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[garde(allow_unvalidated)]
+pub enum Step {
+    Search {
+        query: String,
+        #[llm(ge = 1, le = 50)]
+        #[garde(range(min = 1, max = 50))]
+        limit: u32,
+    },
+    WriteFile {
+        path: String,
+        content: String,
+    },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, LlmSchema, Validate)]
+pub struct Plan {
+    #[garde(dive)]
+    pub steps: Vec<Step>,
+}
+
+pub fn plan(count: u32) -> Plan {
+    let step = |index| match index % 2 {
+        0 => Step::Search { query: format!("{}的房价", city(index).city), limit: 1 + index % 50 },
+        _ => {
+            Step::WriteFile { path: format!("notes/{index}.txt"), content: "已经核对过数据。".into() }
+        }
+    };
+    Plan { steps: (0..count).map(step).collect() }
+}
+
 pub fn city(index: u32) -> CityData {
     CityData {
         city: ["北京市", "上海市", "乌鲁木齐市", "深圳市", "哈尔滨市"][index as usize % 5].to_owned(),

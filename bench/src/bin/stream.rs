@@ -1,30 +1,44 @@
 //! Streaming in chunks of four characters, beside one `parse` of the whole reply.
 
-use llm_schema::{LlmSchema, Options};
+use std::hint::black_box;
+
+use llm_schema::{LlmSchema, Options, Progress};
 use llm_schema_bench::{Note, Ranking, best_of, note, ranking};
 
+/// Nanoseconds a byte, and how many times one parse that is.
+fn cost<T: LlmSchema>(reply: &str, options: &Options, is_watched: bool) -> (f64, f64) {
+    let starts: Vec<_> = reply.char_indices().map(|(at, _)| at).step_by(4).chain([reply.len()]).collect();
+    let mut stream = || {
+        let mut stream = T::stream_with(options);
+        for chunk in starts.windows(2) {
+            if stream.push(&reply[chunk[0]..chunk[1]]) != Progress::Unchanged && is_watched {
+                black_box(stream.partial());
+            }
+        }
+        drop(black_box(stream.finish()));
+    };
+    let mut parse = || drop(black_box(T::parse_with(reply, options)));
+    // They take turns, so that noise falls on both alike.
+    let turns = (0..9).map(|_| (best_of(1, &mut stream), best_of(1, &mut parse)));
+    let (streamed, parsed) =
+        turns.fold((f64::INFINITY, f64::INFINITY), |best, turn| (best.0.min(turn.0), best.1.min(turn.1)));
+    (streamed * 1e9 / reply.len() as f64, streamed / parsed)
+}
+
 fn measure<T: LlmSchema>(name: &str, options: &Options, replies: [String; 2]) {
-    let [(small, small_ratio), (large, large_ratio)] = replies.map(|reply| {
-        let starts: Vec<_> = reply.char_indices().map(|(at, _)| at).step_by(4).chain([reply.len()]).collect();
-        let streamed = best_of(9, || {
-            let mut stream = T::stream_with(options);
-            starts.windows(2).for_each(|chunk| _ = stream.push(&reply[chunk[0]..chunk[1]]));
-            stream.finish().is_ok()
-        });
-        (
-            streamed * 1e9 / reply.len() as f64,
-            streamed / best_of(9, || T::parse_with(&reply, options).is_ok()),
-        )
-    });
+    let [(small, small_ratio), (large, large_ratio)] =
+        replies.each_ref().map(|reply| cost::<T>(reply, options, false));
+    let [(_, small_watched), (_, large_watched)] =
+        replies.each_ref().map(|reply| cost::<T>(reply, options, true));
     println!(
-        "| {name} | {small:.0} | {large:.0} | {:.2} | {small_ratio:.0}, {large_ratio:.0} |",
+        "| {name} | {small:.0} | {large:.0} | {:.2} | {small_ratio:.0}, {large_ratio:.0} | {small_watched:.0}, {large_watched:.0} |",
         large / small
     );
 }
 
 fn main() {
     println!(
-        "| reply | 10 KB, ns a byte | 1 MB, ns a byte | 1 MB / 10 KB | stream / parse |\n|---|--:|--:|--:|--:|"
+        "| reply | 10 KB, ns a byte | 1 MB, ns a byte | 1 MB / 10 KB | stream / parse | with `partial()` after each change |\n|---|--:|--:|--:|--:|--:|"
     );
     let (strict, lenient, sizes) = (Options::strict(), Options::lenient(), [10_000, 1_000_000]);
     let cities = || sizes.map(|size| serde_json::to_string(&ranking(size as u32 / 80)).unwrap());
