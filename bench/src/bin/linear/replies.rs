@@ -49,7 +49,7 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 22] = [
+    let recipes: [Recipe<'_>; 32] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
@@ -60,6 +60,19 @@ pub fn run() {
         ("tags before words", ["", "<a>“b ", NOTE]),
         ("unclosed reasoning", ["", "<think>", NOTE]),
         ("lone reasoning ends", ["", "{\"title\": \"</think>", NOTE]),
+        ("unknown markers", ["", "<plan>a {\"title\": 1} b</plan>", NOTE]),
+        ("unclosed unknown markers", ["", "◁a▷ b ", NOTE]),
+        ("lone closers", ["", "a</b1x> ", NOTE]),
+        ("rules and symbols", ["", "-----→=", NOTE]),
+        ("the word JSON", ["", "JSON ", NOTE]),
+        ("templates", ["", "{\"title\": <字符串>}\n", NOTE]),
+        (
+            "tool calls' arguments",
+            ["<invoke name=\"f\">", "<parameter name=\"k\">1</parameter>", "</invoke>"],
+        ),
+        ("unclosed arguments", ["", "<parameter=k></think>", NOTE]),
+        ("comments with units", ["{", "/* 5万元 */", &NOTE[1..]]),
+        ("added strings", [in_text, "a\" + \"", "\"}"]),
         ("fences", ["", "```\n", NOTE]),
         ("unclosed comments", ["", "{/*", ""]),
         ("comments", ["{", "/* a */", &NOTE[1..]]),
