@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
-use llm_schema::{Dialect, Finish, Language, LlmSchema, Options, Schema};
+use llm_schema::{Code, Dialect, Finish, Issue, Language, LlmSchema, Options, Schema};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::types::{Action, Any, CityData, EmailAction, Intent, Note, Priority, Ranking};
 
@@ -86,7 +87,43 @@ fn read<T: LlmSchema + Debug>(reply: &str, options: &Options) {
         "{:?} in {reply:?} under {options:?}",
         stream.violation()
     );
-    _ = (stream.partial().is_null(), stream.take_items::<serde_json::Value>(""));
+    _ = (stream.partial().is_null(), stream.take_items::<Value>(""));
+}
+
+/// With the guards on text off, both modes read JSON as serde_json does, and strict mode nothing else.
+pub fn of_json(json: &str) {
+    let reply = format!("{{\"v\": {json}}}");
+    let theirs = serde_json::from_str::<Value>(json);
+    let read = |options: Options| {
+        let options = options.refuse_suspect_escapes(false).refuse_copied_descriptions(false).max_depth(256);
+        Any::parse_with(&reply, &options).map(|parsed| parsed.value.v)
+    };
+    match (theirs, read(Options::strict())) {
+        (Ok(theirs), Ok(ours)) => {
+            assert_eq!((&ours, read(Options::lenient())), (&theirs, Ok(theirs.clone())), "{reply}")
+        }
+        // Serde_json keeps the last of two keys, rounds a number to fit, and knows no placeholder.
+        (Ok(_), Err(error)) => {
+            let is_ours =
+                |issue: &Issue| matches!(issue.code(), Code::DuplicateField | Code::Range | Code::Missing);
+            assert!(error.issues().iter().all(is_ours), "{reply}: {error}");
+        }
+        // The text may close the object early, which leaves an answer with prose after it.
+        (Err(error), Ok(ours)) => {
+            let is_a_part = |(at, _)| {
+                let first = serde_json::Deserializer::from_str(&reply[at..]).into_iter::<Value>().next();
+                first.is_some_and(|first| {
+                    first.map_or_else(|error| is_too_deep(&error), |first| first["v"] == ours)
+                })
+            };
+            assert!(is_too_deep(&error) || reply.match_indices('{').any(is_a_part), "{reply}");
+        }
+        (Err(_), Err(_)) => {}
+    }
+}
+
+fn is_too_deep(error: &serde_json::Error) -> bool {
+    error.to_string().starts_with("recursion limit")
 }
 
 /// Nothing panics, and whatever imports can be rendered, compared, exported and read with.

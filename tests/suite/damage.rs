@@ -1,7 +1,7 @@
 //! Properties of replies that are damaged, cut or made at random. None may give a wrong value.
 
-use llm_schema::{Code, LlmSchema, Options};
-use llm_schema_tests::types::{Any, Note};
+use llm_schema::{LlmSchema, Options};
+use llm_schema_tests::types::Note;
 use proptest::prelude::*;
 use serde_json::Value;
 
@@ -210,28 +210,7 @@ pub fn edited(json: impl Strategy<Value = String>) -> impl Strategy<Value = Stri
 #[test]
 fn strict_agrees_with_serde_json_on_what_is_json() {
     property(4000, edited(json_value().prop_map(|value| value.to_string())), |json| {
-        let reply = format!("{{\"v\": {json}}}");
-        match (serde_json::from_str::<Value>(&json), Any::parse(&reply)) {
-            (Ok(theirs), Ok(ours)) => prop_assert_eq!(ours.v, theirs),
-            // Serde_json keeps the last of two keys, and rounds a long integer.
-            (Ok(_), Err(error)) => prop_assert!(
-                matches!(error.issues()[0].code(), Code::DuplicateField | Code::Range),
-                "{}: {}",
-                reply,
-                error
-            ),
-            // An edit may close the object early, which leaves an answer with prose after it.
-            (Err(_), Ok(ours)) => {
-                let is_a_part = |(at, _)| {
-                    serde_json::Deserializer::from_str(&reply[at..])
-                        .into_iter::<Value>()
-                        .next()
-                        .is_some_and(|first| first.is_ok_and(|first| first["v"] == ours.v))
-                };
-                prop_assert!(reply.match_indices('{').any(is_a_part), "{}", reply);
-            }
-            (Err(_), Err(_)) => {}
-        }
+        llm_schema_tests::invariants::of_json(&json);
         Ok(())
     });
 }
