@@ -24,6 +24,7 @@ mod limits;
 mod live;
 mod lookalikes;
 mod messages;
+mod numerals;
 mod openai;
 mod pins;
 mod repairs;

@@ -26,7 +26,7 @@ pub(crate) enum Dimension {
 const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Money,
-        "元 圆 圓 块 块钱 元人民币 人民币 人民幣 yuan rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, \
+        "元 圆 圓 块 塊 块钱 元人民币 人民币 人民幣 yuan rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, \
          美元 美金 美刀 usd dollar dollars $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling £, \
          日元 日圆 円 jpy yen, 港元 港币 港幣 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
@@ -70,10 +70,10 @@ const UNITS: [(Dimension, &str); 11] = [
 ];
 
 /// Names of a currency that, unlike 元, leave its scale open: "CNY" agrees with 万元.
-fn is_currency_name(name: &str) -> bool {
+pub(super) fn is_currency_name(name: &str) -> bool {
     !matches!(
         name,
-        "元" | "圆" | "圓" | "块" | "块钱" | "yuan" | "角" | "毛" | "分" | "cent" | "cents" | "fen"
+        "元" | "圆" | "圓" | "块" | "塊" | "块钱" | "yuan" | "角" | "毛" | "分" | "cent" | "cents" | "fen"
     )
 }
 
@@ -82,6 +82,12 @@ pub(crate) struct Unit {
     pub dimension: Dimension,
     /// Its place among the dimension's units.
     index: usize,
+}
+
+impl Unit {
+    pub const YUAN: Self = Self { dimension: Dimension::Money, index: 0 };
+    pub const PERCENT: Self = Self { dimension: Dimension::Ratio, index: 0 };
+    pub const PER_MILLE: Self = Self { dimension: Dimension::Ratio, index: 1 };
 }
 
 /// A scale word, a unit, or one after the other.
@@ -136,6 +142,14 @@ fn entry(text: &str) -> Option<(Entry, usize)> {
         );
     }
     text.char_indices().take(4).filter_map(|(at, c)| lookup(at + c.len_utf8())).last()
+}
+
+/// The unit whose name `text` starts with, and that name's length.
+pub(crate) fn leading_unit(text: &str) -> Option<(Unit, usize)> {
+    match entry(text)? {
+        (Entry::Unit(unit), len) => Some((unit, len)),
+        (Entry::Scale(_), _) => None,
+    }
 }
 
 /// The mention that `text` has at `start`.

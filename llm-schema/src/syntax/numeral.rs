@@ -88,6 +88,11 @@ impl Numeral {
         self.digits.is_empty()
     }
 
+    /// How many digits stand after the point.
+    pub fn places(&self) -> i64 {
+        (-self.exponent).max(0)
+    }
+
     /// Drops trailing zeros while the exponent is below `exponent`.
     fn trim_to(&mut self, exponent: i64) {
         while self.exponent < exponent && self.digits.ends_with('0') {
@@ -96,13 +101,15 @@ impl Numeral {
         }
     }
 
-    /// The number times ten to the power of `places`, in JSON's spelling.
+    /// The number times ten to the power of `places`, in JSON's spelling. Trailing zeros stay as far
+    /// as the written decimal places reach: 12.50 keeps its zero, and 12300 shifts to 1.23.
     pub fn shifted(mut self, places: i64) -> String {
+        let written = self.exponent.min(0);
         if self.digits.is_empty() {
-            return "0".to_owned();
+            return format!("0e{written}");
         }
         self.exponent += places;
-        self.trim_to(0);
+        self.trim_to(written);
         format!("{}{}e{}", if self.negative { "-" } else { "" }, self.digits, self.exponent)
     }
 
@@ -133,11 +140,7 @@ impl Numeral {
             self.trim_to(0);
         }
         let digits = held(&self).filter(|_| self.exponent >= -DECIMAL_SCALE)?;
-        Some(Number::Decimal {
-            negative: self.negative && digits > 0,
-            digits,
-            scale: (-self.exponent).max(0) as u32,
-        })
+        Some(Number::Decimal { negative: self.negative && digits > 0, digits, scale: self.places() as u32 })
     }
 
     /// Whether both spell one number.

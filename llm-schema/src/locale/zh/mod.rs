@@ -1,5 +1,7 @@
 //! Chinese wording.
 
+pub(crate) mod money;
+pub(crate) mod numerals;
 pub(crate) mod words;
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
