@@ -8,6 +8,7 @@ mod cases;
 mod checks;
 mod conversions;
 mod damage;
+mod dates;
 mod dialects;
 mod diff;
 mod dropped;

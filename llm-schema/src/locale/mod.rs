@@ -1,5 +1,6 @@
 //! The sentences that are written and the words that are read, one folder a language.
 
+pub(crate) mod dates;
 mod en;
 mod messages;
 pub(crate) mod units;

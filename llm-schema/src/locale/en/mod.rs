@@ -1,5 +1,6 @@
 //! English wording.
 
+pub(super) mod dates;
 pub(super) mod notes;
 pub(super) mod words;
 

@@ -1,5 +1,6 @@
 //! Chinese wording.
 
+pub(super) mod dates;
 pub(crate) mod money;
 pub(crate) mod numerals;
 pub(crate) mod words;

@@ -1,0 +1,78 @@
+//! The parts of dates and times in English. Each reader gives what it read and the rest of the text.
+
+use crate::locale::dates::{Date, Period, digits};
+
+const MONTHS: [&str; 12] = [
+    "january jan",
+    "february feb",
+    "march mar",
+    "april apr",
+    "may",
+    "june jun",
+    "july jul",
+    "august aug",
+    "september sep sept",
+    "october oct",
+    "november nov",
+    "december dec",
+];
+const WEEKDAYS: [&str; 7] = [
+    "monday mon",
+    "tuesday tue tues",
+    "wednesday wed",
+    "thursday thu thur thurs",
+    "friday fri",
+    "saturday sat",
+    "sunday sun",
+];
+
+/// Which of `entries` has the word that `text` starts with, in any case.
+fn word<'a>(text: &'a str, entries: &[&str]) -> Option<(u32, &'a str)> {
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let index =
+        entries.iter().position(|names| names.split(' ').any(|name| name.eq_ignore_ascii_case(word)))?;
+    Some((index as u32, rest))
+}
+
+/// `March 5, 2024`, `5th of Mar. 2024` or `2024-Mar-05`. The year has four digits, so it is no day.
+pub(in crate::locale) fn date(text: &str) -> Option<(Date, &str)> {
+    let month = |text| word(past_gap(text), &MONTHS).map(|(index, rest)| (index + 1, rest));
+    let year = |text| digits(past_gap(text), 4..=4);
+    if let Some((month, rest)) = month(text) {
+        let (day, rest) = day(rest)?;
+        let (year, rest) = year(rest)?;
+        Some((Date { year, month, day }, rest))
+    } else if let Some((year, rest)) = year(text) {
+        let (month, rest) = month(rest)?;
+        let (day, rest) = day(rest)?;
+        Some((Date { year, month, day }, rest))
+    } else {
+        let (day, rest) = day(text)?;
+        let (month, rest) = month(rest.strip_prefix(" of ").unwrap_or(rest))?;
+        let (year, rest) = year(rest)?;
+        Some((Date { year, month, day }, rest))
+    }
+}
+
+fn past_gap(text: &str) -> &str {
+    text.strip_prefix(['.', ',', '-', '/']).unwrap_or(text).trim_start()
+}
+
+fn day(text: &str) -> Option<(u32, &str)> {
+    let (day, rest) = digits(past_gap(text), 1..=2)?;
+    Some((day, word(rest, &["st nd rd th"]).map_or(rest, |(_, rest)| rest)))
+}
+
+/// The day of the week, from 0 for Monday.
+pub(in crate::locale) fn weekday(text: &str) -> Option<(u32, &str)> {
+    word(text, &WEEKDAYS).map(|(day, rest)| (day, rest.strip_prefix('.').unwrap_or(rest)))
+}
+
+pub(in crate::locale) fn period(text: &str) -> Option<(Period, &str)> {
+    let names =
+        [("am", Period::Am), ("a.m.", Period::Am), ("pm", Period::Afternoon), ("p.m.", Period::Afternoon)];
+    names.into_iter().find_map(|(name, period)| {
+        let (start, rest) = text.split_at_checked(name.len())?;
+        start.eq_ignore_ascii_case(name).then_some((period, rest))
+    })
+}
