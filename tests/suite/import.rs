@@ -226,6 +226,27 @@ fn the_contradictions_that_a_schema_file_can_hold_import() {
 }
 
 #[test]
+fn a_schema_file_with_an_empty_range_opens() {
+    let fields = [
+        json!({"type": "integer", "minimum": 5, "maximum": 1}),
+        json!({"type": "string", "minLength": 3, "maxLength": 2, "x-trim": true}),
+        json!({"anyOf": [{"type": "number", "minimum": 2, "exclusiveMaximum": 2}, {"type": "null"}]}),
+    ];
+    for field in fields {
+        let file = json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "M", "type": "object",
+            "properties": {"a": field}, "required": [], "additionalProperties": false,
+        });
+        assert_eq!(Schema::from_json_schema(&file).unwrap().json_schema().to_value(), file);
+        for (keyword, value) in [("$comment", json!("")), ("$id", json!("a")), ("$schema", json!("other"))] {
+            let mut foreign = file.clone();
+            foreign[keyword] = value;
+            assert!(Schema::from_json_schema(foreign).unwrap_err().to_string().contains("no value"));
+        }
+    }
+}
+
+#[test]
 fn references_that_never_end_are_harmless() {
     let circle = Schema::from_json_schema(
         json!({"type": "array", "items": {"$ref": "#/$defs/A"}, "$defs": {"A": {"$ref": "#/$defs/A"}}}),

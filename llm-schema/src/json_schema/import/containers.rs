@@ -38,7 +38,7 @@ impl<'d> Importer<'d> {
     }
 
     fn items(&mut self, place: &Place<'d>, step: &str, schema: Option<&'d Json>) -> Imported<Draft> {
-        self.value_by(self.author.of_items(), place.child(step, schema.unwrap_or(&Json::Bool(true)))?)
+        self.value(place.child(step, schema.unwrap_or(&Json::Bool(true)))?)
     }
 
     /// A list or a map, which holds its items' rules.
@@ -66,7 +66,7 @@ impl<'d> Importer<'d> {
     fn property(&mut self, mut place: Place<'d>, member: Member<'d>, fields: &mut Fields) -> Imported<()> {
         let (aliases, examples) = (place.texts("x-aliases")?, place.list("examples")?.unwrap_or_default());
         let default = place.take("default");
-        self.value_by(self.author.of_field(), place).map(|draft| {
+        self.value(place).map(|draft| {
             let field = self.field(draft, &mut fields.children);
             let is_optional = self.parts.is_optional(fields.children[field.child]);
             fields.all.push(Field {

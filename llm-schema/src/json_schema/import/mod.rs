@@ -5,6 +5,7 @@
 
 mod containers;
 mod document;
+mod layout;
 mod ranges;
 mod rules;
 mod scalars;
@@ -14,10 +15,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use self::document::{Imported, Place, resolve};
-use self::ranges::{Author, Bounds};
+use self::ranges::Bounds;
 use crate::decode::any::Tree;
 use crate::error::schema::{Flaws, SchemaError};
-use crate::json_schema::keywords::META_SCHEMA;
 use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
@@ -47,7 +47,6 @@ impl Schema {
         let document =
             document.map_err(|error| SchemaError::at("", format!("cannot read the document: {error}")))?;
         let root = Place::new("#".to_owned(), &document)?;
-        let may_be_export = root.peek("$schema").and_then(Json::as_text) == Some(META_SCHEMA);
         let mut importer = Importer {
             document: &document,
             members: MemberIndex::default(),
@@ -55,7 +54,7 @@ impl Schema {
             defined: HashMap::new(),
             reused: HashSet::new(),
             bounds: HashMap::new(),
-            author: if may_be_export { Author::Export } else { Author::Other },
+            is_export: layout::is_export(&document),
             depth: 0,
         };
         importer.define(&root, "#")?;
@@ -75,7 +74,9 @@ struct Importer<'d> {
     reused: HashSet<NodeId>,
     /// What the definitions and the options hold inside, for the keywords beside them to agree with.
     bounds: HashMap<NodeId, Bounds>,
-    author: Author,
+    /// A schema file has to open even if no value meets its bounds: a field can contradict its
+    /// newtype, and files exist that were exported from an imported empty range.
+    is_export: bool,
     depth: usize,
 }
 
@@ -233,14 +234,10 @@ impl<'d> Importer<'d> {
     }
 
     fn check_bounds(&self, draft: &Draft, place: &Place<'d>) -> Imported<()> {
-        self.bounds_inside(&draft.node).with(&draft.rules).check(self.core(&draft.node), self.author, place)
-    }
-
-    fn value_by(&mut self, author: Author, place: Place<'d>) -> Imported<Draft> {
-        let outer = std::mem::replace(&mut self.author, author);
-        let draft = self.value(place);
-        self.author = outer;
-        draft
+        if self.is_export {
+            return Ok(());
+        }
+        self.bounds_inside(&draft.node).with(&draft.rules).check(self.core(&draft.node), place)
     }
 
     fn typed(&mut self, place: &mut Place<'d>) -> Imported<Draft> {

@@ -1,7 +1,7 @@
 //! Bounds and lengths that no value can meet.
 
 use super::document::{Imported, Place};
-use crate::compile_time::contradiction::{End, has_length, has_room, holds};
+use crate::compile_time::contradiction::{has_length, has_room, holds};
 use crate::schema::number::{Number, Whole};
 use crate::schema::rule::{Length, Limit, Range, Rule, Side};
 use crate::schema::shape::Shape;
@@ -12,29 +12,6 @@ pub(super) struct Bounds {
     range: Range,
     length: Length,
     steps: Vec<Number>,
-}
-
-/// Who may have written the document, at the place that is being imported.
-///
-/// The derive and the builder let a few contradictions through, and schema files that hold one of
-/// those have to import.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Author {
-    Other,
-    /// A field's range may have no multiple of its newtype's step, and an `f32` bound rounds the other.
-    Export,
-    /// A field's `each` may contradict its newtype's `each` in any way.
-    ExportOfItems,
-}
-
-impl Author {
-    pub fn of_items(self) -> Self {
-        if self == Self::Other { self } else { Self::ExportOfItems }
-    }
-
-    pub fn of_field(self) -> Self {
-        if self == Self::Other { self } else { Self::Export }
-    }
 }
 
 impl Bounds {
@@ -51,21 +28,19 @@ impl Bounds {
         self
     }
 
-    pub fn check(&self, shape: &Shape, author: Author, place: &Place<'_>) -> Imported<()> {
+    pub fn check(&self, shape: &Shape, place: &Place<'_>) -> Imported<()> {
         let Length { min, max } = self.length;
         let max = max.unwrap_or(usize::MAX);
-        if author == Author::ExportOfItems {
-            Ok(())
-        } else if !has_length(Some(shape), min, max) {
+        if !has_length(Some(shape), min, max) {
             Err(place.error(format!("no value has a length of at least {min} and at most {max}")))
-        } else if !self.has_value(shape, author) {
+        } else if !self.has_value(shape) {
             Err(place.error("no value of this type is within its bounds"))
         } else {
             Ok(())
         }
     }
 
-    fn has_value(&self, shape: &Shape, author: Author) -> bool {
+    fn has_value(&self, shape: &Shape) -> bool {
         let ends = [self.range.lower, self.range.upper].map(|end| match (shape, end) {
             (Shape::Integer(_), Some((side, Limit::Number(number)))) => Some(rounded_inwards(side, number)),
             _ => end,
@@ -81,16 +56,13 @@ impl Bounds {
         let [lower, upper] = ends.map(|end| end.filter(|end| !is_beyond(end)));
         let fits = |step| has_room(Some(shape), lower, upper, step);
         match shape {
-            Shape::Integer(_) if author == Author::Other => {
-                fits(None) && self.steps.iter().all(|step| fits(Some(Limit::Number(*step))))
-            }
+            Shape::Integer(_) => fits(None) && self.steps.iter().all(|step| fits(Some(Limit::Number(*step)))),
             Shape::Float(_) | Shape::Decimal => {
                 // `has_room` compares to a float's precision, and a decimal has more.
                 let is_ordered = lower.zip(upper).is_some_and(|((_, low), (_, high))| {
                     low.compare(high).is_some_and(|order| order.is_lt())
                 });
-                let fits_as_f32 = || has_room(Some(shape), as_f32(lower), upper, None);
-                is_ordered || fits(None) || author == Author::Export && fits_as_f32()
+                is_ordered || fits(None)
             }
             _ => fits(None),
         }
@@ -109,13 +81,4 @@ fn rounded_inwards(side: Side, number: Number) -> (Side, Limit) {
         _ => Number::Float(number.approximate().floor()),
     };
     (if side.is_lower() { Side::Ge } else { Side::Le }, Limit::Number(rounded))
-}
-
-fn as_f32(end: End) -> End {
-    match end? {
-        (side, Limit::Number(number)) if number.whole().is_none() => {
-            Some((side, Limit::Number(Number::Single(number.approximate() as f32))))
-        }
-        _ => end,
-    }
 }
