@@ -99,6 +99,7 @@ impl Hash {
             Rule::Email => self.mark(13),
             Rule::OneOf(choices) => each!(self.mark(14), choices.constant(), text),
             Rule::Unique => self.mark(15),
+            Rule::Only(value) => self.mark(32).mark(*value as u8),
             Rule::Each(rules) => each!(self.mark(16), rules.constant(), rule),
         }
     }

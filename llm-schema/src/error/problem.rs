@@ -45,6 +45,8 @@ pub enum Problem {
         unit: Option<Text>,
     },
     NotMultiple(Number),
+    /// With the only boolean allowed.
+    OtherThan(bool),
     /// The type would have to round the number, or has no such number at all.
     Unrepresentable,
     Length {
@@ -131,7 +133,7 @@ impl Problem {
             Self::UnknownField { .. } | Self::UnitInKey => Code::UnknownField,
             Self::DuplicateField => Code::DuplicateField,
             Self::Type { .. } => Code::Type,
-            Self::NotAmong(_) => Code::Enum,
+            Self::NotAmong(_) | Self::OtherThan(_) => Code::Enum,
             Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Unrepresentable => Code::Range,
             Self::Length { .. } => Code::Length,
             Self::Pattern(_) => Code::Pattern,

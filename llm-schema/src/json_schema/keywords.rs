@@ -147,6 +147,7 @@ impl Keywords {
                 self.add("enum", Json::List(choices.iter().map(|choice| Json::text(&choice.name)).collect()))
             }
             Remark::Otherwise(name) => self.text("x-otherwise", name),
+            Remark::Only(value) => self.add("enum", Json::List(vec![Json::Bool(*value)])),
             Remark::Unique => self.add("uniqueItems", Json::Bool(true)),
             _ => {}
         }

@@ -56,6 +56,7 @@ pub(crate) enum Remark {
     /// The variant that stands for every name not listed.
     Otherwise(Text),
     Unique,
+    Only(bool),
     Nullable,
     /// JSON text, where the default can be shown.
     Default(Option<String>),

@@ -40,6 +40,7 @@ pub(super) fn constraints(shape: &Shape, rules: &[Rule]) -> Vec<Remark> {
 fn of_rule(rule: &Rule) -> Option<Remark> {
     Some(match rule {
         Rule::MultipleOf(step) => Remark::MultipleOf(*step),
+        Rule::Only(value) => Remark::Only(*value),
         Rule::Trim => Remark::Trimmed,
         Rule::Lowercase => Remark::Lowercased,
         Rule::Uppercase => Remark::Uppercased,

@@ -182,7 +182,7 @@ fn contradictions(ty: Type<'_>, rules: &[Rule], report: &mut dyn FnMut(String)) 
 
 fn subject(rule: &Rule) -> Option<(Subject, &'static str)> {
     Some(match rule {
-        Rule::Description(_) => return None,
+        Rule::Description(_) | Rule::Only(_) => return None,
         Rule::Bound(..) => (Subject::NumberOrDate, "a number or a date"),
         Rule::Unit(_) | Rule::MultipleOf(_) => (Subject::Number, "a number"),
         Rule::MinLen(_) | Rule::MaxLen(_) => (Subject::TextOrCollection, "text, a list or a map"),

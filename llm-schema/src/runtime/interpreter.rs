@@ -168,7 +168,7 @@ impl<'s> Interpreter<'s> {
 
 fn scalar(shape: &Shape, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Json> {
     match shape {
-        Shape::Bool => read_bool(decoder).map(Json::Bool),
+        Shape::Bool => read_allowed_bool(decoder, rules).map(Json::Bool),
         Shape::Integer(range) => {
             read_integer(decoder, *range, rules).map(|whole| Json::Number(whole.number()))
         }
@@ -180,6 +180,14 @@ fn scalar(shape: &Shape, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Js
         }
         Shape::Text(_) => read_text(decoder, rules).map(|text| Json::Text(text.into_owned())),
         _ => read_null(decoder).map(|()| Json::Null),
+    }
+}
+
+fn read_allowed_bool(decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<bool> {
+    let (start, value) = (decoder.offset(), read_bool(decoder)?);
+    match rules.contains(&Rule::Only(!value)) {
+        true => decoder.reject(start, Problem::OtherThan(!value)),
+        false => Some(value),
     }
 }
 

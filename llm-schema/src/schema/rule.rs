@@ -28,6 +28,8 @@ pub enum Rule {
     Email,
     OneOf(Shared<[Text]>),
     Unique,
+    /// The only boolean allowed. It comes from an imported `const`.
+    Only(bool),
     /// Rules for a list's items or a map's values.
     Each(Shared<[Rule]>),
 }
@@ -51,6 +53,7 @@ impl Rule {
             Self::Pattern(_) => (10, "regex"),
             Self::Email => (11, "email"),
             Self::OneOf(_) => (12, "one_of"),
+            Self::Only(_) => (12, "const"),
             Self::Unique => (13, "unique"),
             Self::Each(_) => (14, "each"),
         }

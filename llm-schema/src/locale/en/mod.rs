@@ -73,6 +73,7 @@ impl Locale for English {
             }
             Remark::Otherwise(name) => format!("anything else counts as {}", quoted(name)),
             Remark::Unique => "no repeats".into(),
+            Remark::Only(value) => format!("always {value}"),
             Remark::Nullable => "null if not given".into(),
             Remark::Default(Some(value)) => format!("the default {value} if not given"),
             Remark::Default(None) => "leave out if not given".into(),
@@ -129,6 +130,7 @@ impl Locale for English {
             Problem::NotAmong(names) => format!("one of {}", listed(names, ", ")),
             Problem::OutOfRange { range: limits, unit } => format!("{}{}", range(limits), in_unit(unit)),
             Problem::NotMultiple(step) => format!("a multiple of {step}"),
+            Problem::OtherThan(value) => value.to_string(),
             Problem::Unrepresentable => "a finite number with fewer digits".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, of, .. } => {
                 format!("at least {}", counted(1, *of))
@@ -181,7 +183,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::UnitInKey | Problem::UnitInProse => "another unit is stated",
         Problem::DuplicateField => "duplicate field",
         Problem::Type { .. } => "wrong type",
-        Problem::NotAmong(_) => "not an allowed value",
+        Problem::NotAmong(_) | Problem::OtherThan(_) => "not an allowed value",
         Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Unrepresentable => "out of range",
         Problem::Length { .. } => "wrong length",
         Problem::Pattern(_) | Problem::Email | Problem::Malformed(_) | Problem::Unconvertible(_) => {

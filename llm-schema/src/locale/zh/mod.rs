@@ -72,6 +72,7 @@ impl Locale for Chinese {
             }
             Remark::Otherwise(name) => format!("其他值视为{}", quoted(name)),
             Remark::Unique => "不能重复".into(),
+            Remark::Only(value) => format!("只能是{value}"),
             Remark::Nullable => "没有则填null".into(),
             Remark::Default(Some(value)) => format!("没有则填默认值{value}"),
             Remark::Default(None) => "没有则省略".into(),
@@ -129,6 +130,7 @@ impl Locale for Chinese {
                 format!("应{before}{}{after}{}", range(limits), in_unit(unit))
             }
             Problem::NotMultiple(step) => format!("应为{step}的整数倍"),
+            Problem::OtherThan(value) => format!("应为{value}"),
             Problem::Unrepresentable => "应为位数更少的有限数字".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, .. } => "不能为空".into(),
             Problem::Length { wanted, actual, of } => {
@@ -175,7 +177,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::UnitInKey | Problem::UnitInProse => "另外注明了单位",
         Problem::DuplicateField => "字段重复",
         Problem::Type { .. } => "类型不对",
-        Problem::NotAmong(_) => "不是可选的值",
+        Problem::NotAmong(_) | Problem::OtherThan(_) => "不是可选的值",
         Problem::OutOfRange { .. } | Problem::Unrepresentable => "超出范围",
         Problem::NotMultiple(_) => "数值不符",
         Problem::Length { .. } => "长度不符",
