@@ -60,7 +60,12 @@ fn checked_moment(decoder: &mut Decoder<'_>, kind: TextKind, rules: &[Rule]) -> 
         },
     };
     let passes = check::moment(moment, rules, &mut decoder.reporter(start));
-    passes.then(|| format!("{moment}{zone}"))
+    if rules.iter().all(|rule| matches!(rule, Rule::Bound(..) | Rule::Description(_))) {
+        return passes.then(|| format!("{moment}{zone}"));
+    }
+    // An imported pattern may ask for `.000Z`, so valid text keeps its spelling.
+    let spelt = if parse(text).is_some() { written.to_string() } else { format!("{moment}{zone}") };
+    (check::text(&spelt, rules, &mut decoder.reporter(start)) && passes).then_some(spelt)
 }
 
 /// Whether what looks like an offset west of Greenwich may be the end of a range: `14:00-16:00`.
