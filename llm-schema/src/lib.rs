@@ -70,6 +70,7 @@ pub use error::path::Path;
 pub use error::schema::SchemaError;
 pub use json_schema::diff::{Change, Impact};
 pub use json_schema::export::JsonSchema;
+pub use json_schema::import::ignored::Ignored;
 /// Implements [`LlmSchema`](trait@LlmSchema) for a struct or an enum.
 ///
 #[doc = include_str!("../attributes.md")]

@@ -133,14 +133,15 @@ fn what_cannot_be_enforced_is_named() {
         (json!({"type": "string", "format": "ipv4"}), "ipv4"),
         (json!({"type": "string", "pattern": "(?=a)"}), "`pattern`"),
         (json!({"oneOf": [{"type": "integer"}, {"type": "number"}]}), "`oneOf`"),
-        (json!({"allOf": [{"type": "object", "properties": {}}, {"properties": {}}]}), "`properties`"),
+        (json!({"allOf": [{"type": "object"}, {"type": "string"}]}), "`type`"),
         (json!({"$ref": "https://example.com/other.json"}), "`$ref`"),
         (json!({"$ref": "#/$defs/Missing"}), "`$ref`"),
         (json!({"type": "integer", "maximum": "5"}), "`maximum` must be a number"),
         (json!(false), "some value"),
     ];
     for (schema, named) in refusals {
-        let message = Schema::from_json_schema(json!({"properties": {"a": schema}})).unwrap_err().to_string();
+        let document = json!({"properties": {"a": schema}, "required": ["a"]});
+        let message = Schema::from_json_schema(document).unwrap_err().to_string();
         assert!(message.starts_with("#/properties/a: ") && message.contains(named), "{message}");
     }
     assert!(
@@ -244,6 +245,15 @@ fn a_schema_file_with_an_empty_range_opens() {
             assert!(Schema::from_json_schema(foreign).unwrap_err().to_string().contains("no value"));
         }
     }
+    for text in [
+        include_str!("../data/schemas/aliases.json"),
+        include_str!("../data/schemas/constraints.json"),
+        include_str!("../data/schemas/shapes.json"),
+    ] {
+        let mut file: Value = serde_json::from_str(text).unwrap();
+        file["properties"]["empty"] = json!({"type": "integer", "minimum": 5, "maximum": 1});
+        Schema::from_json_schema(file).unwrap();
+    }
 }
 
 #[test]
@@ -271,7 +281,10 @@ fn consecutive_numbers_in_an_enum_are_a_range() {
 #[test]
 fn the_deepest_schemas_fit_a_small_stack() {
     type Around = fn(Value) -> Value;
-    let recipes: [(usize, Around); 6] = [
+    let recipes: [(usize, Around); 9] = [
+        (63, |inner| json!({"type": "object", "required": ["a"], "additionalProperties": inner})),
+        (63, |inner| json!({"type": "array", "items": inner})),
+        (31, |inner| json!({"properties": {"a": inner}, "anyOf": [{"required": ["a"]}]})),
         (63, |inner| json!({"type": ["object", "string", "null"], "properties": {"a": inner}})),
         (63, |inner| json!({"properties": {"a": {}}, "additionalProperties": inner})),
         (63, |inner| json!({"type": "object", "x-keys": inner})),

@@ -20,6 +20,7 @@ mod foreign;
 mod fuzzed;
 mod hygiene;
 mod import;
+mod import_tools;
 mod instructions;
 mod limits;
 mod live;

@@ -5,5 +5,5 @@ mod dialects;
 pub(crate) mod diff;
 pub(crate) mod export;
 mod file;
-mod import;
+pub(crate) mod import;
 mod keywords;

@@ -114,6 +114,13 @@ impl Schema {
 
     /// Reports the defaults and examples of a node's fields that those fields would refuse.
     pub(crate) fn check_presets(&self, id: NodeId, flaws: &mut Flaws) {
+        self.each_invalid_preset(id, |name, what, _, error| {
+            flaws.add(name, format!("invalid {what}: {}", error.without_places()));
+        });
+    }
+
+    /// Gives each one's field, kind, text and error.
+    pub(crate) fn each_invalid_preset(&self, id: NodeId, mut report: impl FnMut(&str, &str, &str, Error)) {
         for field in self.0.graph.nodes[id].shape.bodies().into_iter().flat_map(|body| body.fields.iter()) {
             let examples = field.examples.iter().map(|example| ("example", example));
             for (what, preset) in field.default.iter().map(|default| ("default", default)).chain(examples) {
@@ -121,7 +128,7 @@ impl Schema {
                     && let Err(error) =
                         locate::exact(text, self, &Interpreter::of_child(self, id, field.child, &field.rules))
                 {
-                    flaws.add(&field.name, format!("invalid {what}: {}", error.without_places()));
+                    report(&field.name, what, text, error);
                 }
             }
         }

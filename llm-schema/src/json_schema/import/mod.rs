@@ -3,21 +3,31 @@
 //! The functions that recurse keep their frames small, so that the deepest schema fits a 1 MiB stack
 //! in a debug build: what follows a recursive call is in a closure or a function of its own.
 
+mod constants;
 mod containers;
 mod document;
+pub(crate) mod ignored;
 mod layout;
+mod objects;
+mod overlap;
+mod patterns;
 mod ranges;
+mod references;
 mod rules;
 mod scalars;
 mod unions;
+mod vocabulary;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use self::document::{Imported, Place, resolve};
+use self::document::{Imported, Place};
+use self::ignored::{Address, Annotations, Ignored};
 use self::ranges::Bounds;
+use self::references::Budget;
+use self::vocabulary::subject;
 use crate::decode::any::Tree;
-use crate::error::schema::{Flaws, SchemaError};
+use crate::error::schema::SchemaError;
 use crate::locate;
 use crate::runtime::Schema;
 use crate::runtime::parts::Parts;
@@ -32,44 +42,84 @@ use crate::types::LlmSchema;
 /// How deep schemas may nest, through references too. Importing and rendering recurse.
 const DEEPEST: usize = 64;
 
+/// What importing one value counts as, beside its keywords.
+const WORK_PER_VALUE: usize = 16;
+
 impl Schema {
-    /// Imports JSON Schema: our own export, or what pydantic and schemars write.
+    /// Imports JSON Schema: our own export, or what pydantic, zod, schemars, OpenAPI 3.0 and Gemini's
+    /// tools write.
     ///
     /// Give the document's text, which keeps the order of its fields, or anything that displays as
-    /// it, such as a `serde_json::Value`. Only local references are followed.
+    /// it, such as a `serde_json::Value`. Only local references are followed, and annotations and
+    /// unknown formats are [ignored](Self::from_json_schema_with_ignored).
     ///
     /// # Errors
     ///
     /// The text is no JSON Schema, has a keyword that cannot be enforced, or has bounds that no
     /// value meets. The error names the cause and its place.
     pub fn from_json_schema(document: impl Display) -> Result<Self, SchemaError> {
-        let document = locate::exact(&document.to_string(), bool::llm_schema(), &Tree);
+        Self::from_json_schema_with_ignored(document).map(|(schema, _)| schema)
+    }
+
+    /// Imports as [`from_json_schema`](Self::from_json_schema) does, and lists the keywords that
+    /// have no effect.
+    ///
+    /// ```
+    /// # use llm_schema::Schema;
+    /// let (_, ignored) = Schema::from_json_schema_with_ignored(r#"{"type": "string", "format": "path"}"#)?;
+    /// assert_eq!(ignored[0].to_string(), r#"#: ignored `format`: "path""#);
+    /// # Ok::<(), llm_schema::SchemaError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The same as those of `from_json_schema`.
+    pub fn from_json_schema_with_ignored(
+        document: impl Display,
+    ) -> Result<(Self, Vec<Ignored>), SchemaError> {
+        let text = document.to_string();
+        let document = locate::exact(&text, bool::llm_schema(), &Tree);
         let document =
             document.map_err(|error| SchemaError::at("", format!("cannot read the document: {error}")))?;
-        let root = Place::new("#".to_owned(), &document)?;
-        let mut importer = Importer {
-            document: &document,
-            members: MemberIndex::default(),
-            parts: Parts::default(),
-            defined: HashMap::new(),
-            reused: HashSet::new(),
-            bounds: HashMap::new(),
-            is_export: layout::is_export(&document),
-            depth: 0,
-        };
-        importer.define(&root, "#")?;
-        let (schema, mut flaws) = (Self::new(importer.parts), Flaws::default());
-        (0..schema.graph().nodes.len()).for_each(|id| schema.check_presets(id, &mut flaws));
-        flaws.or(schema)
+        let (mut schema, mut annotations) = import(&document, text.len(), Annotations::default())?;
+        // Only the finished schema can read a default or an example.
+        let invalid = annotations.invalid_in(&schema);
+        if !invalid.is_empty() {
+            (schema, annotations) = import(&document, text.len(), Annotations::without(invalid))?;
+        }
+        Ok((schema, annotations.ignored))
     }
+}
+
+fn import(document: &Json, bytes: usize, annotations: Annotations) -> Imported<(Schema, Annotations)> {
+    let mut importer = Importer {
+        document,
+        members: MemberIndex::default(),
+        rebased: references::rebased(document),
+        budget: Budget::for_size(bytes),
+        annotations,
+        parts: Parts::default(),
+        defined: HashMap::new(),
+        reused: HashSet::new(),
+        bounds: HashMap::new(),
+        is_export: layout::is_export(document),
+        depth: 0,
+    };
+    importer.define_referred("#", document, "", Vec::new())?;
+    Ok((Schema::new(importer.parts), importer.annotations))
 }
 
 struct Importer<'d> {
     pub document: &'d Json,
     pub members: MemberIndex<'d>,
+    /// The references that do not start from the document.
+    rebased: HashSet<Address>,
+    budget: Budget,
+    annotations: Annotations,
     pub parts: Parts,
-    /// By the address of the definition, however a reference spells the way to it.
-    defined: HashMap<*const Json, NodeId>,
+    /// By the address of the definition, however a reference spells the way to it, and the tags
+    /// that it has to have there.
+    defined: HashMap<(Address, Vec<&'d str>), NodeId>,
     /// The definitions that were referred to again. One that is still being imported is recursive.
     reused: HashSet<NodeId>,
     /// What the definitions and the options hold inside, for the keywords beside them to agree with.
@@ -97,6 +147,10 @@ enum Node {
 impl Draft {
     pub fn of(shape: Shape, children: Vec<NodeId>) -> Self {
         Self { node: Node::New(Box::new(shape), children), rules: Vec::new(), description: "".into() }
+    }
+
+    fn null() -> Self {
+        Self::of(record(Form::Unit, Vec::new(), false), Vec::new())
     }
 
     fn known(id: NodeId) -> Self {
@@ -128,24 +182,44 @@ impl<'d> Importer<'d> {
         }
     }
 
-    fn define(&mut self, from: &Place<'d>, reference: &str) -> Imported<NodeId> {
-        let unresolved = || {
-            from.error(format!(
-                "cannot follow `$ref` to {reference:?}: only a JSON Pointer into this document is read"
-            ))
+    fn reference(&mut self, place: &mut Place<'d>, reference: &'d Json) -> Imported<Draft> {
+        let (target, key) = self.resolve(place, reference)?;
+        let tags = std::mem::take(&mut place.required_tags);
+        self.define_referred(reference.as_text().unwrap_or_default(), target, &key, tags).map(Draft::known)
+    }
+
+    /// Defines a type under its key. The root has none, and goes by its title.
+    fn define_referred(
+        &mut self,
+        pointer: &str,
+        target: &'d Json,
+        key: &str,
+        tags: Vec<&'d str>,
+    ) -> Imported<NodeId> {
+        let title = match target {
+            Json::Object(members) if key.is_empty() => {
+                self.members.get(members, "title").and_then(Json::as_text)
+            }
+            _ => None,
         };
-        let (target, key) = resolve(self.document, &self.members, reference).ok_or_else(unresolved)?;
-        if let Some(&id) = self.defined.get(&std::ptr::from_ref(target)) {
+        self.define(pointer.to_owned(), target, title.unwrap_or(key), tags)
+    }
+
+    fn define(
+        &mut self,
+        pointer: String,
+        target: &'d Json,
+        name: &str,
+        tags: Vec<&'d str>,
+    ) -> Imported<NodeId> {
+        let identity = (std::ptr::from_ref(target), tags);
+        if let Some(&id) = self.defined.get(&identity) {
             self.reused.insert(id);
             return Ok(id);
         }
-        let (id, place) = (self.parts.reserve(), Place::new(reference.to_owned(), target)?);
-        self.defined.insert(target, id);
-        let name = if key.is_empty() {
-            place.peek("title").and_then(Json::as_text).unwrap_or_default()
-        } else {
-            &key
-        };
+        let (id, mut place) = (self.parts.reserve(), Place::new(pointer, [target])?);
+        place.required_tags.clone_from(&identity.1);
+        self.defined.insert(identity, id);
         self.value(place).map(|draft| self.set_definition(id, name, draft))?;
         Ok(id)
     }
@@ -181,11 +255,9 @@ impl<'d> Importer<'d> {
     }
 
     pub fn value(&mut self, mut place: Place<'d>) -> Imported<Draft> {
-        if self.depth == DEEPEST {
-            return Err(place.error(format!("the schema nests more than {DEEPEST} levels deep")));
-        }
+        let is_nullable = place.is_nullable();
+        let description = self.prepare(&mut place)?;
         let unit = place.peek("x-unit").and_then(Json::as_text);
-        let (description, is_nullable) = (place.text("description")?, place.flag("nullable")?);
         self.depth += 1;
         let draft = self.unconstrained(&mut place);
         self.depth -= 1;
@@ -200,14 +272,32 @@ impl<'d> Importer<'d> {
                     .map_or(description, str::trim_end)
                     .into();
             }
-            place.finish().map(|()| if is_nullable { self.optional(draft) } else { draft })
+            place.take_if(|own| own.name == "nullable" && *own.value == Json::Bool(is_nullable));
+            self.finish(&mut place).map(|()| if is_nullable { self.optional(draft) } else { draft })
         })
     }
 
+    /// Merges what has to be merged, and gives the place's own description.
+    fn prepare(&self, place: &mut Place<'d>) -> Imported<Option<&'d str>> {
+        if self.depth == DEEPEST {
+            return Err(place.too_deep());
+        }
+        let description = place.peek("description").and_then(Json::as_text);
+        self.merge_references(place)?;
+        if place.is_never() {
+            return Err(place.error("expected a schema that some value can meet"));
+        }
+        self.budget.spend(WORK_PER_VALUE + place.size(), place).map(|()| description)
+    }
+
+    fn finish(&mut self, place: &mut Place<'d>) -> Imported<()> {
+        place.finish().map(|left| self.annotations.ignore_all(&place.pointer, left))
+    }
+
     fn unconstrained(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
-        match place.text("$ref")? {
-            Some(reference) => self.define(place, reference).map(Draft::known),
-            None if place.peek("anyOf").or(place.peek("oneOf")).is_some() => self.union(place),
+        match place.take("$ref") {
+            Some(reference) => self.reference(place, reference),
+            None if place.union_keyword().is_some() => self.union(place),
             None => self.typed(place),
         }
     }
@@ -241,9 +331,11 @@ impl<'d> Importer<'d> {
     }
 
     fn typed(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
-        let types = type_names(place)?;
-        if types != ["string"] && place.peek("enum").or(place.peek("const")).is_some() {
-            return self.constants(place);
+        let types = place.value_types()?;
+        self.ignore_for_other_types(&types, place);
+        let is_text = types == ["string"] && constants::names(place).is_some();
+        if !is_text && place.peek("enum").or(place.peek("const")).is_some() {
+            return self.constants(&types, place);
         }
         let (whole, mut drafts) = (place.clone(), Vec::new());
         for name in types {
@@ -263,19 +355,12 @@ impl<'d> Importer<'d> {
         }
         Ok(if drafts.is_empty() { Draft::of(Shape::Any, Vec::new()) } else { self.untagged(drafts) })
     }
-}
 
-/// None if the place takes any type.
-fn type_names<'d>(place: &mut Place<'d>) -> Imported<Vec<&'d str>> {
-    match place.take("type") {
-        Some(Json::Text(only)) => Ok(vec![only]),
-        Some(Json::List(all)) if !all.is_empty() => {
-            // Each name imports what is inside, so a repeat would double the work at every level.
-            let mut seen = HashSet::new();
-            let names = all.iter().map(|each| each.as_text().unwrap_or_default());
-            Ok(names.filter(|name| seen.insert(*name)).collect())
-        }
-        Some(_) => Err(place.invalid("type", "a type's name, or an array of them")),
-        None => Ok(place.peek("properties").map(|_| "object").into_iter().collect()),
+    /// Sets aside what constrains none of the types, such as `minLength` on an integer.
+    fn ignore_for_other_types(&mut self, types: &[&str], place: &mut Place<'d>) {
+        let is_idle = |subject: vocabulary::Subject| !types.iter().any(|name| subject.includes(name));
+        let idle =
+            place.take_if(|own| !types.is_empty() && subject(own.name, own.value).is_some_and(is_idle));
+        self.annotations.ignore_all(&place.pointer, idle);
     }
 }

@@ -1,6 +1,9 @@
 //! The keywords that constrain a scalar or a collection, as rules.
 
+use std::borrow::Cow;
+
 use super::document::{Imported, Place};
+use super::patterns::{without_calendar, without_look_ahead};
 use crate::compile_time::contradiction::holds;
 use crate::json_schema::keywords::BOUNDS;
 use crate::schema::json::Json;
@@ -60,7 +63,7 @@ fn dates(place: &mut Place<'_>, shape: &Shape, rules: &mut Vec<Rule>) -> Importe
             ));
         }
     }
-    Ok(())
+    spelling(place, without_calendar, rules)
 }
 
 fn text(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
@@ -69,21 +72,28 @@ fn text(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
     {
         rules.extend(place.flag(keyword)?.then_some(rule));
     }
+    spelling(place, without_look_ahead, rules)
+}
+
+/// The constraints on text as it is written. `respelt` gives the pattern to use for the document's.
+fn spelling(place: &mut Place<'_>, respelt: fn(&str) -> Cow<'_, str>, rules: &mut Vec<Rule>) -> Imported<()> {
     lengths(place, ["minLength", "maxLength"], rules)?;
     while let Some(source) = place.text("pattern")? {
         rules.push(Rule::Pattern(
-            Pattern::compile(source)
+            Pattern::compile(&respelt(source))
                 .map_err(|cause| place.error(format!("cannot enforce this `pattern`: {cause}")))?,
         ));
     }
     if place.peek("format").and_then(Json::as_text) == Some("email") {
-        place.take("format");
+        place.take_with_repeats("format");
         rules.push(Rule::Email);
     }
     while place.peek("enum").is_some() {
         rules.push(Rule::OneOf(place.texts("enum")?.into_iter().map(Into::into).collect()));
     }
-    rules.extend(place.text("const")?.map(|only| Rule::OneOf([only.into()].into_iter().collect())));
+    while let Some(only) = place.text("const")? {
+        rules.push(Rule::OneOf([only.into()].into_iter().collect()));
+    }
     Ok(())
 }
 
@@ -97,9 +107,11 @@ fn lengths(place: &mut Place<'_>, [min, max]: [&str; 2], rules: &mut Vec<Rule>) 
     Ok(())
 }
 
-/// The range of a `format` such as `uint32`; of no format, that of every Rust integer.
-pub(super) fn integer_range(format: Option<&str>) -> Option<IntRange> {
-    let Some(format) = format else { return Some(IntRange { min: i128::MIN, max: u128::MAX }) };
+/// The range of every Rust integer together.
+pub(super) const ANY_INTEGER: IntRange = IntRange { min: i128::MIN, max: u128::MAX };
+
+/// The range of a `format` such as `uint32`.
+pub(super) fn integer_range(format: &str) -> Option<IntRange> {
     let (is_signed, width) = format
         .strip_prefix("uint")
         .map(|width| (false, width))

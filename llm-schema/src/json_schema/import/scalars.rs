@@ -1,46 +1,44 @@
 //! The types that hold no other, and their formats.
 
 use super::document::{Imported, Place};
-use super::rules::integer_range;
-use super::{Draft, Importer, record};
+use super::rules::{ANY_INTEGER, integer_range};
+use super::{Draft, Importer};
 use crate::json_schema::keywords::FORMATS;
 use crate::runtime::Schema;
 use crate::schema::json::Json;
 use crate::schema::moment::MomentKind;
-use crate::schema::shape::{FloatWidth, Form, Shape, TextKind};
+use crate::schema::shape::{FloatWidth, Shape, TextKind};
 #[cfg(any(feature = "jiff", feature = "url", feature = "uuid"))]
 use crate::types::LlmSchema;
 
 impl<'d> Importer<'d> {
     pub fn scalar(&mut self, name: &str, place: &mut Place<'d>) -> Imported<Draft> {
         let format = place.peek("format").and_then(Json::as_text);
-        let unknown_format = |place: &Place<'_>| {
-            place.error(format!("cannot enforce the `format` {:?}", format.unwrap_or_default()))
-        };
+        // A format that is not taken here is ignored or refused with the other keywords.
+        let plain = |shape| Ok(Draft::of(shape, Vec::new()));
         let shape = match (name, format) {
-            ("null", _) => return Ok(Draft::of(record(Form::Unit, Vec::new(), false), Vec::new())),
-            ("boolean", _) => return Ok(Draft::of(Shape::Bool, Vec::new())),
-            ("string", None | Some("email")) => return self.plain_text(place),
-            ("string", Some("password")) => Shape::Text(TextKind::Plain),
+            ("null", _) => return Ok(Draft::null()),
+            ("boolean", _) => return plain(Shape::Bool),
             // Pydantic's name for a time of day.
             ("string", Some("time")) => Shape::Text(TextKind::Moment(MomentKind::Time)),
             ("string", _) => {
-                let (_, kind) = FORMATS
-                    .iter()
-                    .find(|(known, _)| Some(*known) == format)
-                    .ok_or_else(|| unknown_format(place))?;
-                place.take("format");
+                let Some((_, kind)) = FORMATS.iter().find(|(known, _)| Some(*known) == format) else {
+                    return self.plain_text(place);
+                };
+                place.take_with_repeats("format");
                 return self.formatted(*kind, place);
             }
-            ("integer", _) => Shape::Integer(integer_range(format).ok_or_else(|| unknown_format(place))?),
-            ("number", None | Some("double")) => Shape::Float(FloatWidth::Double),
-            ("number", Some("float")) => Shape::Float(FloatWidth::Single),
-            ("number", Some("decimal")) => Shape::Decimal,
-            ("number", _) => return Err(unknown_format(place)),
-            _ => return Err(place.error(format!("{name:?} is no `type`"))),
+            ("integer", _) => match format.and_then(integer_range) {
+                Some(range) => Shape::Integer(range),
+                None => return plain(Shape::Integer(ANY_INTEGER)),
+            },
+            (_, Some("double")) => Shape::Float(FloatWidth::Double),
+            (_, Some("float")) => Shape::Float(FloatWidth::Single),
+            (_, Some("decimal")) => Shape::Decimal,
+            _ => return plain(Shape::Float(FloatWidth::Double)),
         };
-        place.take("format");
-        Ok(Draft::of(shape, Vec::new()))
+        place.take_with_repeats("format");
+        plain(shape)
     }
 
     /// Some formats are checked by the crate whose type they are.
