@@ -1,6 +1,5 @@
 //! Where a text names a unit, a currency or a scale.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -105,43 +104,52 @@ enum Entry {
     Unit(Unit),
 }
 
+/// The entries by their first character, longest first.
 struct Table {
-    entries: HashMap<&'static str, Entry>,
-    /// For each character below U+10000, whether an entry starts with it.
-    starts: Vec<bool>,
+    buckets: Vec<Vec<(&'static str, Entry)>>,
+    /// For each character below U+10000, its bucket. The first bucket is empty.
+    places: Vec<u16>,
+}
+
+impl Table {
+    fn may_start(&self, first: char) -> bool {
+        self.places.get(first.to_ascii_lowercase() as usize).is_some_and(|place| *place != 0)
+    }
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut entries: HashMap<_, _> =
-        words::scales().map(|(word, power)| (word, Entry::Scale(power))).collect();
+    let mut entries: Vec<_> = words::scales().map(|(word, power)| (word, Entry::Scale(power))).collect();
     for (dimension, units) in UNITS {
         for (index, names) in units.split(',').enumerate() {
             entries
                 .extend(names.split_whitespace().map(|name| (name, Entry::Unit(Unit { dimension, index }))));
         }
     }
-    let mut starts = vec![false; 1 << 16];
-    entries.keys().filter_map(|name| name.chars().next()).for_each(|first| starts[first as usize] = true);
-    Table { entries, starts }
+    entries.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    let mut table = Table { buckets: vec![Vec::new()], places: vec![0; 1 << 16] };
+    for entry in entries {
+        let place = &mut table.places[entry.0.chars().next().unwrap_or_default() as usize];
+        if *place == 0 {
+            *place = table.buckets.len() as u16;
+            table.buckets.push(Vec::new());
+        }
+        table.buckets[usize::from(*place)].push(entry);
+    }
+    table
 });
 
 /// The longest entry that `text` starts with, and its length. A Latin one is a whole word.
 fn entry(text: &str) -> Option<(Entry, usize)> {
-    let first = text.chars().next()?.to_ascii_lowercase();
-    TABLE.starts.get(first as usize).filter(|may_start| **may_start)?;
-    let lookup = |len: usize| {
-        let mut buffer = [0; 16];
-        let name = buffer.get_mut(..len)?;
-        name.copy_from_slice(&text.as_bytes()[..len]);
-        name.make_ascii_lowercase();
-        Some((*TABLE.entries.get(str::from_utf8(name).ok()?)?, len))
+    let (first, table) = (text.chars().next()?.to_ascii_lowercase(), &*TABLE);
+    let is_whole = |len: usize| {
+        !first.is_ascii_alphabetic()
+            || !text[len..].starts_with(|c: char| c.is_ascii_alphabetic() || matches!(c, '²' | '³'))
     };
-    if first.is_ascii_alphabetic() {
-        return lookup(
-            text.find(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '²' | '³')).unwrap_or(text.len()),
-        );
-    }
-    text.char_indices().take(4).filter_map(|(at, c)| lookup(at + c.len_utf8())).last()
+    let fits = |name: &str| {
+        text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)) && is_whole(name.len())
+    };
+    let bucket = &table.buckets[usize::from(*table.places.get(first as usize)?)];
+    bucket.iter().find(|(name, _)| fits(name)).map(|(name, entry)| (*entry, name.len()))
 }
 
 /// The unit whose name `text` starts with, and that name's length.
@@ -187,7 +195,7 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Mention> {
     std::iter::from_fn(move || {
         loop {
             let first = text[at..].chars().next()?;
-            if let Some(found) = mention(text, at) {
+            if let Some(found) = TABLE.may_start(first).then(|| mention(text, at)).flatten() {
                 at = found.span.end;
                 return Some(found);
             }
