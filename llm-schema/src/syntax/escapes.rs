@@ -8,14 +8,10 @@ const COMMANDS: &str =
 const COMMANDS_IN_FORMULAS: &str = "tan tanh tau text tilde to top tag tiny ne neq neg nu ni not nmid nleq ngeq \
     newline nless ngtr nexists nparallel rho right rm rceil rfloor rbrace rvert root";
 
-/// Whether an escape with this letter, before this byte, is worth a look by [`suspect_escape`].
+/// Whether the escape of this character, before this byte, is worth a look by [`suspect_escape`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn may_be_suspect(letter: u8, next: u8) -> bool {
-    match letter {
-        b'b' | b'f' => true,
-        b't' | b'n' | b'r' => next.is_ascii_lowercase(),
-        _ => false,
-    }
+pub(super) fn may_be_suspect(meant: u8, next: u8) -> bool {
+    meant < 0x20 && (next.is_ascii_lowercase() || matches!(meant, 0x08 | 0x0C))
 }
 
 /// The offset of the first suspect escape in a string's content, as it was written.

@@ -255,7 +255,8 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn note(&mut self, change: impl Into<Change>, original: &str) {
-        self.notes.add(change.into(), original);
+        // The rest of the text is likely to need as many as its start did.
+        self.notes.add(change.into(), original, |count| count * (self.text.len() / self.pos.max(1)));
     }
 
     /// Runs `read` and forgets its notes.

@@ -14,10 +14,17 @@ use crate::error::problem::SyntaxError;
 #[derive(Clone, Copy)]
 pub(crate) struct Container {
     pub bracket: Bracket,
-    is_first: bool,
     spelling: Spelling,
-    /// No comma came before the member that the lexer is at.
-    lacks_comma: bool,
+    before: Before,
+}
+
+/// What came before the member or the item that the lexer is at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Before {
+    /// None has been reached yet.
+    Start,
+    Separator,
+    MissingComma,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +93,7 @@ impl<'a> Lexer<'a> {
         if is_plain && self.depth < self.grammar.max_depth {
             self.pos += 1;
             self.depth += 1;
-            return Container { bracket, is_first: true, lacks_comma: false, spelling: Spelling::Plain };
+            return Container { bracket, before: Before::Start, spelling: Spelling::Plain };
         }
         self.open_slowly(bracket)
     }
@@ -106,13 +113,13 @@ impl<'a> Lexer<'a> {
             self.take_punct(len);
         }
         self.depth += 1;
-        Container { bracket, is_first: true, lacks_comma: false, spelling }
+        Container { bracket, before: Before::Start, spelling }
     }
 
     /// Moves to the next key, or past the end of the object.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_member(&mut self, open: &mut Container) -> bool {
-        self.next_in(open, b'}', |byte| byte == b'"')
+        self.next_in(open, b'}', |byte| byte == b'"' || byte == b'\'' || byte.is_ascii_lowercase())
     }
 
     /// Moves to the next item, or past the end of the list.
@@ -125,66 +132,69 @@ impl<'a> Lexer<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_in(&mut self, open: &mut Container, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
-        let is_first = std::mem::take(&mut open.is_first);
-        let mut at = self.pos;
-        if (is_first || self.byte(at) == b',') && open.spelling != Spelling::Tuple(false) {
-            at = self.past_space(at + usize::from(!is_first));
-            if starts_next(self.byte(at)) {
+        let is_first = std::mem::replace(&mut open.before, Before::Separator) == Before::Start;
+        let has_comma = !is_first && self.peek() == b',';
+        let at = self.past_space(self.pos + usize::from(has_comma));
+        if open.spelling == Spelling::Plain {
+            if (is_first || has_comma) && starts_next(self.byte(at)) {
                 self.pos = at;
                 return true;
             }
-            if self.byte(at) == closer
-                && open.spelling == Spelling::Plain
-                && (is_first || self.grammar.repairs)
-            {
-                if !is_first {
-                    self.note(Repair::ExtraComma, "");
+            if self.byte(at) == closer && (!has_comma || self.grammar.repairs) {
+                if has_comma {
+                    self.note_extra_comma();
                 }
-                self.pos = at + 1;
-                self.depth -= 1;
-                return false;
-            }
-        } else {
-            at = self.past_space(at);
-            if self.byte(at) == closer && open.spelling == Spelling::Plain {
-                self.pos = at + 1;
-                self.depth -= 1;
+                (self.pos, self.depth) = (at + 1, self.depth - 1);
                 return false;
             }
         }
-        let next = self.next_slowly(Container { is_first, ..*open });
+        self.next_with_repairs(open, is_first)
+    }
+
+    #[inline(never)]
+    fn note_extra_comma(&mut self) {
+        self.note(Repair::ExtraComma, "");
+    }
+
+    #[inline(never)]
+    fn next_with_repairs(&mut self, open: &mut Container, is_first: bool) -> bool {
+        let next = self.next_slowly(*open, is_first);
         if open.spelling == Spelling::Tuple(false) && !is_first {
             open.spelling = Spelling::Tuple(true);
         }
-        open.lacks_comma = matches!(next, Some(Next::ValueWithoutComma));
-        open.lacks_comma || matches!(next, Some(Next::Value))
+        if matches!(next, Some(Next::ValueWithoutComma)) {
+            open.before = Before::MissingComma;
+        }
+        matches!(next, Some(Next::Value | Next::ValueWithoutComma))
     }
 
-    fn next_slowly(&mut self, open: Container) -> Option<Next> {
+    fn next_slowly(&mut self, open: Container, is_first: bool) -> Option<Next> {
         let in_list = open.bracket == Bracket::Square;
         let value_end = self.pos;
         let mut comma = None;
         loop {
             if let Some(comment) = self.trivia(in_list, in_list)? {
-                self.refuse_closing_comment(comment, open.bracket, open.is_first || comma.is_some())?;
+                self.refuse_closing_comment(comment, open.bracket, is_first || comma.is_some())?;
             }
             match self.punct_here() {
                 Some((Punct::Comma, len)) => {
-                    if comma.replace(self.pos).is_some() || open.is_first {
+                    if comma.replace(self.pos).is_some() || is_first {
                         self.extra_comma(self.pos)?;
                     }
                     self.take_punct(len);
                 }
                 _ if self.peek() == b')' && matches!(open.spelling, Spelling::Tuple(_)) => {
                     // `(500)` is no list, and in accounts it is negative.
-                    if open.spelling == Spelling::Tuple(false) && !open.is_first && comma.is_none() {
+                    if open.spelling == Spelling::Tuple(false) && !is_first && comma.is_none() {
                         return self.unexpected(SyntaxError::NoCommaOrBracket);
                     }
                     self.pos += 1;
                     return self.close(open);
                 }
-                Some((Punct::Close(bracket), len)) if self.is_closed_by(open, bracket, comma.is_some()) => {
-                    if let Some(at) = comma.filter(|_| !open.is_first) {
+                Some((Punct::Close(bracket), len))
+                    if self.is_closed_by(open, bracket, !is_first && comma.is_none()) =>
+                {
+                    if let Some(at) = comma.filter(|_| !is_first) {
                         self.extra_comma(at)?;
                     }
                     if bracket != open.bracket {
@@ -193,7 +203,7 @@ impl<'a> Lexer<'a> {
                     self.take_punct(len);
                     return self.close(open);
                 }
-                _ if open.is_first || comma.is_some() => return Some(Next::Value),
+                _ if is_first || comma.is_some() => return Some(Next::Value),
                 _ => return self.without_comma(open, value_end),
             }
         }
@@ -201,11 +211,11 @@ impl<'a> Lexer<'a> {
 
     /// Whether the closing bracket here ends the container. One of the wrong kind does only if it
     /// cannot as well belong to an outer container, after a missing one.
-    fn is_closed_by(&self, open: Container, bracket: Bracket, follows_comma: bool) -> bool {
+    fn is_closed_by(&self, open: Container, bracket: Bracket, follows_value: bool) -> bool {
         if matches!(open.spelling, Spelling::Tuple(_)) || bracket == open.bracket {
             return !matches!(open.spelling, Spelling::Tuple(_));
         }
-        if !self.grammar.repairs || open.is_first || follows_comma || open.spelling == Spelling::Doubled {
+        if !self.grammar.repairs || !follows_value || open.spelling == Spelling::Doubled {
             return false;
         }
         let (mut at, mut closed) = (self.pos, 0);
@@ -294,6 +304,29 @@ impl<'a> Lexer<'a> {
         is_name
     }
 
+    /// As [`take_key`](Self::take_key) for any name, and with repairs also in single quotes or none.
+    #[inline]
+    pub(crate) fn take_key_in_any_quotes(&mut self, name: &str) -> bool {
+        let (start, quote) = (self.pos, self.peek());
+        let open = usize::from(matches!(quote, b'"' | b'\''));
+        let end = start + name.len() + 2 * open;
+        let is_simple =
+            |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || open == 1 && *byte >= 0x80;
+        let written = self.bytes().get(start + open..end - open).unwrap_or_default();
+        let is_name = (quote == b'"' || self.grammar.repairs)
+            && self.byte(end) == b':'
+            && (open == 0 || self.byte(end - 1) == quote)
+            && !written.is_empty()
+            && written.iter().zip(name.as_bytes()).all(|(own, wanted)| own == wanted && is_simple(own));
+        if is_name {
+            self.pos = end;
+            if quote != b'"' {
+                self.note(Repair::Quotes, self.since(start));
+            }
+        }
+        is_name
+    }
+
     /// Reads a key of `object` and its colon, and moves to the value.
     pub(crate) fn key(&mut self, object: Container) -> Option<Key<'a>> {
         let at = self.pos;
@@ -307,7 +340,7 @@ impl<'a> Lexer<'a> {
         let follows_digit =
             || self.text[..at].trim_end_matches([',', '，', ' ']).ends_with(|c: char| c.is_ascii_digit());
         let is_doubtful = is_bare
-            && (object.lacks_comma || self.byte(at).is_ascii_digit() && follows_digit())
+            && (object.before == Before::MissingComma || self.byte(at).is_ascii_digit() && follows_digit())
             || self.inferred_end.is_some_and(|end| self.may_continue(end, at, &text, is_bare));
         Some(Key { text, at, is_doubtful })
     }
@@ -344,14 +377,12 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn colon(&mut self) -> Option<()> {
         self.position = Position::Member;
-        if self.peek() == b':' {
-            let at = self.pos + 1 + usize::from(self.byte(self.pos + 1) == b' ');
-            if starts_json_value(self.byte(at)) {
-                self.pos = at;
-                return Some(());
-            }
+        match self.bytes().get(self.pos..).and_then(<[u8]>::first_chunk) {
+            Some(&[b':', b' ', next]) if starts_json_value(next) => self.pos += 2,
+            Some(&[b':', next, _]) if starts_json_value(next) => self.pos += 1,
+            _ => return self.colon_slowly(),
         }
-        self.colon_slowly()
+        Some(())
     }
 
     fn colon_slowly(&mut self) -> Option<()> {
@@ -400,6 +431,6 @@ impl<'a> Lexer<'a> {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn starts_json_value(byte: u8) -> bool {
-    const STARTS: [bool; 256] = byte_set(&[b"\"{[-0123456789tfn"]);
+    const STARTS: [bool; 256] = byte_set(&[b"\"{[-0123456789tfn'"]);
     STARTS[usize::from(byte)]
 }

@@ -42,22 +42,13 @@ enum Escape {
 }
 
 /// The escape that `bytes` start with.
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn escape(bytes: &[u8]) -> Escape {
-    let plain = match bytes.get(1) {
-        None => return Escape::Cut,
-        Some(b'n') => '\n',
-        Some(b'"') => '"',
-        Some(b'\\') => '\\',
-        Some(b't') => '\t',
-        Some(b'r') => '\r',
-        Some(b'/') => '/',
-        Some(b'b') => '\u{8}',
-        Some(b'f') => '\u{c}',
-        Some(b'u') => return unicode_escape(bytes),
-        Some(_) => return Escape::Invalid,
-    };
-    Escape::Valid(plain, 2)
+    match bytes.get(1).map(|&letter| (letter, ESCAPED[usize::from(letter)])) {
+        None => Escape::Cut,
+        Some((b'u', _)) => unicode_escape(bytes),
+        Some((_, 0)) => Escape::Invalid,
+        Some((_, meant)) => Escape::Valid(meant.into(), 2),
+    }
 }
 
 fn unicode_escape(bytes: &[u8]) -> Escape {
@@ -107,6 +98,16 @@ fn decode(
     }
 }
 
+/// What each letter after a backslash stands for, or 0.
+const ESCAPED: [u8; 256] = {
+    let (mut table, mut pairs) = ([0; 256], b"n\n\"\"\\\\t\tr\r//b\x08f\x0c".as_slice());
+    while let [letter, meant, rest @ ..] = pairs {
+        table[*letter as usize] = *meant;
+        pairs = rest;
+    }
+    table
+};
+
 /// Decodes as far as it can, and says where it stopped: at the closing quote, or else why.
 #[inline]
 fn decode_onto(
@@ -119,21 +120,29 @@ fn decode_onto(
     let bytes = text.as_bytes();
     loop {
         decoded.push_str(&text[start..at]);
-        match bytes.get(at) {
-            Some(b'"') => return (at, None),
-            Some(b'\\') => match escape(&bytes[at..]) {
+        match bytes[at..] {
+            [b'\\', letter, next, ..] if ESCAPED[usize::from(letter)] != 0 => {
+                let meant = ESCAPED[usize::from(letter)];
+                // The mask shows the compiler that this is one byte.
+                decoded.push(char::from(meant & 0x7F));
+                if may_be_suspect(meant, next) {
+                    *is_suspect = true;
+                }
+                start = at + 2;
+            }
+            [b'"', ..] => return (at, None),
+            [b'\\', ..] => match escape(&bytes[at..]) {
                 Escape::Valid(c, len) => {
                     decoded.push(c);
                     start = at + len;
-                    *is_suspect |= may_be_suspect(bytes[at + 1], bytes.get(start).copied().unwrap_or(0));
                 }
                 Escape::Cut => return (at, Some(HaltCause::Cut)),
                 Escape::Invalid | Escape::LoneSurrogate => {
                     return (at, Some(HaltCause::Syntax(SyntaxError::Escape)));
                 }
             },
-            Some(_) => return (at, Some(HaltCause::Syntax(SyntaxError::ControlCharacter))),
-            None => return (at, Some(HaltCause::Cut)),
+            [_, ..] => return (at, Some(HaltCause::Syntax(SyntaxError::ControlCharacter))),
+            [] => return (at, Some(HaltCause::Cut)),
         }
         at = next_special(bytes, start);
     }
@@ -141,6 +150,7 @@ fn decode_onto(
 
 /// How far a string's content can be decoded from `at`, and whether only the end of the text stops
 /// that. Line breaks and tabs may be raw if syntax is repaired.
+#[inline]
 pub(crate) fn decodable_end(text: &str, mut at: usize, repairs: bool) -> (usize, bool) {
     let bytes = text.as_bytes();
     loop {
@@ -172,7 +182,7 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn string(&mut self) -> Option<Cow<'a, str>> {
         if self.peek() != b'"' {
-            return self.repaired_string();
+            return self.string_in_other_quotes();
         }
         let start = self.pos + 1;
         let at = next_special(self.bytes(), start);
@@ -186,6 +196,25 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plainly_ends(&self, quote: usize) -> bool {
         !self.grammar.repairs || self.byte(quote + 1) == b',' || self.position == Position::Key
+    }
+
+    /// Most are in single quotes, with nothing to repair inside and a comma after.
+    fn string_in_other_quotes(&mut self) -> Option<Cow<'a, str>> {
+        let start = self.pos;
+        if self.peek() != b'\'' {
+            return self.repaired_string();
+        }
+        let len = self.bytes()[start + 1..]
+            .iter()
+            .take_while(|byte| !matches!(byte, b'\'' | b'\\' | 0..0x20))
+            .count();
+        let end = start + len + 2;
+        if !(self.byte(end - 1) == b'\'' && self.byte(end) == b',' && self.position != Position::Key) {
+            return self.repaired_string();
+        }
+        self.pos = end;
+        self.note(Repair::Quotes, self.since(start));
+        Some(Cow::Borrowed(&self.text[start + 1..end - 1]))
     }
 
     fn escaped_string(&mut self, start: usize, at: usize) -> Option<Cow<'a, str>> {
