@@ -69,16 +69,6 @@ pub(crate) fn clipped(text: &str) -> String {
 
 pub(crate) fn clipped_to(text: &str, most: usize) -> String {
     let mut line = String::new();
-    clip_onto(&mut line, text, most);
-    line
-}
-
-fn clip_onto(line: &mut String, text: &str, most: usize) {
-    // The last two bytes start the control characters and line separators beyond ASCII.
-    let may_break = |byte: u8| matches!(byte, 0..0x20 | 0x7F | 0xC2 | 0xE2);
-    if text.len() <= most && !text.bytes().any(may_break) {
-        return line.push_str(text);
-    }
     let mut chars = text.chars();
     let mut in_break = false;
     for c in chars.by_ref().take(most) {
@@ -91,4 +81,5 @@ fn clip_onto(line: &mut String, text: &str, most: usize) {
     if chars.next().is_some() {
         line.push('…');
     }
+    line
 }

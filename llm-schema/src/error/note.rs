@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::change::{Change, Repair};
 use super::path::{Path, Segment};
-use super::{CLIP, clip_onto};
+use super::{CLIP, clipped};
 
 /// A value, with everything that was done to read it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,8 +27,8 @@ pub struct Note {
     pub(crate) change: Change,
     /// Its place among the reply's notes.
     index: usize,
-    /// In the arena's text.
-    original: Range<usize>,
+    /// Where its text starts in the arena's.
+    start: usize,
     /// None if no note of the reply has a text or a path.
     arena: Option<Arc<Arena>>,
 }
@@ -54,14 +54,14 @@ impl Note {
     /// The value that was changed, or the object or list whose punctuation was.
     pub fn path(&self) -> &Path {
         static ROOT: Path = Path::ROOT;
-        self.arena.as_ref().and_then(|arena| arena.paths().get(self.index)).unwrap_or(&ROOT)
+        self.arena.as_ref().and_then(|arena| arena.details().get(self.index)).map_or(&ROOT, |(path, _)| path)
     }
 
     /// The text that was replaced, clipped and on one line; empty where something was absent.
     pub fn original(&self) -> &str {
         match &self.arena {
             _ if self.change == Change::Repair(Repair::ExtraComma) => ",",
-            Some(arena) => &arena.originals[self.original.clone()],
+            Some(arena) => arena.details().get(self.index).map_or("", |(_, text)| text),
             None => "",
         }
     }
@@ -98,10 +98,13 @@ impl NoteKind {
 
 /// The texts and paths of one reply's notes.
 struct Arena {
+    /// Each note's text as it was written, one after another.
     originals: String,
+    /// Where each starts, if any has a text.
+    starts: Vec<usize>,
     nests: Vec<Nest>,
-    /// Most callers never look at a path, so none is built before one does.
-    paths: OnceLock<Vec<Path>>,
+    /// Most callers never look at a note's path or text, so none is built before one does.
+    details: OnceLock<Vec<(Path, String)>>,
 }
 
 /// A run of notes that stand under one key or index. Inner ones come first.
@@ -111,13 +114,22 @@ struct Nest {
 }
 
 impl Arena {
-    fn paths(&self) -> &[Path] {
-        self.paths.get_or_init(|| {
-            let mut paths = vec![Path::ROOT; self.nests.last().map_or(0, |nest| nest.notes.end)];
+    fn details(&self) -> &[(Path, String)] {
+        self.details.get_or_init(|| {
+            let ends = self.starts.iter().copied().skip(1).chain([self.originals.len()]);
+            let texts =
+                self.starts.iter().zip(ends).map(|(&start, end)| clipped(&self.originals[start..end]));
+            let mut details: Vec<_> = texts.map(|text| (Path::ROOT, text)).collect();
+            details.resize(
+                details.len().max(self.nests.last().map_or(0, |nest| nest.notes.end)),
+                Default::default(),
+            );
             for nest in &self.nests {
-                paths[nest.notes.clone()].iter_mut().for_each(|path| path.prepend(nest.segment.clone()));
+                details[nest.notes.clone()]
+                    .iter_mut()
+                    .for_each(|(path, _)| path.prepend(nest.segment.clone()));
             }
-            paths
+            details
         })
     }
 }
@@ -153,37 +165,53 @@ impl Notes {
         NoteCount { kept: self.notes.len(), omitted: self.omitted }
     }
 
+    /// `expected` guesses how many notes there will be in all, given how many there are.
     #[inline]
-    pub fn add(&mut self, change: Change, original: &str) {
-        if self.notes.len() >= self.most {
+    pub fn add(&mut self, change: Change, original: &str, expected: impl FnOnce(usize) -> usize) {
+        let index = self.notes.len();
+        if index >= self.most {
             self.omitted += 1;
             return;
         }
-        let start = self.originals.len();
-        if !original.is_empty() {
-            self.originals.reserve(2 * CLIP);
-            clip_onto(&mut self.originals, original, CLIP);
+        if index == self.notes.capacity() && index > 0 {
+            self.grow(expected(index));
         }
-        let (index, original) = (self.notes.len(), start..self.originals.len());
-        self.notes.push(Note { change, index, original, arena: None });
+        let start = self.originals.len();
+        if original.len() > CLIP * 4 {
+            self.originals.extend(original.chars().take(CLIP + 1));
+        } else if !original.is_empty() {
+            self.originals.reserve(CLIP * 2);
+            self.originals.push_str(original);
+        }
+        self.notes.push(Note { change, index, start, arena: None });
+    }
+
+    #[cold]
+    fn grow(&mut self, expected: usize) {
+        let count = self.notes.len();
+        let factor = (expected.min(self.most) / count + 1).clamp(1, 256);
+        self.notes.reserve(count * factor);
+        self.nests.reserve((self.nests.len() + 1) * factor);
+        self.originals.reserve(self.originals.len() * factor);
     }
 
     /// Puts the notes from the one at `first` on under a key or an index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
         if first < self.notes.len() {
-            self.add_nest(first, segment());
+            self.add_nest(first, segment);
         }
     }
 
     #[inline(never)]
-    fn add_nest(&mut self, first: usize, segment: Segment) {
-        self.nests.push(Nest { notes: first..self.notes.len(), segment });
+    fn add_nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
+        self.nests
+            .extend(std::iter::once_with(|| Nest { notes: first..self.notes.len(), segment: segment() }));
     }
 
     pub fn roll_back(&mut self, to: NoteCount) {
         if let Some(first) = self.notes.get(to.kept) {
-            self.originals.truncate(first.original.start);
+            self.originals.truncate(first.start);
             self.notes.truncate(to.kept);
             self.nests.truncate(self.nests.partition_point(|nest| nest.notes.end <= to.kept));
         }
@@ -211,7 +239,9 @@ impl Notes {
 
     fn share_arena(&mut self) {
         let (originals, nests) = (std::mem::take(&mut self.originals), std::mem::take(&mut self.nests));
-        let arena = Arc::new(Arena { originals, nests, paths: OnceLock::new() });
+        let with_text = if originals.is_empty() { &[] } else { &self.notes[..] };
+        let starts = with_text.iter().map(|note| note.start).collect();
+        let arena = Arc::new(Arena { originals, starts, nests, details: OnceLock::new() });
         self.notes.iter_mut().for_each(|note| note.arena = Some(Arc::clone(&arena)));
     }
 }
