@@ -104,17 +104,14 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
             }
             Form::Object => {
                 slots.push(quote!(let mut #slot = __llm::FieldState::Empty;));
-                fills.push(quote!(#place => __members.fill(#which, &mut #slot),));
+                let name = field.names.wire.value();
+                let is_plain = !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
+                let name = if is_plain { quote!(__llm::Some(#name)) } else { quote!(__llm::None) };
+                fills.push(quote!(if __members.is_at(__decoder, #place, #name) { __members.fill(#which, &mut #slot); __members.advance(__decoder); }));
                 takes.push(quote!(let #value = __members.take(#which, #slot, #default);));
             }
         }
     }
-    let keys = body.fields.iter().enumerate().filter_map(|(place, field)| {
-        let name = field.names.wire.value();
-        let is_plain =
-            field.flatten.is_none() && !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
-        is_plain.then(|| quote!(#place => __decoder.take_key(#name),))
-    });
     let fields = quote!(let __fields = #shape.fields(#index););
     match body.form {
         Form::Unit => quote!(__llm::Some(#built)),
@@ -127,9 +124,8 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
         Form::Object => quote!(__llm::object(__decoder, #shape.body(#index), |__decoder, __members| {
             #fields
             #(#slots)*
-            while let __llm::Some(__index) = __members.next_expecting(__decoder, __fields, |__decoder, __index| match __index { #(#keys)* _ => false }) {
-                match __index { #(#fills)* _ => {} }
-            }
+            __members.advance(__decoder);
+            while __members.has_more(__decoder, __fields) { #(#fills)* }
             #(#takes)*
             #(#flattened)*
             __llm::Some(#built)

@@ -35,32 +35,25 @@ pub enum FieldState<T> {
     Filled(T),
 }
 
+/// Whether the value here is surely neither a null for the field's default nor a copy of its
+/// description, so that its codec alone can read it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_field<C: Codec>(
-    decoder: &mut Decoder<'_>,
-    field: &Field,
-    codec: &C,
-) -> FieldState<C::Value> {
-    let is_plain = match decoder.lexer.peek() {
+pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
+    match decoder.lexer.peek() {
         b'0'..=b'9' | b'{' => true,
         // Most text differs from its field's description in its first bytes.
-        b'"' => {
+        b'"' | b'\'' => {
             let start = decoder.lexer.bytes()[decoder.lexer.pos + 1..].first_chunk::<3>();
-            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'"'))
+            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'"' | b'\''))
                 && (field.description.is_empty()
                     || field.description.as_bytes().first_chunk().is_some_and(|own| Some(own) != start))
         }
         _ => field.description.is_empty() && field.default.is_none(),
-    };
-    if !is_plain {
-        return read_field_with_care(decoder, field, codec);
     }
-    codec.read(decoder, &field.rules).map_or(FieldState::Failed, FieldState::Filled)
 }
 
-/// Reads a value that may be a null for the default, or a copy of the field's description.
 #[inline(never)]
-fn read_field_with_care<C: Codec>(
+pub(crate) fn read_field<C: Codec>(
     decoder: &mut Decoder<'_>,
     field: &Field,
     codec: &C,

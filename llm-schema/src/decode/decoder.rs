@@ -1,5 +1,6 @@
 //! What every typed reader shares: the lexer, the issues so far, and how to go back.
 
+use super::objects::Tagged;
 use super::remarks::comment_changes_unit;
 use super::shared::{Claims, SharedObject};
 use super::stack::{SHALLOW, Stack};
@@ -58,6 +59,8 @@ pub(crate) struct Scope {
     pub lone_item: Option<usize>,
     /// The value here is being tried as a variant of an untagged enum.
     pub alternative: Option<usize>,
+    /// The object here has been opened by its enum, for the reader of its variant to go on with.
+    pub tagged: Option<Tagged>,
     /// How many readers are open that consume nothing.
     wrappers: usize,
 }
@@ -108,12 +111,6 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     pub fn offset(&self) -> usize {
         self.lexer.pos
-    }
-
-    /// Consumes the key here if it is `name`, which needs no escape.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn take_key(&mut self, name: &str) -> bool {
-        self.lexer.take_key(name)
     }
 
     /// Logs a problem with the value that was read from `start`.

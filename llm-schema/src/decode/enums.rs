@@ -4,6 +4,7 @@ use super::codec::settle_repeat;
 use super::collections::identity_of;
 use super::decoder::Decoder;
 use super::keys::may_respell_shared;
+use super::objects::Tagged;
 use super::scalars::{read_null, read_scalar};
 use super::shared::{in_entry, read_shared};
 use super::untagged::{Identity, read_untagged};
@@ -50,14 +51,47 @@ pub(crate) fn read_tagged(decoder: &mut Decoder<'_>, shape: &Enum, read: ReadVar
     let variants = shape.tagged();
     match &shape.tagging {
         Tagging::External => read_external(decoder, variants, read).is_some(),
-        Tagging::Internal { tag } => read_shared(decoder, &mut |decoder| {
-            read_tag(decoder, tag, variants).is_some_and(|index| read(decoder, index))
+        Tagging::Internal { tag } => read_after_tag(decoder, tag, variants, read).unwrap_or_else(|| {
+            read_shared(decoder, &mut |decoder| {
+                read_tag(decoder, tag, variants).is_some_and(|index| read(decoder, index))
+            })
         }),
         Tagging::Adjacent { tag, content } => read_shared(decoder, &mut |decoder| {
             let index = read_tag(decoder, tag, variants);
             index.and_then(|index| read_content(decoder, content, variants, index, read)).is_some()
         }),
     }
+}
+
+/// Reads in one pass an object whose first member is its tag and names a plain struct. None, with
+/// nothing consumed, for any other.
+fn read_after_tag(
+    decoder: &mut Decoder<'_>,
+    tag: &Text,
+    variants: &[Variant],
+    read: ReadVariant<'_>,
+) -> Option<bool> {
+    let before = (decoder.lexer.peek() == b'{' && decoder.shared.is_none()).then(|| decoder.checkpoint())?;
+    let lexer = &mut decoder.lexer;
+    let mut open = lexer.open(Bracket::Curly);
+    if lexer.next_member(&mut open) && lexer.take_key_in_any_quotes(tag) && lexer.colon().is_some() {
+        let (mark, name) = (decoder.mark(), decoder.lexer.token());
+        let (lexer, name) =
+            (&decoder.lexer, if let Some(Token::Text(name)) = name { Some(name) } else { None });
+        let is_named =
+            |variant: &Variant| Some(&*variant.name) == name.as_deref() && variant.body.form == Form::Object;
+        if let Some(index) =
+            variants.iter().position(is_named).filter(|_| lexer.peek() != b'{' && lexer.halt.is_none())
+        {
+            decoder.nest(mark, || Segment::Key(tag.clone()));
+            decoder.scope.tagged = Some(Tagged { start: before.at.pos, open, tag: tag.clone() });
+            let is_read = read(decoder, index);
+            if decoder.scope.tagged.take().is_none() {
+                return Some(is_read);
+            }
+        }
+    }
+    (!decoder.rewind(&before)).then_some(false)
 }
 
 /// Reads a variant's name.

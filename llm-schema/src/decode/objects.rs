@@ -1,6 +1,6 @@
 //! Objects with named fields.
 
-use super::codec::{Codec, FieldState, default_value, read_field, settle_repeat};
+use super::codec::{Codec, FieldState, default_value, is_plain, read_field, settle_repeat};
 use super::decoder::{Decoder, erased};
 use super::keys::{KeyResolver, may_respell_shared};
 use super::reshape::read_reshaped;
@@ -10,32 +10,59 @@ use crate::error::change::Coercion;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
 use crate::schema::json::Json;
+use crate::schema::names::alike;
 use crate::schema::rule;
 use crate::schema::shape::{Body, Field, Form};
+use crate::schema::shared::Text;
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::punctuation::Container;
-use crate::syntax::string::next_special;
 
 /// The members of one object, matched to fields.
+///
+/// Derived code goes through its fields in order, again and again, and asks of each whether it
+/// [is next](Self::is_at). Models write keys in the order that they were shown, so one pass of a few
+/// comparisons with constants reads most objects.
 pub struct Members<'a> {
     start: usize,
-    /// The field whose key is tried first; in a shared object, the entry to look at next.
+    stand: Stand,
+    /// The field after the one that was read last; in a shared object, the entry to look at next.
     next: usize,
     keys: KeyResolver,
     input: Input<'a>,
 }
 
+/// Where in the object the lexer is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stand {
+    /// At a key in double quotes, which every field's name has been tried on, or not.
+    QuotedKey {
+        is_tried: bool,
+    },
+    /// At any other key, or between the members of a shared object.
+    OtherKey,
+    /// At the value of the field before `next`.
+    Value,
+    End,
+}
+
 enum Input<'a> {
     /// Read in one pass. Most objects never have leftovers.
-    Text { open: Container, leftovers: Option<Box<Leftovers<'a>>> },
-    /// None while a flattened field has it.
-    Shared(Option<Box<SharedObject<'a>>>),
+    Text { open: Container, has_tag: bool, leftovers: Option<Box<Leftovers<'a>>> },
+    /// None while a flattened field has it. The index is the field whose value is next.
+    Shared(Option<Box<SharedObject<'a>>>, usize),
 }
 
 #[derive(Default)]
 struct Leftovers<'a> {
     unknown: Vec<UnknownMember<'a>>,
     expected: Expected,
+}
+
+/// An object whose first member, an enum's tag, has been read.
+pub(crate) struct Tagged {
+    pub start: usize,
+    pub open: Container,
+    pub tag: Text,
 }
 
 /// Reads an object. `read` fills a slot for each field that `Members` names, takes each
@@ -47,7 +74,7 @@ pub fn object<T>(
     read: impl for<'a> Fn(&mut Decoder<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
     if decoder.lexer.peek() == b'{' && decoder.shared.is_none() && body.form == Form::Object {
-        return in_one_pass(decoder, body, &read);
+        return in_one_pass(decoder, body, None, &read);
     }
     object_slowly(decoder, body, &read)
 }
@@ -58,18 +85,25 @@ type Read<'r, T> = &'r dyn for<'a> Fn(&mut Decoder<'a>, &mut Members<'a>) -> Opt
 fn in_one_pass<'a, T>(
     decoder: &mut Decoder<'a>,
     body: &Body,
+    tagged: Option<Tagged>,
     read: impl FnOnce(&mut Decoder<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
     decoder.check_stack()?;
-    let start = decoder.lexer.pos;
-    let input = Input::Text { open: decoder.lexer.open(Bracket::Curly), leftovers: None };
-    let mut members = Members { start, next: 0, keys: KeyResolver::default(), input };
-    let value = read(decoder, &mut members);
-    if let Input::Text { leftovers: Some(leftovers), .. } = &mut members.input {
-        settle(decoder, start, body, leftovers, members.next > 0)?;
-    }
-    if decoder.lexer.halt.is_some() {
-        return None;
+    let (start, open) = match &tagged {
+        Some(tagged) => (tagged.start, tagged.open),
+        None => (decoder.lexer.pos, decoder.lexer.open(Bracket::Curly)),
+    };
+    let mut members = Members::new(start, Input::Text { open, has_tag: tagged.is_some(), leftovers: None });
+    let mut value = read(decoder, &mut members);
+    let is_settled = match &mut members.input {
+        Input::Text { leftovers: Some(leftovers), .. } => {
+            settle(decoder, start, body, leftovers, members.next > 0, tagged).is_some()
+        }
+        _ => true,
+    };
+    // With one way out, the value is built where the caller wants it.
+    if !is_settled || decoder.lexer.halt.is_some() {
+        value = None;
     }
     value
 }
@@ -81,7 +115,17 @@ fn settle(
     body: &Body,
     leftovers: &mut Leftovers<'_>,
     has_known: bool,
+    tagged: Option<Tagged>,
 ) -> Option<()> {
+    let has_known = has_known || tagged.is_some();
+    if let Some(tagged) = tagged {
+        // The enum's reader takes the object back, to compare its tags.
+        if leftovers.unknown.iter().any(|member| alike(&member.key.text, &tagged.tag)) {
+            decoder.scope.tagged = Some(tagged);
+            return None;
+        }
+        leftovers.expected.known.push(tagged.tag);
+    }
     expect(&mut leftovers.expected, body);
     drop_or_refuse(decoder, start, &leftovers.unknown, &leftovers.expected, has_known)
 }
@@ -93,21 +137,19 @@ fn expect(expected: &mut Expected, body: &Body) {
 
 #[inline(never)]
 fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -> Option<T> {
+    if let Some(tagged) = decoder.scope.tagged.take() {
+        return in_one_pass(decoder, body, Some(tagged), read);
+    }
     if decoder.shared.is_none() && body.form == Form::Object {
         return erased(
-            |decoder| in_one_pass(decoder, body, read),
+            |decoder| in_one_pass(decoder, body, None, read),
             |read| read_reshaped(decoder, Bracket::Curly, read),
         );
     }
     let from_shared = |decoder: &mut Decoder<'_>| {
         let mut object = decoder.shared.take()?;
         expect(&mut object.expected, body);
-        let mut members = Members {
-            start: object.start(),
-            next: 0,
-            keys: KeyResolver::default(),
-            input: Input::Shared(Some(object)),
-        };
+        let mut members = Members::new(object.start(), Input::Shared(Some(object), 0));
         let value = read(decoder, &mut members);
         members.lend(decoder);
         value
@@ -116,49 +158,96 @@ fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -
 }
 
 impl<'a> Members<'a> {
-    /// Moves to the next value that belongs to a field, and gives that field's index.
-    pub(crate) fn next(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
-        self.next_expecting(decoder, fields, |decoder, index| {
-            let is_plain = |name: &str| next_special(name.as_bytes(), 0) == name.len();
-            fields.get(index).is_some_and(|field| is_plain(&field.name) && decoder.take_key(&field.name))
-        })
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(start: usize, input: Input<'a>) -> Self {
+        Self { start, stand: Stand::OtherKey, next: 0, keys: KeyResolver::default(), input }
     }
 
-    /// As `next`. `take_key` tries one field's key; derived code knows each as a
-    /// constant, which makes the comparison a few instructions.
+    /// Moves on from the start of the object, or from the end of a value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next_expecting(
-        &mut self,
-        decoder: &mut Decoder<'a>,
-        fields: &[Field],
-        take_key: impl Fn(&mut Decoder<'a>, usize) -> bool,
-    ) -> Option<usize> {
-        let Input::Text { open, leftovers } = &mut self.input else {
-            return self.next_shared(decoder, fields);
+    pub fn advance(&mut self, decoder: &mut Decoder<'a>) {
+        self.stand = match &mut self.input {
+            Input::Text { open, .. } => match decoder.lexer.next_member(open) {
+                true if decoder.lexer.peek() == b'"' => Stand::QuotedKey { is_tried: false },
+                true => Stand::OtherKey,
+                false => Stand::End,
+            },
+            Input::Shared(..) => Stand::OtherKey,
         };
-        while decoder.lexer.next_member(open) {
-            // Models write keys in the order that they were shown.
-            let index = match take_key(decoder, self.next) {
-                true => decoder.lexer.colon().map(|()| self.next),
-                false => other_key(decoder, *open, &mut self.keys, fields, leftovers),
+    }
+
+    /// Whether to go through the fields once more.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn has_more(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> bool {
+        match self.stand {
+            Stand::End => false,
+            Stand::QuotedKey { is_tried: false } => {
+                self.stand = Stand::QuotedKey { is_tried: true };
+                true
+            }
+            _ => self.resolve(decoder, fields).is_some(),
+        }
+    }
+
+    /// Whether the value of the field at `index` is next; if so, the lexer is at it. `name` is
+    /// none if it has to be escaped.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_at(&mut self, decoder: &mut Decoder<'a>, index: usize, name: Option<&str>) -> bool {
+        if !matches!(self.stand, Stand::QuotedKey { .. }) {
+            return self.stand == Stand::Value && self.field() == index;
+        }
+        if !name.is_some_and(|name| decoder.lexer.take_key(name)) {
+            return false;
+        }
+        self.next = index + 1;
+        decoder.lexer.colon().is_some() || {
+            self.stand = Stand::End;
+            false
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field(&self) -> usize {
+        if let Input::Shared(_, field) = self.input { field } else { self.next - 1 }
+    }
+
+    /// Moves to the next value that belongs to a field, and gives that field's index.
+    pub(crate) fn next(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
+        self.advance(decoder);
+        self.resolve(decoder, fields)
+    }
+
+    /// As `next`, from a key.
+    #[inline(never)]
+    fn resolve(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
+        while self.stand != Stand::End {
+            let Input::Text { open, has_tag, leftovers } = &mut self.input else {
+                return self.resolve_shared(decoder, fields);
+            };
+            let expected =
+                fields.get(self.next).filter(|field| decoder.lexer.take_key_in_any_quotes(&field.name));
+            let index = match expected {
+                Some(_) => decoder.lexer.colon().map(|()| self.next),
+                None => other_key(decoder, *open, &mut self.keys, fields, *has_tag, leftovers),
             };
             if let Some(index) = index {
-                self.next = index + 1;
+                (self.next, self.stand) = (index + 1, Stand::Value);
                 return Some(index);
             }
+            self.advance(decoder);
         }
         None
     }
 
-    #[inline(never)]
-    fn next_shared(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
-        let Input::Shared(Some(object)) = &mut self.input else { return None };
+    fn resolve_shared(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
+        let Input::Shared(Some(object), field) = &mut self.input else { return None };
         while let Some(entry) = object.entries.get(self.next).filter(|_| decoder.lexer.halt.is_none()) {
             self.next += 1;
             if !entry.is_claimed
                 && let Some(index) = field_for(decoder, &mut self.keys, fields, &entry.key.text, true)
             {
                 object.enter(decoder, self.next - 1);
+                (*field, self.stand) = (index, Stand::Value);
                 return Some(index);
             }
         }
@@ -175,8 +264,11 @@ impl<'a> Members<'a> {
     ) {
         let mark = decoder.mark();
         match slot {
-            FieldState::Empty => *slot = read_field(decoder, field, codec),
-            _ => refill(decoder, field, codec, slot),
+            FieldState::Empty if is_plain(decoder, field) => match codec.read(decoder, &field.rules) {
+                Some(value) => *slot = FieldState::Filled(value),
+                None => *slot = FieldState::Failed,
+            },
+            _ => fill_slowly(decoder, field, codec, slot),
         }
         decoder.nest(mark, || Segment::Key(field.name.clone()));
     }
@@ -207,7 +299,7 @@ impl<'a> Members<'a> {
     fn expected(&mut self) -> Option<&mut Expected> {
         match &mut self.input {
             Input::Text { leftovers, .. } => Some(&mut leftovers.as_mut()?.expected),
-            Input::Shared(object) => Some(&mut object.as_mut()?.expected),
+            Input::Shared(object, _) => Some(&mut object.as_mut()?.expected),
         }
     }
 
@@ -220,12 +312,12 @@ impl<'a> Members<'a> {
     ) -> Option<C::Value> {
         self.lend(decoder);
         let value = codec.read(decoder, &field.rules);
-        self.input = Input::Shared(decoder.shared.take());
+        self.input = Input::Shared(decoder.shared.take(), 0);
         value
     }
 
     fn lend(&mut self, decoder: &mut Decoder<'a>) {
-        if let Input::Shared(object) = &mut self.input
+        if let Input::Shared(object, _) = &mut self.input
             && let Some(object) = object.take()
         {
             lend(decoder, object);
@@ -239,10 +331,11 @@ fn other_key<'a>(
     open: Container,
     keys: &mut KeyResolver,
     fields: &[Field],
+    has_tag: bool,
     leftovers: &mut Option<Box<Leftovers<'a>>>,
 ) -> Option<usize> {
     let key = decoder.lexer.key(open)?;
-    let index = field_for(decoder, keys, fields, &key.text, false);
+    let index = field_for(decoder, keys, fields, &key.text, has_tag);
     if index.is_none() {
         let value_at = decoder.lexer.pos;
         decoder.lexer.skip();
@@ -273,8 +366,17 @@ fn field_for(
     Some(resolved.field)
 }
 
-#[cold]
-fn refill<C: Codec>(decoder: &mut Decoder<'_>, field: &Field, codec: &C, slot: &mut FieldState<C::Value>) {
+/// Reads a value that needs care, or one for a field that has had one.
+#[inline(never)]
+fn fill_slowly<C: Codec>(
+    decoder: &mut Decoder<'_>,
+    field: &Field,
+    codec: &C,
+    slot: &mut FieldState<C::Value>,
+) {
+    if matches!(slot, FieldState::Empty) {
+        return *slot = read_field(decoder, field, codec);
+    }
     let json = |slot: &FieldState<C::Value>| match slot {
         FieldState::Filled(value) => Some(codec.json(value)),
         FieldState::Null => Some(Json::Null),

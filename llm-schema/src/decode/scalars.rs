@@ -68,7 +68,8 @@ pub(crate) fn refuse_text<T>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_text<'a>(decoder: &mut Decoder<'a>, rules: &[Rule]) -> Option<Cow<'a, str>> {
     let start = decoder.lexer.pos;
-    if decoder.lexer.peek() == b'"' && decoder.lexer.position != Position::Key {
+    let is_quoted = decoder.lexer.peek() == b'"' || decoder.lexer.peek() == b'\'' && decoder.leniency.repair;
+    if is_quoted && decoder.lexer.position != Position::Key {
         let text = decoder.lexer.string()?;
         if !text.starts_with('<')
             && decoder.scope.description.is_none()
@@ -125,8 +126,9 @@ fn checked_text<'a>(
 /// Whether the text of a field, or of one of its items, is just the field's description.
 fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> bool {
     let Some((description, depth)) = &decoder.scope.description else { return false };
-    let plain =
-        |text: &'_ str| text.trim().trim_start_matches('<').trim_end_matches(['>', '。', '.']).to_owned();
+    fn plain(text: &str) -> &str {
+        text.trim().trim_start_matches('<').trim_end_matches(['>', '。', '.'])
+    }
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
         && text.len() <= description.len() + 8
         && plain(text) == plain(description)
