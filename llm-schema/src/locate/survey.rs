@@ -51,12 +51,12 @@ pub(crate) fn survey<'a>(reply: &'a str, options: &Options, schema: &'a dyn Sche
 fn members<'a>(lexer: &mut Lexer<'a>, object: &Candidate, spans: &[Span]) -> Vec<(String, &'a str)> {
     let keys = spans.iter().enumerate().filter(|(_, span)| span.kind == SpanKind::Key);
     let member = |(index, key): (usize, &Span)| {
-        lexer.restart(key.at);
+        lexer.restart(key.at());
         // A scalar is one span, and a container's second one is all of it.
         let value = spans[index + 1..].iter().find(|span| !matches!(span.kind, SpanKind::Open(_)));
         let value =
             value.filter(|value| object.condition == Condition::Whole || value.end < lexer.text.len());
-        Some((lexer.key_text()?.into_owned(), value.map_or("", |value| &lexer.text[value.at.pos..value.end])))
+        Some((lexer.key_text()?.into_owned(), value.map_or("", |value| &lexer.text[value.start..value.end])))
     };
     keys.filter_map(member).collect()
 }

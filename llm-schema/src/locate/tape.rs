@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::problem::Problem;
-use crate::syntax::lexer::Bookmark;
+use crate::syntax::lexer::{Bookmark, Position};
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::markup::Enclosure;
 
@@ -74,9 +74,25 @@ pub(crate) enum Packing {
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     pub kind: SpanKind,
+    position: Position,
+    depth: u16,
     /// For a closing bracket, where its container starts.
-    pub at: Bookmark,
+    pub start: usize,
     pub end: usize,
+}
+
+impl Span {
+    #[inline]
+    pub fn new(kind: SpanKind, at: Bookmark, end: usize) -> Self {
+        // The limit on depth is far below this.
+        Self { kind, position: at.position, depth: at.depth as u16, start: at.pos, end }
+    }
+
+    /// Where to read it from.
+    #[inline]
+    pub fn at(&self) -> Bookmark {
+        Bookmark { pos: self.start, depth: self.depth.into(), position: self.position }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! Walks through one value a token at a time, and can wait for more text between any two.
 
+use std::ops::Range;
+
 use super::broken::Balance;
 use super::tape::{Span, SpanKind};
 use crate::error::problem::SyntaxError;
@@ -7,7 +9,7 @@ use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer, TextEnd};
 use crate::syntax::lookahead::{Bracket, LONGEST_KEY_AHEAD, Punct};
 use crate::syntax::markup;
 use crate::syntax::punctuation::Container;
-use crate::syntax::string::decodable_end;
+use crate::syntax::string::{decodable_end, next_special};
 use crate::syntax::token::Token;
 
 pub(super) struct Walker {
@@ -17,6 +19,14 @@ pub(super) struct Walker {
     open: Vec<(Container, Bookmark)>,
     /// Spans are recorded for values inside fewer containers than this.
     levels: usize,
+    /// What the text ended in, if more of the same decides nothing.
+    ends_in: Option<Run>,
+}
+
+#[derive(Clone, Copy)]
+enum Run {
+    Key,
+    Number,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +50,7 @@ pub(super) enum Outcome {
 
 impl Walker {
     pub fn new(start: usize, levels: usize) -> Self {
-        Self { at: Bookmark::root(start), next: Next::Value, open: Vec::new(), levels }
+        Self { at: Bookmark::root(start), next: Next::Value, open: Vec::new(), levels, ends_in: None }
     }
 
     /// Where the next step starts.
@@ -53,9 +63,26 @@ impl Walker {
         if let Next::String(end) = self.next { Some((self.at.pos, end)) } else { None }
     }
 
+    /// Takes in the text from `from` on, if it only lengthens a key, a number or a string. Most of a
+    /// stream's chunks do, and need no lexer.
+    #[inline]
+    pub fn absorb(&mut self, text: &str, from: usize, repairs: bool) -> bool {
+        match (self.next, self.ends_in) {
+            (Next::String(end), _) => {
+                let (end, is_cut) = decodable_end(text, end, repairs);
+                self.next = Next::String(end);
+                is_cut
+            }
+            (_, Some(Run::Key)) => next_special(text.as_bytes(), from) == text.len(),
+            (_, Some(Run::Number)) => is_all_digits(&text.as_bytes()[from..]),
+            (_, None) => false,
+        }
+    }
+
     #[inline]
     pub fn walk(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Outcome {
         lexer.restart(self.at);
+        self.ends_in = None;
         loop {
             let step = match self.next {
                 Next::Separator if self.open.is_empty() => return Outcome::Whole(self.at.pos),
@@ -69,9 +96,10 @@ impl Walker {
         }
     }
 
+    #[inline]
     fn record(&self, kind: SpanKind, at: Bookmark, end: usize, spans: &mut Vec<Span>) {
         if self.open.len() < self.levels {
-            spans.push(Span { kind, at, end });
+            spans.push(Span::new(kind, at, end));
         }
     }
 
@@ -89,6 +117,10 @@ impl Walker {
             if is_cut {
                 return Err(Outcome::Waiting(0));
             }
+        }
+        if is_arriving && !self.open.is_empty() && is_all_digits(&lexer.bytes()[lexer.pos..]) {
+            self.ends_in = Some(Run::Number);
+            return Err(self.waiting(lexer));
         }
         let token = lexer.token().ok_or_else(|| self.halted(lexer))?;
         if let Token::Container(bracket) = token {
@@ -131,7 +163,7 @@ impl Walker {
                 if container.bracket == Bracket::Square || !lexer.byte(next + len).is_ascii_digit() => {}
             Some((Punct::Close(_), _)) => {}
             _ => {
-                let has_more = advance(lexer, &mut container).is_some();
+                let has_more = advance(lexer, &mut container, &mut (0..0));
                 if lexer.halt.is_some() || has_more && lexer.pos == lexer.text.len() {
                     return Err(self.halted(lexer));
                 }
@@ -145,23 +177,45 @@ impl Walker {
     fn separator(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Result<(), Outcome> {
         let last = self.open.len() - 1;
         let (mut container, start) = self.open[last];
-        let key = advance(lexer, &mut container);
+        if lexer.grammar.end == TextEnd::Open {
+            self.see_next_value(lexer, container.bracket)?;
+        }
+        let mut key = 0..0;
+        let has_more = advance(lexer, &mut container, &mut key);
         // A lone slash or hash may yet open a comment.
         let lacks_value =
             || lexer.grammar.end == TextEnd::Open && matches!(&lexer.bytes()[lexer.pos..], b"" | b"/" | b"#");
-        if lexer.halt.is_some() || key.is_some() && lacks_value() {
+        if lexer.halt.is_some() || has_more && lacks_value() {
             return Err(self.halted(lexer));
         }
-        let Some(key) = key else {
+        if !has_more {
             self.open.pop();
             self.record(SpanKind::Close, start, lexer.pos, spans);
             return Ok(());
-        };
-        if let Some((at, end)) = key {
-            self.record(SpanKind::Key, at, end, spans);
+        }
+        if !key.is_empty() {
+            self.record(SpanKind::Key, Bookmark { pos: key.start, ..lexer.bookmark() }, key.end, spans);
         }
         (self.open[last].0, self.next) = (container, Next::Value);
         Ok(())
+    }
+
+    /// Waits if the text plainly ends before the next value, which spares the lexer a halt.
+    #[inline]
+    fn see_next_value(&mut self, lexer: &Lexer<'_>, bracket: Bracket) -> Result<(), Outcome> {
+        let (bytes, has_comma) = (lexer.bytes(), lexer.peek() == b',');
+        let mut at = lexer.past_space(lexer.pos + usize::from(has_comma));
+        if bracket == Bracket::Curly && lexer.byte(at) == b'"' && (has_comma || bytes[lexer.pos - 1] == b'{')
+        {
+            at = next_special(bytes, at + 1);
+            self.ends_in = (at == bytes.len()).then_some(Run::Key);
+            at = if matches!(bytes[at..], [b'"'] | [b'"', b':'] | [b'"', b':', b' ']) {
+                bytes.len()
+            } else {
+                at
+            };
+        }
+        if at == bytes.len() { Err(self.waiting(lexer)) } else { Ok(()) }
     }
 
     /// Gives up on the value, unless more text may yet make sense of it.
@@ -186,16 +240,23 @@ impl Walker {
     }
 }
 
-/// Moves to the container's next value, and gives the span of its key if it has one. None at the
-/// container's end.
+/// Moves to the container's next value. False at its end, or if the lexer has halted. A key's span
+/// is left in `key`.
 #[inline]
-fn advance(lexer: &mut Lexer<'_>, container: &mut Container) -> Option<Option<(Bookmark, usize)>> {
+fn advance(lexer: &mut Lexer<'_>, container: &mut Container, key: &mut Range<usize>) -> bool {
     if container.bracket == Bracket::Square {
-        return lexer.next_item(container).then_some(None);
+        return lexer.next_item(container);
     }
-    lexer.next_member(container).then_some(())?;
-    let at = lexer.bookmark();
-    lexer.key_text()?;
-    let end = lexer.pos;
-    lexer.colon().map(|()| Some((at, end)))
+    if !lexer.next_member(container) {
+        return false;
+    }
+    key.start = lexer.pos;
+    let is_read = lexer.key_text().is_some();
+    key.end = lexer.pos;
+    is_read && lexer.colon().is_some()
+}
+
+#[inline]
+fn is_all_digits(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.')
 }

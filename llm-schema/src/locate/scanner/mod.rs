@@ -177,6 +177,7 @@ impl Scanner {
     }
 
     /// How much of the text the next step starts with.
+    #[inline]
     pub fn decided(&self) -> usize {
         if let State::Value(attempt) = &self.state { attempt.walker.decided() } else { self.at }
     }

@@ -66,11 +66,21 @@ fn probe<'a, T>(lexer: &mut Lexer<'a>, start: usize, look: impl FnOnce(&mut Lexe
 }
 
 impl Scanner {
+    #[inline]
     pub fn focus(&self) -> Option<&Focus> {
         self.focus.as_ref()
     }
 
+    /// Takes in the text from `from` on, if it decides nothing in the value that is shown.
+    #[inline]
+    pub fn absorb(&mut self, text: &str, from: usize) -> bool {
+        let is_in_focus = self.is_in_focus();
+        let State::Value(attempt) = &mut self.state else { return false };
+        is_in_focus && attempt.walker.absorb(text, from, self.leniency.repair || attempt.is_second_walk)
+    }
+
     /// The string that is arriving in the focus: its start, and the end of what can be decoded.
+    #[inline]
     pub fn open_string(&self) -> Option<(usize, usize)> {
         let State::Value(attempt) = &self.state else { return None };
         attempt.walker.open_string().filter(|_| self.is_in_focus() && attempt.halt.is_none())
@@ -82,6 +92,7 @@ impl Scanner {
         (attempt.bracket.is_some() || text[self.at..].starts_with('"')) && !self.is_in_focus()
     }
 
+    #[inline]
     fn is_in_focus(&self) -> bool {
         self.focus.is_some_and(|focus| focus.start == self.at)
     }
@@ -190,7 +201,7 @@ impl Scanner {
                 Likeness::Alike(Packing::Wrapped) if self.leniency.coerce => {
                     // The wrapper's brace and key are not shown, nor is an answer in a string.
                     first_span += 2;
-                    self.tape.spans.get(first_span).is_some_and(|span| !text[span.at.pos..].starts_with('"'))
+                    self.tape.spans.get(first_span).is_some_and(|span| !text[span.start..].starts_with('"'))
                 }
                 Likeness::Weak | Likeness::Citation => is_region_start && arrived > 1,
                 _ => false,

@@ -69,11 +69,12 @@ impl<'f> Label<'f> {
         let is_joined =
             |a: Option<char>, b: Option<char>| a.zip(b).is_some_and(|(a, b)| is_in_word(a) && is_in_word(b));
         let matched = &text[value.clone()];
-        !(head.is_empty() && is_joined(text[..value.start].chars().next_back(), matched.chars().next()))
-            && !(after >= whole.end
+        let splits_word = head.is_empty()
+            && is_joined(text[..value.start].chars().next_back(), matched.chars().next())
+            || tail.is_empty()
                 && unit_len == 0
-                && tail.is_empty()
-                && is_joined(matched.chars().next_back(), text[after..].chars().next()))
+                && is_joined(matched.chars().next_back(), text[after..].chars().next());
+        !splits_word
             && !matched.contains('\\')
             && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && self.understands(head, &self.literals)

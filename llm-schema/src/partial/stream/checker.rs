@@ -50,7 +50,8 @@ struct Frame {
 struct List {
     path: Vec<Segment>,
     /// The items that have not been taken, each with its index. They are read only when they are.
-    items: Vec<(usize, Slot, Bookmark)>,
+    items: Vec<(usize, Bookmark)>,
+    slot: Option<Slot>,
 }
 
 /// What a checker works with.
@@ -69,7 +70,7 @@ impl Checker {
     pub fn follow(&mut self, span: &Span, context: &mut Context<'_, '_>) {
         match span.kind {
             SpanKind::Open(bracket) => self.enter(bracket, context.schema),
-            SpanKind::Key => self.key(span.at, context),
+            SpanKind::Key => self.key(span.at(), context),
             SpanKind::Scalar => self.leave(span, context),
             SpanKind::Close => {
                 self.open.pop();
@@ -86,12 +87,13 @@ impl Checker {
                 || outer.slot.as_ref().is_none_or(|slot| slot.is_map(schema))
         });
         let is_list = bracket == Bracket::Square;
-        let child = slot.as_ref().filter(|_| is_list).and_then(|slot| match slot.is_list(schema) {
-            true => Some(slot.each(schema)),
-            false => slot.item(schema, 0),
-        });
+        let child = slot.as_ref().filter(|_| is_list).and_then(|slot| slot.item(schema, 0));
         let list = (is_list && !is_in_collection).then(|| {
-            self.lists.push(List { path: self.path().cloned().collect(), items: Vec::new() });
+            self.lists.push(List {
+                path: self.path().cloned().collect(),
+                items: Vec::new(),
+                slot: slot.clone(),
+            });
             self.lists.len() - 1
         });
         let (segment, keys) = (Segment::Index(0), KeyResolver::default());
@@ -129,15 +131,15 @@ impl Checker {
     fn leave(&mut self, value: &Span, context: &mut Context<'_, '_>) {
         // A container is read once more for each level above it, so deep ones may go unchecked.
         if self.violation.is_none() && !context.decoder.lexer.budget.is_spent() {
-            context.decoder.lexer.budget.spend(value.end - value.at.pos);
+            context.decoder.lexer.budget.spend(value.end - value.start);
             if self.is_faulty(value, context) {
                 self.violation = Some(error(context.decoder, self.path()));
             }
         }
         let Some(frame) = self.open.last_mut() else { return self.is_whole = true };
         let (None, Segment::Index(index)) = (frame.key, &mut frame.segment) else { return };
-        if let (Some(list), Some(slot)) = (frame.list, &frame.child) {
-            self.lists[list].items.push((*index, slot.clone(), value.at));
+        if let (Some(list), Some(_)) = (frame.list, &frame.child) {
+            self.lists[list].items.push((*index, value.at()));
         }
         *index += 1;
         if let Some(tuple) = frame.slot.as_ref().filter(|slot| !slot.is_list(context.schema)) {
@@ -147,7 +149,7 @@ impl Checker {
 
     /// Whether anything is wrong with a value; if so, the decoder's log has it.
     fn is_faulty(&mut self, value: &Span, Context { schema, decoder }: &mut Context<'_, '_>) -> bool {
-        decoder.restart(value.at);
+        decoder.restart(value.at());
         if let Some(slot) = self.slot() {
             let is_default = slot.has_default && take_null(decoder);
             return !is_default
@@ -176,8 +178,8 @@ impl Checker {
             _ if decoder.leniency.drop_unknown => None,
             _ => object.refuses_key(schema, &key),
         };
-        let found = &decoder.lexer.text[value.at.pos..value.end];
-        problem.map(|problem| decoder.log.fault(problem, Some(value.at.pos), Some(found))).is_some()
+        let found = &decoder.lexer.text[value.start..value.end];
+        problem.map(|problem| decoder.log.fault(problem, Some(value.start), Some(found))).is_some()
     }
 
     /// Reads the finished items of the list whose path, past `skipped` keys, is `wanted`.
@@ -195,7 +197,10 @@ impl Checker {
             if path.to_string() != wanted {
                 continue;
             }
-            for (index, slot, at) in list.items.drain(..) {
+            for (index, at) in list.items.drain(..) {
+                let Some(slot) = list.slot.as_ref().and_then(|list| list.item(schema, index)) else {
+                    continue;
+                };
                 decoder.restart(at);
                 // An item is never left out for want of credit.
                 let credit =

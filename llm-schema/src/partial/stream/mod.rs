@@ -140,7 +140,9 @@ impl<T> Stream<T> {
             self.refuse(Problem::TooLarge { limit }, None);
             return Progress::Advanced;
         }
-        self.scan();
+        if self.is_behind || !self.scanner.absorb(&self.text, self.text.len() - chunk.len()) {
+            self.scan();
+        }
         let has_restarted = self.refocus();
         match self.follow() {
             _ if has_restarted => Progress::Restarted,
@@ -182,7 +184,11 @@ impl<T> Stream<T> {
         let Some((focus, first)) = self.scanner.focus().zip(self.draft.first_span) else { return false };
         let (halt, mut has_grown) = (focus.halt, false);
         let new = first + self.draft.spans..focus.spans_end.unwrap_or(self.scanner.tape.spans.len());
-        if !new.is_empty() && !self.draft.checker.is_whole {
+        // A key alone shows nothing, and is checked with its value.
+        let (spans, string) =
+            (self.scanner.tape.spans.get(new.clone()).unwrap_or_default(), self.scanner.open_string());
+        let is_just_key = matches!(spans, [span] if span.kind == SpanKind::Key) && string.is_none();
+        if !spans.is_empty() && !is_just_key && !self.draft.checker.is_whole {
             self.checking(|draft, scanner, context| {
                 for span in scanner.tape.spans.get(new).unwrap_or_default() {
                     if !draft.checker.is_whole {
@@ -200,7 +206,11 @@ impl<T> Stream<T> {
                 .slot()
                 .is_some_and(|slot| slot.is_number(followed(&self.schema, &self.options)))
         };
-        let string = self.scanner.open_string().filter(|_| !self.draft.checker.is_whole && !is_number());
+        let is_shown = |(start, _): &(usize, usize)| {
+            self.draft.string.is_some_and(|(shown, _)| shown == *start)
+                || !self.draft.checker.is_whole && !is_number()
+        };
+        let string = string.filter(is_shown);
         has_grown |= std::mem::replace(&mut self.draft.string, string) != string && string.is_some();
         if let Some(halt) = halt.filter(|_| self.draft.checker.violation.is_none()) {
             self.refuse(halt.cause.problem(self.options.max_depth), Some(halt.at));

@@ -54,10 +54,11 @@ impl Slot {
         matches!(self.ty(schema).core().shape(), Shape::List(_))
     }
 
-    /// The slot of a tuple's item.
+    /// The slot of a list's item. None where only the whole list can tell, as in an untagged enum.
     pub fn item(&self, schema: &Schema, index: usize) -> Option<Self> {
         let ty = self.ty(schema).core();
         match ty.shape() {
+            Shape::List(_) => Some(self.each(schema)),
             Shape::Record(record) if record.body.form == Form::Tuple => {
                 Some(Self::of(ty, record.body.fields.get(index)?))
             }
@@ -66,7 +67,7 @@ impl Slot {
     }
 
     /// The slot of a list's items or a map's values.
-    pub fn each(&self, schema: &Schema) -> Self {
+    fn each(&self, schema: &Schema) -> Self {
         let ty = self.ty(schema);
         let of_newtypes =
             ty.layers().flat_map(|layer| layer.shape().bodies()).flat_map(|body| body.fields.iter());

@@ -29,7 +29,7 @@ impl View {
         lexer: &mut Lexer<'_>,
     ) {
         for span in &spans[self.shown..] {
-            lexer.restart(span.at);
+            lexer.restart(span.at());
             match span.kind {
                 SpanKind::Open(bracket) => {
                     self.put(
