@@ -28,6 +28,7 @@ mod lookalikes;
 mod messages;
 mod numerals;
 mod openai;
+mod packaging;
 mod pins;
 mod repairs;
 mod round_trip;
