@@ -19,7 +19,7 @@ pub fn derive_llm_schema(input: TokenStream) -> TokenStream {
     let mistakes = Mistakes::default();
     let container = attributes::container(&input, &mistakes);
     checks::container(&container, &mistakes);
-    emit::derive(&container, mistakes.combined()).into()
+    emit::derive(container, mistakes.combined()).into()
 }
 
 /// Defines `is_email` in the library, which then accepts just the addresses that the derive does. A

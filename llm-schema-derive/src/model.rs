@@ -156,6 +156,14 @@ impl Container {
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.bodies().into_iter().flat_map(|body| &body.fields)
     }
+
+    pub fn fields_mut(&mut self) -> impl Iterator<Item = &mut Field> {
+        let bodies = match &mut self.data {
+            Data::Struct(body) | Data::Converted(body) => vec![body],
+            Data::Enum { variants, .. } => variants.iter_mut().map(|variant| &mut variant.body).collect(),
+        };
+        bodies.into_iter().flat_map(|body| &mut body.fields)
+    }
 }
 
 impl Names {

@@ -114,6 +114,7 @@ pub mod __private {
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};
     pub use crate::schema::shape::{Body, Enum, Field, Form, Preset, Record, Role, Shape, Tagging, Variant};
     pub use crate::schema::shared::Shared::Static;
+    pub use crate::types::Gate;
     pub use crate::types::checks::{Supplies, checked, passes, run_check};
     pub use crate::types::conversion::{ByFromStr, ByTryFrom, Converted, OneWay, Probe, Revertible};
     pub use crate::types::holder::HasItems;

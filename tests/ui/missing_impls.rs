@@ -23,4 +23,16 @@ struct WrongCheck {
     number: u8,
 }
 
+#[derive(LlmSchema)]
+struct Nested {
+    #[llm(min_len = 1)]
+    foreign: Option<Vec<(u8, Foreign)>>,
+}
+
+#[derive(LlmSchema)]
+struct NoWire {
+    #[llm(from = Foreign)]
+    number: u8,
+}
+
 fn main() {}

@@ -4,6 +4,7 @@ mod assertions;
 mod bounds;
 mod codec;
 mod constants;
+mod gates;
 mod read;
 mod shape;
 mod walk;
@@ -27,8 +28,10 @@ struct Items {
     free: TokenStream,
 }
 
-pub fn derive(container: &Container, mistakes: Option<syn::Error>) -> TokenStream {
-    let generics = bounds::generics(container, mistakes.is_none());
+pub fn derive(mut container: Container, mistakes: Option<syn::Error>) -> TokenStream {
+    let generics = bounds::generics(&container, mistakes.is_none());
+    let gates = gates::install(&mut container);
+    let container = &container;
     let Items { schema, unrolled, free } =
         mistakes.map_or_else(|| items(container), |errors| stub(container, &errors));
     let Container { ident, krate, .. } = container;
@@ -57,6 +60,7 @@ pub fn derive(container: &Container, mistakes: Option<syn::Error>) -> TokenStrea
                 #unrolled
             }
 
+            #gates
             #free
         };
     }

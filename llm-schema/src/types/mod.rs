@@ -172,6 +172,9 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     /// Each field's Rust name and wire name; none after a derive that failed.
     #[doc(hidden)]
     const __NAMES: Option<&'static [(&'static str, &'static str)]> = Some(&[]);
+    /// What generated code passes to [`Gate`].
+    #[doc(hidden)]
+    const __OPEN: bool = true;
     // Generated code reaches a field's type through this trait alone, so that a missing
     // implementation gives one error.
     #[doc(hidden)]
@@ -219,6 +222,16 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     fn __check(&self, rules: &[Rule], log: &mut Log) {
         Walk::check(Self::__SHAPE, rules, log, &|walk| self.__walk(walk));
     }
+}
+
+/// Names a type by way of a constant, so that the name is silently invalid if the constant is.
+pub trait Gate<const OPEN: bool> {
+    /// The same type.
+    type Itself: ?Sized;
+}
+
+impl<T: ?Sized> Gate<true> for T {
+    type Itself = T;
 }
 
 /// A type's own way to be read.
