@@ -1,7 +1,7 @@
 //! A type after its attributes are read: final names, and each constraint with its span.
 
 use proc_macro2::TokenStream;
-use syn::{Expr, Generics, Ident, LitStr, Member, Path, Type, WherePredicate};
+use syn::{Expr, ExprPath, Generics, Ident, LitStr, Member, Path, Type, WherePredicate};
 
 use crate::literal::Literal;
 
@@ -142,6 +142,18 @@ pub struct Constant {
 pub enum Conversion {
     FromStr(Ident),
     TryFrom(Box<Type>),
+    ViaSerde(Box<Type>, Functions),
+}
+
+/// What serde calls in place of a field's own `Deserialize` and `Serialize`.
+pub enum Functions {
+    Own,
+    /// `with = "module"`.
+    Module(ExprPath),
+    Named {
+        deserialize: ExprPath,
+        serialize: Option<ExprPath>,
+    },
 }
 
 impl Container {

@@ -96,6 +96,9 @@ pub mod __private {
     pub use std::primitive::{bool, str, u64, usize};
     pub use std::str::FromStr;
 
+    pub use serde::de::{Deserialize, DeserializeOwned};
+    pub use serde_json::value::Serializer as ValueSerializer;
+
     pub use crate::compile_time::contradiction::{
         Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_step, states,
     };
@@ -119,5 +122,8 @@ pub mod __private {
     pub use crate::types::conversion::{ByFromStr, ByTryFrom, Converted, OneWay, Probe, Revertible};
     pub use crate::types::holder::HasItems;
     pub use crate::types::pins::{drift, wire_name};
+    pub use crate::types::via_serde::{
+        MaybeSerialize, Serializable, Unserializable, cannot_serialize, via_serde,
+    };
     pub use crate::types::walk::Walk;
 }

@@ -40,3 +40,4 @@ mod streaming;
 mod support;
 mod surroundings;
 mod tables;
+mod via_serde;

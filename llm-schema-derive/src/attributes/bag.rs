@@ -35,7 +35,7 @@ fn entries(input: ParseStream<'_>, into: &mut Vec<Entry>) -> syn::Result<()> {
             Value::List(list)
         } else if input.parse::<Option<Token![=]>>()?.is_none() {
             Value::Flag
-        } else if key == "from" && !input.peek(LitStr) {
+        } else if (key == "from" || key == "via_serde") && !input.peek(LitStr) {
             Value::Type(input.parse()?)
         } else {
             Value::Expr(input.parse()?)

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::spanned::Spanned;
-use syn::{Expr, Fields, Ident, LitStr, Member, Path};
+use syn::{Expr, Fields, Ident, LitStr, Member, Path, parse_quote_spanned};
 
 use super::bag::{Bag, Entry, Value};
 use super::keys::{Namespace, Place};
@@ -14,7 +14,7 @@ use super::rules::rules;
 use crate::case::Case;
 use crate::literal::Literal;
 use crate::mistakes::Mistakes;
-use crate::model::{Body, Field, Form, Names, Preset, Skipped};
+use crate::model::{Body, Conversion, Field, Form, Functions, Names, Preset, Skipped};
 
 /// What a type or a variant says of all its fields.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surrou
     let is_skipped =
         [llm.flag("skip"), serde.flag("skip"), serde.flag("skip_deserializing")].iter().any(Option::is_some);
     // Serde's rule for telling a transparent struct's one field from its companions.
-    let is_companion = around.transparent.is_some() && (has_own_default || is_phantom(&ty));
+    let is_companion = around.transparent.is_some() && (has_own_default || is_named(&ty, "PhantomData"));
     if is_skipped || is_companion {
         let default = default.unwrap_or_else(|| Preset::OfType(Ident::new("skip", ty.span())));
         body.skipped.push(Skipped { member, ty, default });
@@ -77,8 +77,17 @@ fn add_field(body: &mut Body, field: &syn::Field, member: Member, around: Surrou
         serde.finish_unused();
         return llm.finish_because("a skipped field is neither shown nor read");
     }
-    let rules = rules(&mut llm, &field.attrs, around.ids);
-    if rules.levels().any(|rules| rules.conversion.is_some()) {
+    let mut rules = rules(&mut llm, &field.attrs, around.ids);
+    if let Some(Conversion::ViaSerde(wire, functions)) = &mut rules.conversion {
+        *functions = serde_functions(&mut serde);
+        // Else a model would have to make up a value for an optional field.
+        if is_named(&ty, "Option") && !is_named(wire, "Option") {
+            **wire = parse_quote_spanned!(wire.span()=> ::core::option::Option<#wire>);
+        }
+    } else if rules
+        .levels()
+        .any(|rules| matches!(rules.conversion, Some(Conversion::FromStr(_) | Conversion::TryFrom(_))))
+    {
         serde.all("with");
         serde.all("deserialize_with");
     }
@@ -120,8 +129,22 @@ fn gives_llm_default(attribute: &syn::Attribute) -> bool {
         .is_some()
 }
 
-fn is_phantom(ty: &syn::Type) -> bool {
-    matches!(ty, syn::Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData"))
+fn is_named(ty: &syn::Type, name: &str) -> bool {
+    match ty {
+        syn::Type::Group(group) => is_named(&group.elem, name),
+        syn::Type::Path(ty) => ty.path.segments.last().is_some_and(|last| last.ident == name),
+        _ => false,
+    }
+}
+
+fn serde_functions(serde: &mut Bag<'_>) -> Functions {
+    let [module, deserialize, serialize] =
+        ["with", "deserialize_with", "serialize_with"].map(|key| serde.syntax(key).map(|(_, path)| path));
+    match (module, deserialize) {
+        (_, Some(deserialize)) => Functions::Named { deserialize, serialize },
+        (Some(module), None) => Functions::Module(module),
+        (None, None) => Functions::Own,
+    }
 }
 
 fn preset(expr: Expr) -> Preset {

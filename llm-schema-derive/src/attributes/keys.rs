@@ -15,7 +15,7 @@ pub enum Place {
 }
 
 const RULES: &str = "desc unchecked_desc unit ge gt le lt multiple_of trim lowercase uppercase min_len max_len \
-                     regex format one_of unique each check from_str from";
+                     regex format one_of unique each check from_str from via_serde";
 
 /// Keys of serde that leave the reading of a value as it is.
 const IGNORED: &str =
@@ -93,10 +93,10 @@ impl Namespace {
         let home = Place::ALL.into_iter().find(|&home| self.has(key, home));
         Some(match (self, key, home) {
             (Self::Serde, "with" | "deserialize_with", _) => format!(
-                "`LlmSchema` cannot run serde's `{key}`; say how to read the field with `#[llm(from_str)]` or `#[llm(from = Type)]`"
+                "`LlmSchema` cannot see what serde's `{key}` reads; name that type with `#[llm(via_serde = Type)]`"
             ),
             (Self::Serde, "remote" | "variant_identifier" | "field_identifier", _) => format!(
-                "`LlmSchema` does not support serde's `{key}`; derive it on a plain type, and read this one with `#[llm(from = Type)]`"
+                "`LlmSchema` does not support serde's `{key}`; derive it on a plain type, and read this one with `#[llm(via_serde = Type)]`"
             ),
             (Self::Llm, _, _) if Self::Serde.has(key, place) && place != Place::Each => {
                 format!("write this as `#[serde({key})]`, which `LlmSchema` honours")

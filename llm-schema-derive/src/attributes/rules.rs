@@ -8,7 +8,7 @@ use super::bag::{Bag, Value, string_literal};
 use super::description::{description, text};
 use super::keys::Place;
 use crate::literal::ungrouped;
-use crate::model::{Constant, Conversion, Rules};
+use crate::model::{Constant, Conversion, Functions, Rules};
 
 /// `ids` counts the type's constants so far.
 pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> Rules {
@@ -95,13 +95,15 @@ pub fn checks(llm: &mut Bag<'_>) -> Vec<Expr> {
 }
 
 fn conversion(llm: &mut Bag<'_>) -> Option<Conversion> {
-    match (llm.flag("from_str"), llm.syntax("from")) {
-        (Some(_), Some((second, wire))) => {
-            llm.mistakes.at(second, "`from_str` and `from` each say how to read the value; keep one");
-            Some(Conversion::TryFrom(wire))
-        }
-        (from_str, from) => {
-            from_str.map(Conversion::FromStr).or(from.map(|(_, wire)| Conversion::TryFrom(wire)))
-        }
-    }
+    let given = [
+        llm.flag("from_str").map(|key| (key.clone(), Conversion::FromStr(key))),
+        llm.syntax("from").map(|(key, wire)| (key, Conversion::TryFrom(wire))),
+        llm.syntax("via_serde").map(|(key, wire)| (key, Conversion::ViaSerde(wire, Functions::Own))),
+    ];
+    let kept = given.into_iter().flatten().reduce(|(first, _), (second, conversion)| {
+        llm.mistakes
+            .at(&second, format!("`{first}` and `{second}` each say how to read the value; keep one"));
+        (second, conversion)
+    });
+    kept.map(|(_, conversion)| conversion)
 }

@@ -6,7 +6,7 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Generics, Ident, Type, TypePath, WherePredicate, parse_quote};
 
-use crate::model::{Container, Conversion, Field, Preset};
+use crate::model::{Container, Conversion, Field, Functions, Preset};
 
 /// Whether the tokens mean something only inside the type's own impl.
 pub fn is_generic(container: &Container, tokens: &impl ToTokens) -> bool {
@@ -67,8 +67,9 @@ impl Bounds<'_> {
         let Some(conversion) = field.rules.levels().find_map(|rules| rules.conversion.as_ref()) else {
             return self.visit_type(&field.ty);
         };
-        let converted = innermost(&field.ty);
-        if let Conversion::TryFrom(wire) = conversion {
+        let is_whole = matches!(field.rules.conversion, Some(Conversion::ViaSerde(..)));
+        let converted = if is_whole { &field.ty } else { innermost(&field.ty) };
+        if let Conversion::TryFrom(wire) | Conversion::ViaSerde(wire, _) = conversion {
             self.visit_type(wire);
         }
         if is_generic(self.container, converted) {
@@ -77,6 +78,8 @@ impl Bounds<'_> {
                 Conversion::TryFrom(wire) => {
                     parse_quote!(#converted: __llm::TryFrom<#wire, Error: __llm::Display>)
                 }
+                Conversion::ViaSerde(_, Functions::Own) => parse_quote!(#converted: __llm::DeserializeOwned),
+                Conversion::ViaSerde(..) => return,
             });
         }
     }

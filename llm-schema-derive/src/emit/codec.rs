@@ -5,14 +5,16 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Type};
 
-use super::at;
+use super::{at, via_serde};
 use crate::literal::{Literal, ungrouped};
 use crate::model::{Conversion, Field, Preset, Rules};
 
-fn method(conversion: &Conversion) -> TokenStream {
-    match conversion {
-        Conversion::FromStr(key) => quote_spanned!(at(key)=> __llm::ByFromStr),
-        Conversion::TryFrom(wire) => quote!(__llm::ByTryFrom<#wire>),
+/// The conversion, if it is one that reaches into options and collections.
+fn method(rules: &Rules) -> Option<TokenStream> {
+    match rules.conversion.as_ref()? {
+        Conversion::FromStr(key) => Some(quote_spanned!(at(key)=> __llm::ByFromStr)),
+        Conversion::TryFrom(wire) => Some(quote!(__llm::ByTryFrom<#wire>)),
+        Conversion::ViaSerde(..) => None,
     }
 }
 
@@ -23,7 +25,9 @@ pub fn wire(field: &Field) -> TokenStream {
 
 fn wire_of(ty: TokenStream, rules: &Rules) -> TokenStream {
     let converts = |rules: &&Rules| rules.levels().any(|rules| rules.conversion.is_some());
-    if let Some(method) = rules.conversion.as_ref().map(method) {
+    if let Some(Conversion::ViaSerde(wire, _)) = &rules.conversion {
+        wire.to_token_stream()
+    } else if let Some(method) = method(rules) {
         quote_spanned!(ty.span()=> <#ty as __llm::Converted<#method, _>>::Wire)
     } else if let Some(items) = rules.items().filter(converts) {
         let item = wire_of(item_of(&ty), items);
@@ -47,7 +51,9 @@ pub fn of(field: &Field) -> TokenStream {
 }
 
 fn codec_of(ty: &TokenStream, rules: &Rules) -> TokenStream {
-    let codec = if let Some(method) = rules.conversion.as_ref().map(method) {
+    let codec = if let Some(Conversion::ViaSerde(wire, functions)) = &rules.conversion {
+        via_serde::codec(ty, wire, functions)
+    } else if let Some(method) = method(rules) {
         let revert = quote!(|__leaf| {
             use __llm::{OneWay as _, Revertible as _};
             (&__llm::Probe(__leaf, __llm::PhantomData::<#method>)).revert()

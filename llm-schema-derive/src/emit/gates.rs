@@ -51,7 +51,7 @@ fn read_as(field: &mut Field) -> Option<&mut Type> {
     match conversion(&mut field.rules) {
         None => Some(&mut field.ty),
         Some(Conversion::FromStr(_)) => None,
-        Some(Conversion::TryFrom(wire)) => Some(wire),
+        Some(Conversion::TryFrom(wire) | Conversion::ViaSerde(wire, _)) => Some(wire),
     }
 }
 

@@ -7,6 +7,7 @@ mod constants;
 mod gates;
 mod read;
 mod shape;
+mod via_serde;
 mod walk;
 
 use proc_macro2::{Span, TokenStream};

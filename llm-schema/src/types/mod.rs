@@ -42,6 +42,7 @@ pub(crate) mod pins;
 mod scalars;
 mod text;
 mod tuples;
+pub(crate) mod via_serde;
 pub(crate) mod walk;
 mod wrappers;
 
@@ -74,8 +75,8 @@ use crate::schema::shape::Shape;
     message = "a model cannot be asked for `{Self}`: it does not implement `LlmSchema`",
     label = "no schema for this type",
     note = "derive `LlmSchema` on a type of your own",
-    note = "read another crate's type with `#[llm(from_str)]` or `#[llm(from = Type)]`, or turn on its feature: \
-            chrono, indexmap, jiff, rust_decimal, url, uuid"
+    note = "read another crate's type with `#[llm(from_str)]`, `#[llm(from = Type)]` or `#[llm(via_serde = Type)]`, \
+            or turn on its feature: chrono, indexmap, jiff, rust_decimal, url, uuid"
 )]
 pub trait LlmSchema: Unroll + Sized + 'static {
     /// The Chinese instruction that tells a model what to write, rendered once.
