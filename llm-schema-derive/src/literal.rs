@@ -23,6 +23,31 @@ pub fn ungrouped(expr: &Expr) -> &Expr {
     }
 }
 
+/// Whether the expression is made only of literals, constants and constructors. Rust's naming
+/// conventions tell those from functions.
+pub fn is_constant(expr: &Expr) -> bool {
+    match ungrouped(expr) {
+        Expr::Lit(_) | Expr::Const(_) => true,
+        Expr::Path(path) => path
+            .path
+            .segments
+            .last()
+            .is_some_and(|last| last.ident.to_string().starts_with(char::is_uppercase)),
+        Expr::Unary(unary) => is_constant(&unary.expr),
+        Expr::Cast(cast) => is_constant(&cast.expr),
+        Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+        Expr::Array(array) => array.elems.iter().all(is_constant),
+        Expr::Tuple(tuple) => tuple.elems.iter().all(is_constant),
+        Expr::Call(call) => is_constant(&call.func) && call.args.iter().all(is_constant),
+        Expr::Struct(own) => own.rest.is_none() && own.fields.iter().all(|field| is_constant(&field.expr)),
+        Expr::MethodCall(call) => {
+            ["into", "to_owned", "to_string", "to_vec"].iter().any(|copy| call.method == copy)
+                && is_constant(&call.receiver)
+        }
+        _ => false,
+    }
+}
+
 impl Literal {
     pub fn of(expr: &Expr) -> Option<Self> {
         match ungrouped(expr) {

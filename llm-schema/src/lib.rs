@@ -115,7 +115,9 @@ pub mod __private {
     pub use crate::runtime::blueprint::Edge;
     pub use crate::schema::number::Number;
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};
-    pub use crate::schema::shape::{Body, Enum, Field, Form, Preset, Record, Role, Shape, Tagging, Variant};
+    pub use crate::schema::shape::{
+        Body, Computation, Enum, Field, Form, Preset, Record, Role, Shape, Tagging, Variant,
+    };
     pub use crate::schema::shared::Shared::Static;
     pub use crate::types::Gate;
     pub use crate::types::checks::{Supplies, checked, passes, run_check};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use insta::assert_snapshot;
-use llm_schema::{Language, LlmSchema, Style};
+use llm_schema::{Dialect, Language, LlmSchema, Style};
 use llm_schema_tests::types::{Action, CityData, EmailAction, Intent, Ranking};
 
 use crate::shapes;
@@ -93,4 +93,34 @@ pub struct Constraints {
 #[test]
 fn every_constraint_is_stated() {
     assert_snapshot!(every_style::<Constraints>());
+}
+
+#[test]
+fn a_default_that_may_change_is_not_frozen() {
+    fn today() -> jiff::civil::Date {
+        jiff::civil::date(2031, 5, 6)
+    }
+    #[derive(LlmSchema)]
+    struct Day(jiff::civil::Date);
+    impl Default for Day {
+        fn default() -> Self {
+            Self(today())
+        }
+    }
+    const LIMIT: u8 = 77;
+    #[derive(LlmSchema)]
+    struct Form {
+        #[llm(default = today)]
+        _date: jiff::civil::Date,
+        #[llm(default = today().year())]
+        _year: i16,
+        #[llm(default)]
+        _day: Day,
+        #[llm(default = LIMIT + 1)]
+        _limit: u8,
+    }
+    let in_dialect = Form::llm_schema().json_schema_for(Dialect::OpenAi, Language::Chinese).unwrap();
+    for text in [every_style::<Form>(), in_dialect.to_string()] {
+        assert!(!text.contains("2031") && text.contains("默认值78"), "{text}");
+    }
 }

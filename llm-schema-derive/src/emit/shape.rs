@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 
 use super::codec;
 use super::constants::{Kind, side};
+use crate::literal::is_constant;
 use crate::model::{Body, Container, Data, Field, Form, Names, Preset, Role, Rules, Tagging, Text};
 
 /// A constant slice. The block lets its items come from calls.
@@ -131,7 +132,16 @@ fn preset(field: &Field, preset: &Preset) -> TokenStream {
         Preset::Expr(expr) => source(expr.to_token_stream()),
     };
     let (codec, value) = (codec::of(field), codec::value(&field.ty, preset));
-    quote!(__llm::Preset::Computed { source: #source, value: || __llm::Codec::json(&#codec, &#value) })
+    let origin = match preset {
+        Preset::OfType(_) => quote!(TypeDefault),
+        Preset::Expr(expr) if is_constant(expr) => quote!(Constant),
+        _ => quote!(Call),
+    };
+    quote!(__llm::Preset::Computed {
+        source: #source,
+        value: || __llm::Codec::json(&#codec, &#value),
+        origin: __llm::Computation::#origin,
+    })
 }
 
 /// An expression as a fingerprint sees it: without spaces, which the compiler prints as it likes,

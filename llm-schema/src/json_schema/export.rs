@@ -279,7 +279,7 @@ impl Writer<'_> {
             true => property.spec.is_nullable && !property.can_leave_out_null(),
             false => property.spec.is_nullable || !property.is_required,
         };
-        let absence = match default.filter(|default| **default != Json::Null) {
+        let absence = match default.filter(|default| **default != Json::Null && !property.default_may_vary) {
             Some(default) => Some(Remark::Default(Some(default.to_string()))),
             None if is_nullable => Some(Remark::Nullable),
             None => (!property.is_required).then_some(Remark::Default(None)),

@@ -128,7 +128,7 @@ impl Sketcher<'_> {
     fn field(&self, ty: Type<'_>, field: &Field, outer: &[Rule]) -> Sketch {
         let mut sketch = self.value(ty.child(field.child), &rule::merged(outer, &field.rules));
         let is_nullable = sketch.remarks().contains(&Remark::Nullable);
-        match field.default.as_ref().map(|default| default.text()) {
+        match field.default.as_ref().map(|default| default.text().filter(|_| default.is_constant())) {
             Some(Some(default)) if is_nullable && default == "null" => {}
             Some(default) => {
                 // "Null if there is none" would contradict the default.

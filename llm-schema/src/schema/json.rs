@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::moment::Moment;
 use super::number::Number;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +81,16 @@ impl Json {
                 Self::Object(members.into_iter().map(|(key, value)| (key, value.without_opaque())).collect())
             }
             scalar => scalar,
+        }
+    }
+
+    /// Whether a date or a time is anywhere in the value.
+    pub(crate) fn has_moment(&self) -> bool {
+        match self {
+            Self::Text(text) => text.split('[').next().and_then(Moment::parse).is_some(),
+            Self::List(items) => items.iter().any(Self::has_moment),
+            Self::Object(members) => members.iter().any(|(_, value)| value.has_moment()),
+            _ => false,
         }
     }
 

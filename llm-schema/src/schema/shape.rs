@@ -120,7 +120,16 @@ pub enum Preset {
     /// JSON text, read as a reply's would be.
     Written(Text),
     /// A Rust expression. Its source is all that a fingerprint can see of it.
-    Computed { source: &'static str, value: fn() -> Json },
+    Computed { source: &'static str, value: fn() -> Json, origin: Computation },
+}
+
+/// What a computed value comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Computation {
+    Constant,
+    /// The field type's `Default`.
+    TypeDefault,
+    Call,
 }
 
 #[derive(Clone, Debug)]
@@ -273,6 +282,16 @@ impl Preset {
                 let first = value();
                 (first.identity()? == value().identity()?).then_some(first)
             }
+        }
+    }
+
+    /// Whether the value is known to be the same tomorrow. Two calls cannot show that of `today()`.
+    pub(crate) fn is_constant(&self) -> bool {
+        match self {
+            Self::Written(_) => true,
+            Self::Computed { origin: Computation::Constant, .. } => true,
+            Self::Computed { origin: Computation::TypeDefault, value, .. } => !value().has_moment(),
+            Self::Computed { origin: Computation::Call, .. } => false,
         }
     }
 

@@ -5,7 +5,7 @@ use super::{Draft, Importer, record};
 use crate::schema::graph::NodeId;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
-use crate::schema::shape::{Field, Form, ListKind, Preset, Shape};
+use crate::schema::shape::{Computation, Field, Form, ListKind, Preset, Shape};
 use crate::schema::shared::Text;
 
 /// The fields of a struct or a tuple so far.
@@ -121,7 +121,7 @@ impl<'d> Importer<'d> {
             None if is_optional && member.key.is_some() => None,
             None if is_optional && details.defaults_to_null => Some(Preset::Written("null".into())),
             // The value has no JSON, so a key that the reply leaves out stays out.
-            None => Some(Preset::Computed { source: "", value: || Json::Opaque }),
+            None => Some(Preset::Computed { source: "", value: || Json::Opaque, origin: Computation::Call }),
             stated => stated,
         };
         fields.all.push(Field {

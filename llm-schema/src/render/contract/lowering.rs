@@ -200,6 +200,7 @@ impl Lowering {
             spec: self.value(child, &rule::merged(outer, &field.rules)).described(&field.description),
             is_required: field.default.is_none() && !child.is_optional(),
             default: field.default.as_ref().map(|default| default.stable().unwrap_or(Json::Opaque)),
+            default_may_vary: field.default.as_ref().is_some_and(|default| !default.is_constant()),
             examples: field.examples.iter().filter_map(|example| example.stable()).collect(),
         }
     }

@@ -64,6 +64,8 @@ pub(crate) struct Property {
     pub is_required: bool,
     /// `Json::Opaque` for a default that cannot be shown.
     pub default: Option<Json>,
+    /// The default may be another tomorrow, so no wording states it.
+    pub default_may_vary: bool,
     pub examples: Vec<Json>,
 }
 
@@ -105,6 +107,7 @@ impl Property {
             spec,
             is_required: true,
             default: None,
+            default_may_vary: false,
             examples: Vec::new(),
         }
     }
