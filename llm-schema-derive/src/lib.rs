@@ -4,6 +4,7 @@ mod attributes;
 mod case;
 mod checks;
 mod emit;
+mod format;
 mod literal;
 mod mistakes;
 mod model;
@@ -22,10 +23,10 @@ pub fn derive_llm_schema(input: TokenStream) -> TokenStream {
     emit::derive(container, mistakes.combined()).into()
 }
 
-/// Defines `is_email` in the library, which then accepts just the addresses that the derive does. A
+/// Defines `Format` in the library, which then accepts just the texts that the derive does. A
 /// procedural macro's crate cannot export a function.
 #[doc(hidden)]
 #[proc_macro]
-pub fn __define_is_email(_: TokenStream) -> TokenStream {
-    include_str!("checks/email.rs").parse().expect("this crate compiled the same text")
+pub fn __define_formats(_: TokenStream) -> TokenStream {
+    include_str!("format.rs").parse().expect("this crate compiled the same text")
 }

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::{Expr, ExprPath, Generics, Ident, LitStr, Member, Path, Type, WherePredicate};
 
+use crate::format::Format;
 use crate::literal::Literal;
 
 pub struct Container {
@@ -123,7 +124,7 @@ pub struct Rules {
     pub min_len: Option<Constant>,
     pub max_len: Option<Constant>,
     pub regex: Option<(Ident, LitStr)>,
-    pub email: Option<Ident>,
+    pub format: Option<(Ident, Format)>,
     pub one_of: Option<(Ident, Vec<LitStr>)>,
     pub unique: Option<Ident>,
     pub each: Option<(Ident, Box<Rules>)>,

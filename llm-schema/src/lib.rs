@@ -113,6 +113,7 @@ pub mod __private {
     pub use crate::decode::tuple::tuple;
     pub use crate::decode::untagged::Identity;
     pub use crate::runtime::blueprint::Edge;
+    pub use crate::schema::format::Format;
     pub use crate::schema::number::Number;
     pub use crate::schema::rule::{Limit, Pattern, PatternCell, Rule, Side, merged};
     pub use crate::schema::shape::{

@@ -17,6 +17,7 @@ mod exchange;
 mod export;
 mod fallback;
 mod foreign;
+mod formats;
 mod fuzzed;
 mod hygiene;
 mod import;

@@ -12,4 +12,14 @@ struct Addresses {
     chinese: String,
 }
 
+#[derive(LlmSchema)]
+struct Identities {
+    #[llm(format = "id_card", example = "110105194912310021")]
+    person: String,
+    #[llm(each(format = "uscc"), default = ["91350100M000100Y44"])]
+    companies: Vec<String>,
+    #[llm(format = "mobile")]
+    phone: u64,
+}
+
 fn main() {}

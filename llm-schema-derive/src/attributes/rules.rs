@@ -7,6 +7,7 @@ use syn::{Attribute, Expr, Ident, LitStr};
 use super::bag::{Bag, Value, string_literal};
 use super::description::{description, text};
 use super::keys::Place;
+use crate::format::Format;
 use crate::literal::ungrouped;
 use crate::model::{Constant, Conversion, Functions, Rules};
 
@@ -35,7 +36,7 @@ pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> 
         min_len,
         max_len,
         regex: llm.string("regex"),
-        email: email(llm),
+        format: format(llm),
         one_of: one_of(llm),
         unique: llm.flag("unique"),
         each: each(llm, ids),
@@ -52,16 +53,10 @@ fn one_end(llm: &Bag<'_>, inclusive: Option<Constant>, exclusive: Option<Constan
     inclusive.or(exclusive)
 }
 
-fn email(llm: &mut Bag<'_>) -> Option<Ident> {
-    let (key, format) = llm.string("format")?;
-    if format.value() != "email" {
-        llm.mistakes.at(
-            format,
-            "the only format is \"email\"; for others, use a type such as `Url`, or `regex` or `check`",
-        );
-        return None;
-    }
-    Some(key)
+fn format(llm: &mut Bag<'_>) -> Option<(Ident, Format)> {
+    let (key, name) = llm.string("format")?;
+    let format = Format::named(&name.value()).map_err(|message| llm.mistakes.at(name, message));
+    Some((key, format.ok()?))
 }
 
 fn one_of(llm: &mut Bag<'_>) -> Option<(Ident, Vec<LitStr>)> {

@@ -1,6 +1,5 @@
 //! The mistakes that show without knowing any type. The rest are assertions in the emitted code.
 
-mod email;
 pub mod stale;
 mod text;
 

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use super::email::is_email;
 use crate::literal::Literal;
 use crate::mistakes::Mistakes;
 use crate::model::{Field, Preset, Rules};
@@ -49,9 +48,11 @@ fn broken_rule(literal: &Literal, rules: &Rules) -> Option<&'static str> {
             let text = rules.normalized(text);
             let regex = rules.regex.as_ref().and_then(|(_, source)| Regex::new(&source.value()).ok());
             let breaks_regex = regex.is_some_and(|regex| !regex.is_match(&text));
-            breaks_regex
-                .then_some("regex")
-                .or((rules.email.is_some() && !is_email(&text)).then_some("format"))
+            breaks_regex.then_some("regex").or(rules
+                .format
+                .as_ref()
+                .is_some_and(|(_, format)| !format.accepts(&text))
+                .then_some("format"))
         }
         Literal::List(items) => {
             let repeats = rules.unique.is_some()

@@ -128,8 +128,7 @@ impl Writer<'_> {
         fn first<T>(pair: &Option<(Ident, T)>) -> Option<&Ident> {
             pair.as_ref().map(|(key, _)| key)
         }
-        let of_text =
-            [&rules.trim, &rules.lowercase, &rules.uppercase, &rules.email].into_iter().flatten().next();
+        let of_text = [&rules.trim, &rules.lowercase, &rules.uppercase].into_iter().flatten().next();
         let subjects = [
             (
                 key(&rules.lower).or(key(&rules.upper)),
@@ -147,7 +146,7 @@ impl Writer<'_> {
                 "text, a list, a set or a map; for a number use `ge` or `le`",
             ),
             (
-                of_text.or(first(&rules.regex)).or(first(&rules.one_of)),
+                of_text.or(first(&rules.format)).or(first(&rules.regex)).or(first(&rules.one_of)),
                 quote!(Text),
                 "text; for items use `each(...)`",
             ),

@@ -1,7 +1,7 @@
 //! The type as constant data.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::LitStr;
 use syn::ext::IdentExt;
 
@@ -203,7 +203,10 @@ pub fn rules(rules: &Rules, of_items: bool, container: &Container) -> TokenStrea
     add(rules.min_len.as_ref().map(|len| len.value(Kind::Length, container)).map(|len| quote!(MinLen(#len))));
     add(rules.max_len.as_ref().map(|len| len.value(Kind::Length, container)).map(|len| quote!(MaxLen(#len))));
     add(rules.regex.as_ref().map(|(_, source)| pattern(source)).map(|pattern| quote!(Pattern(#pattern))));
-    add(rules.email.as_ref().map(|_| quote!(Email)));
+    add(rules.format.as_ref().map(|(_, format)| {
+        let variant = format_ident!("{format:?}");
+        quote!(Format(__llm::Format::#variant))
+    }));
     add(rules.one_of.as_ref().map(|(_, choices)| {
         let choices = slice(choices.iter().map(|choice| quote!(__llm::Static(#choice))));
         quote!(OneOf(__llm::Static(#choices)))

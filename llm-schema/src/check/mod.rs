@@ -117,7 +117,7 @@ pub(crate) fn text(text: &str, rules: &[Rule], report: &mut dyn FnMut(Problem)) 
             Rule::Pattern(pattern) if !pattern.regex().is_match(text) => {
                 Problem::Pattern(pattern.source.clone())
             }
-            Rule::Email if !is_email(text) => Problem::Email,
+            Rule::Format(format) if !format.accepts(text) => Problem::Format(*format),
             Rule::OneOf(choices) if choices.iter().all(|choice| **choice != *text) => {
                 Problem::NotAmong(choices.to_vec())
             }
@@ -128,8 +128,6 @@ pub(crate) fn text(text: &str, rules: &[Rule], report: &mut dyn FnMut(Problem)) 
     }
     passes
 }
-
-llm_schema_derive::__define_is_email!();
 
 #[inline]
 pub(crate) fn length(actual: usize, wanted: Length, of: Counted, report: &mut dyn FnMut(Problem)) -> bool {

@@ -4,6 +4,7 @@
 //! input only for types that use it. The numbers that mark each case are written out, so that
 //! reordering an enum changes nothing.
 
+use crate::schema::format::Format;
 use crate::schema::moment::MomentKind;
 use crate::schema::number::Number;
 use crate::schema::rule::{Limit, Rule, Side};
@@ -96,7 +97,8 @@ impl Hash {
             Rule::MinLen(len) => self.mark(10).int(*len as u64),
             Rule::MaxLen(len) => self.mark(11).int(*len as u64),
             Rule::Pattern(pattern) => self.mark(12).text(&pattern.source),
-            Rule::Email => self.mark(13),
+            Rule::Format(Format::Email) => self.mark(13),
+            Rule::Format(format) => self.mark(17).str(format.name()),
             Rule::OneOf(choices) => each!(self.mark(14), choices.constant(), text),
             Rule::Unique => self.mark(15),
             Rule::Only(value) => self.mark(32).mark(*value as u8),

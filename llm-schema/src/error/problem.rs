@@ -1,6 +1,7 @@
 //! The causes of an issue, as data that each language words for itself.
 
 use super::issue::Code;
+use crate::schema::format::Format;
 use crate::schema::number::Number;
 use crate::schema::rule::{Length, Range};
 use crate::schema::shape::TextKind;
@@ -55,7 +56,7 @@ pub enum Problem {
         of: Counted,
     },
     Pattern(Text),
-    Email,
+    Format(Format),
     Malformed(TextKind),
     /// What `FromStr` or `TryFrom` said.
     Unconvertible(String),
@@ -137,7 +138,7 @@ impl Problem {
             Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Unrepresentable => Code::Range,
             Self::Length { .. } => Code::Length,
             Self::Pattern(_) => Code::Pattern,
-            Self::Email | Self::Malformed(_) | Self::Unconvertible(_) => Code::Format,
+            Self::Format(_) | Self::Malformed(_) | Self::Unconvertible(_) => Code::Format,
             Self::Repeated { .. } => Code::Unique,
             Self::Custom(_) => Code::Custom,
         }

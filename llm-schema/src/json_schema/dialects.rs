@@ -3,6 +3,7 @@
 use crate::error::problem::Counted;
 use crate::locale::Remark;
 use crate::options::Dialect;
+use crate::schema::format::Format;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Length, Limit};
 use crate::schema::shape::TextKind;
@@ -78,7 +79,7 @@ enum Keyword {
     /// Any other `minItems` and `maxItems`.
     ItemCount,
     PortablePattern,
-    /// `date`, `date-time`, `duration`, `email` and `uuid`.
+    /// `date`, `date-time`, `duration`, `email`, `ipv4`, `ipv6` and `uuid`.
     CommonFormat,
     UriFormat,
 }
@@ -94,7 +95,7 @@ impl Keyword {
             Remark::Length(Length { min: 0 | 1, max: None }, Counted::Items) => Self::NonEmpty,
             Remark::Length(_, Counted::Items) => Self::ItemCount,
             Remark::Pattern(source) if is_portable(source) => Self::PortablePattern,
-            Remark::Email
+            Remark::Format(Format::Email | Format::Ipv4 | Format::Ipv6)
             | Remark::Spelling(
                 TextKind::Moment(MomentKind::Date | MomentKind::Timestamp)
                 | TextKind::Duration

@@ -98,7 +98,7 @@ impl Keywords {
             Remark::Pattern(_) => "pattern",
             Remark::MultipleOf(_) => "multipleOf",
             Remark::OneOf(_) => "enum",
-            Remark::Email | Remark::Spelling(_) => "format",
+            Remark::Format(_) | Remark::Spelling(_) => "format",
             _ => return true,
         };
         self.get(keyword).is_none()
@@ -133,7 +133,7 @@ impl Keywords {
             Remark::Lowercased => self.add("x-lowercase", Json::Bool(true)),
             Remark::Uppercased => self.add("x-uppercase", Json::Bool(true)),
             Remark::Pattern(source) => self.text("pattern", source),
-            Remark::Email => self.text("format", "email"),
+            Remark::Format(format) => self.text("format", format.name()),
             Remark::Spelling(kind) => FORMATS
                 .iter()
                 .filter(|(_, known)| known == kind)

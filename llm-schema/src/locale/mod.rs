@@ -8,6 +8,7 @@ pub(crate) mod words;
 pub(crate) mod zh;
 
 use crate::error::problem::{Counted, Problem, Wanted};
+use crate::schema::format::Format;
 use crate::schema::json::quoted;
 use crate::schema::number::Number;
 use crate::schema::rule::{Length, Range};
@@ -50,7 +51,7 @@ pub(crate) enum Remark {
     Lowercased,
     Uppercased,
     Pattern(Text),
-    Email,
+    Format(Format),
     Spelling(TextKind),
     OneOf(Vec<Choice>),
     /// The variant that stands for every name not listed.

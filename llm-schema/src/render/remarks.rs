@@ -45,7 +45,7 @@ fn of_rule(rule: &Rule) -> Option<Remark> {
         Rule::Lowercase => Remark::Lowercased,
         Rule::Uppercase => Remark::Uppercased,
         Rule::Pattern(pattern) => Remark::Pattern(pattern.source.clone()),
-        Rule::Email => Remark::Email,
+        Rule::Format(format) => Remark::Format(*format),
         Rule::OneOf(names) => {
             let choices = names.iter().map(|name| Choice { name: name.clone(), description: String::new() });
             Remark::OneOf(choices.collect())

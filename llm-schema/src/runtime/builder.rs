@@ -188,8 +188,11 @@ fn subject(rule: &Rule) -> Option<(Subject, &'static str)> {
         Rule::MinLen(_) | Rule::MaxLen(_) => (Subject::TextOrCollection, "text, a list or a map"),
         Rule::Unique => (Subject::List, "a list"),
         Rule::Each(_) => (Subject::Collection, "a list or a map"),
-        Rule::Trim | Rule::Lowercase | Rule::Uppercase | Rule::Pattern(_) | Rule::Email | Rule::OneOf(_) => {
-            (Subject::Text, "text")
-        }
+        Rule::Trim
+        | Rule::Lowercase
+        | Rule::Uppercase
+        | Rule::Pattern(_)
+        | Rule::Format(_)
+        | Rule::OneOf(_) => (Subject::Text, "text"),
     })
 }

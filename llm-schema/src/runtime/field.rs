@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Schema;
+use crate::schema::format::Format;
 use crate::schema::json::Json;
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;
@@ -152,7 +153,12 @@ impl Field {
 
     /// An email address.
     pub fn email(self) -> Self {
-        self.with(Ok(Rule::Email))
+        self.with(Ok(Rule::Format(Format::Email)))
+    }
+
+    /// Text in a format: `email`, `id_card`, `uscc`, `mobile`, `ipv4`, `ipv6` or `ip`.
+    pub fn format(self, name: &str) -> Self {
+        self.with(Format::named(name).map(Rule::Format))
     }
 
     /// One of these texts.

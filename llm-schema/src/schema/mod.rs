@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "public only to generated code")]
 
 pub(crate) mod assembly;
+pub(crate) mod format;
 pub(crate) mod graph;
 pub(crate) mod json;
 pub(crate) mod members;

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use regex::Regex;
 
+use super::format::Format;
 use super::moment::Moment;
 use super::number::Number;
 use super::shape::IntRange;
@@ -25,7 +26,7 @@ pub enum Rule {
     MinLen(usize),
     MaxLen(usize),
     Pattern(Pattern),
-    Email,
+    Format(Format),
     OneOf(Shared<[Text]>),
     Unique,
     /// The only boolean allowed. It comes from an imported `const`.
@@ -51,7 +52,7 @@ impl Rule {
             Self::MinLen(_) => (8, "min_len"),
             Self::MaxLen(_) => (9, "max_len"),
             Self::Pattern(_) => (10, "regex"),
-            Self::Email => (11, "email"),
+            Self::Format(_) => (11, "format"),
             Self::OneOf(_) => (12, "one_of"),
             Self::Only(_) => (12, "const"),
             Self::Unique => (13, "unique"),

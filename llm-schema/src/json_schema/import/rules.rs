@@ -6,6 +6,7 @@ use super::document::{Imported, Place};
 use super::patterns::{without_calendar, without_look_ahead};
 use crate::compile_time::contradiction::holds;
 use crate::json_schema::keywords::BOUNDS;
+use crate::schema::format::Format;
 use crate::schema::json::Json;
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;
@@ -86,7 +87,7 @@ fn spelling(place: &mut Place<'_>, respelt: fn(&str) -> Cow<'_, str>, rules: &mu
     }
     if place.peek("format").and_then(Json::as_text) == Some("email") {
         place.take_with_repeats("format");
-        rules.push(Rule::Email);
+        rules.push(Rule::Format(Format::Email));
     }
     while place.peek("enum").is_some() {
         rules.push(Rule::OneOf(place.texts("enum")?.into_iter().map(Into::into).collect()));

@@ -7,6 +7,7 @@ pub(super) mod words;
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
 
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
+use crate::schema::format::Format;
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Length, Limit, Range, Side};
@@ -66,7 +67,7 @@ impl Locale for English {
             Remark::Lowercased => "read as lower case".into(),
             Remark::Uppercased => "read as upper case".into(),
             Remark::Pattern(source) => format!("matching the regex {} ", pattern_line(source)),
-            Remark::Email => "an email address".into(),
+            Remark::Format(format) => format_noun(*format).into(),
             Remark::Spelling(kind) => spelling(*kind).into(),
             Remark::OneOf(choices) => {
                 format!("one of {}", choices.iter().map(choice).collect::<Vec<_>>().join(", "))
@@ -137,7 +138,10 @@ impl Locale for English {
             }
             Problem::Length { wanted, actual, of } => format!("{}, not {actual}", length(*wanted, *of)),
             Problem::Pattern(source) => format!("a match for the regex {}", pattern_line(source)),
-            Problem::Email => "an email address".into(),
+            Problem::Format(format @ (Format::IdCard | Format::Uscc)) => {
+                format!("{} with its check character, copied exactly", format_noun(*format))
+            }
+            Problem::Format(format) => format_noun(*format).into(),
             Problem::Malformed(kind) => spelling(*kind).into(),
             Problem::Repeated { first: Some(first) } => format!("no repeat of the item at index {first}"),
             Problem::Repeated { first: None } => "distinct items".into(),
@@ -186,7 +190,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::NotAmong(_) | Problem::OtherThan(_) => "not an allowed value",
         Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Unrepresentable => "out of range",
         Problem::Length { .. } => "wrong length",
-        Problem::Pattern(_) | Problem::Email | Problem::Malformed(_) | Problem::Unconvertible(_) => {
+        Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "wrong format"
         }
         Problem::Repeated { .. } => "repeated item",
@@ -270,5 +274,17 @@ fn spelling(kind: TextKind) -> &'static str {
         TextKind::Duration => "an ISO 8601 duration as PTnHnMnS",
         TextKind::Uuid => "a UUID",
         TextKind::Url => "an absolute URL",
+    }
+}
+
+fn format_noun(format: Format) -> &'static str {
+    match format {
+        Format::Email => "an email address",
+        Format::IdCard => "an 18-character Chinese ID card number",
+        Format::Uscc => "an 18-character unified social credit code",
+        Format::Mobile => "an 11-digit Chinese mobile number",
+        Format::Ipv4 => "an IPv4 address",
+        Format::Ipv6 => "an IPv6 address",
+        Format::Ip => "an IPv4 or IPv6 address",
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod words;
 
 use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
+use crate::schema::format::Format;
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
 use crate::schema::rule::{Length, Limit, Range, Side};
@@ -64,7 +65,7 @@ impl Locale for Chinese {
             Remark::Lowercased => "会转为小写".into(),
             Remark::Uppercased => "会转为大写".into(),
             Remark::Pattern(source) => format!("须匹配正则 {} ", pattern_line(source)),
-            Remark::Email => "邮箱地址".into(),
+            Remark::Format(format) => format_noun(*format).into(),
             Remark::Spelling(kind) => spelling(*kind).into(),
             Remark::OneOf(choices) => {
                 let all: Vec<_> = choices.iter().map(choice).collect();
@@ -137,7 +138,10 @@ impl Locale for Chinese {
                 format!("应有{}，实际{actual}{}", length(*wanted, *of), measure(*of))
             }
             Problem::Pattern(source) => format!("应匹配正则 {} ", pattern_line(source)),
-            Problem::Email => "应为有效的邮箱地址".into(),
+            Problem::Format(format @ (Format::IdCard | Format::Uscc)) => {
+                format!("应为有效的{}，请逐位核对", format_noun(*format))
+            }
+            Problem::Format(format) => format!("应为有效的{}", format_noun(*format)),
             Problem::Malformed(kind) => format!("应为有效的{}", spelling(*kind)),
             Problem::Repeated { first: Some(first) } => format!("应与第{}项不同", first + 1),
             Problem::Repeated { first: None } => "应各不相同".into(),
@@ -181,7 +185,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::OutOfRange { .. } | Problem::Unrepresentable => "超出范围",
         Problem::NotMultiple(_) => "数值不符",
         Problem::Length { .. } => "长度不符",
-        Problem::Pattern(_) | Problem::Email | Problem::Malformed(_) | Problem::Unconvertible(_) => {
+        Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "格式不对"
         }
         Problem::Repeated { .. } => "内容重复",
@@ -265,5 +269,17 @@ fn spelling(kind: TextKind) -> &'static str {
         TextKind::Duration => "ISO 8601时长，格式PTnHnMnS",
         TextKind::Uuid => "UUID",
         TextKind::Url => "完整网址",
+    }
+}
+
+fn format_noun(format: Format) -> &'static str {
+    match format {
+        Format::Email => "邮箱地址",
+        Format::IdCard => "18位身份证号",
+        Format::Uscc => "18位统一社会信用代码",
+        Format::Mobile => "11位手机号",
+        Format::Ipv4 => "IPv4地址",
+        Format::Ipv6 => "IPv6地址",
+        Format::Ip => "IPv4或IPv6地址",
     }
 }
