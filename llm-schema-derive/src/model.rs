@@ -118,6 +118,7 @@ pub struct Rules {
     pub lower: Option<Constant>,
     pub upper: Option<Constant>,
     pub multiple_of: Option<Constant>,
+    pub decimal_places: Option<Constant>,
     pub trim: Option<Ident>,
     pub lowercase: Option<Ident>,
     pub uppercase: Option<Ident>,
@@ -126,6 +127,8 @@ pub struct Rules {
     pub regex: Option<(Ident, LitStr)>,
     pub format: Option<(Ident, Format)>,
     pub one_of: Option<(Ident, Vec<LitStr>)>,
+    /// `one_of`, where its choices are numbers.
+    pub numbers: Vec<Constant>,
     pub unique: Option<Ident>,
     pub each: Option<(Ident, Box<Rules>)>,
     pub checks: Vec<Expr>,

@@ -100,10 +100,11 @@ pub mod __private {
     pub use serde_json::value::Serializer as ValueSerializer;
 
     pub use crate::compile_time::contradiction::{
-        Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_step, states,
+        Given, Subject, agrees_inside, applies, constrained, has_length, has_room, holds, is_places, is_step,
+        states,
     };
     pub use crate::compile_time::fingerprint::{fold, of_shape};
-    pub use crate::compile_time::literal::{Literal, default_meets, is_of_type, meets};
+    pub use crate::compile_time::literal::{Literal, can_choose, default_meets, is_of_type, meets};
     pub use crate::compile_time::outline::{CheckDepth, Depth, Outline, Unroll, Unrolled};
     pub use crate::decode::codec::{Codec, FieldState, no_default};
     pub use crate::decode::decoder::Decoder;

@@ -6,6 +6,7 @@ mod cache;
 mod calls;
 mod cases;
 mod checks;
+mod choices;
 mod conversions;
 mod damage;
 mod dates;

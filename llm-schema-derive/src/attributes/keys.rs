@@ -14,8 +14,8 @@ pub enum Place {
     Each,
 }
 
-const RULES: &str = "desc unchecked_desc unit ge gt le lt multiple_of trim lowercase uppercase min_len max_len \
-                     regex format one_of unique each check from_str from via_serde";
+const RULES: &str = "desc unchecked_desc unit ge gt le lt multiple_of decimal_places trim lowercase uppercase \
+                     min_len max_len regex format one_of unique each check from_str from via_serde";
 
 /// Keys of serde that leave the reading of a value as it is.
 const IGNORED: &str =

@@ -8,7 +8,7 @@ use super::bag::{Bag, Value, string_literal};
 use super::description::{description, text};
 use super::keys::Place;
 use crate::format::Format;
-use crate::literal::ungrouped;
+use crate::literal::{Literal, ungrouped};
 use crate::model::{Constant, Conversion, Functions, Rules};
 
 /// `ids` counts the type's constants so far.
@@ -17,12 +17,13 @@ pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> 
         let (key, expr) = llm.expr(key)?;
         Some(Constant { key, expr, id: ids.replace(ids.get() + 1) })
     };
-    let [ge, gt, le, lt, multiple_of, min_len, max_len] =
-        ["ge", "gt", "le", "lt", "multiple_of", "min_len", "max_len"].map(&mut constant);
+    let [ge, gt, le, lt, multiple_of, decimal_places, min_len, max_len] =
+        ["ge", "gt", "le", "lt", "multiple_of", "decimal_places", "min_len", "max_len"].map(&mut constant);
     let (lowercase, uppercase) = (llm.flag("lowercase"), llm.flag("uppercase"));
     if let (Some(_), Some(second)) = (&lowercase, &uppercase) {
         llm.mistakes.at(second, "`lowercase` and `uppercase` contradict each other; keep one");
     }
+    let (one_of, numbers) = choices(llm, ids).unwrap_or_default();
     Rules {
         description: description(llm, attributes),
         unchecked_description: llm.flag("unchecked_desc").is_some(),
@@ -30,6 +31,7 @@ pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> 
         lower: one_end(llm, ge, gt),
         upper: one_end(llm, le, lt),
         multiple_of,
+        decimal_places,
         trim: llm.flag("trim"),
         lowercase,
         uppercase,
@@ -37,7 +39,8 @@ pub fn rules(llm: &mut Bag<'_>, attributes: &[Attribute], ids: &Cell<usize>) -> 
         max_len,
         regex: llm.string("regex"),
         format: format(llm),
-        one_of: one_of(llm),
+        one_of,
+        numbers,
         unique: llm.flag("unique"),
         each: each(llm, ids),
         checks: checks(llm),
@@ -59,18 +62,30 @@ fn format(llm: &mut Bag<'_>) -> Option<(Ident, Format)> {
     Some((key, format.ok()?))
 }
 
-fn one_of(llm: &mut Bag<'_>) -> Option<(Ident, Vec<LitStr>)> {
+type Choices = (Option<(Ident, Vec<LitStr>)>, Vec<Constant>);
+
+/// The texts or the numbers of `one_of`.
+fn choices(llm: &mut Bag<'_>, ids: &Cell<usize>) -> Option<Choices> {
     let (key, expr) = llm.expr("one_of")?;
-    let choices = match ungrouped(&expr) {
-        Expr::Array(array) if !array.elems.is_empty() => {
-            array.elems.iter().map(|item| string_literal(item).cloned()).collect()
-        }
-        _ => None,
+    let items: Vec<_> = match ungrouped(&expr) {
+        Expr::Array(array) => array.elems.iter().collect(),
+        _ => Vec::new(),
     };
-    if choices.is_none() {
-        llm.mistakes.at(expr, "expected one or more strings, as in `one_of = [\"a\", \"b\"]`");
+    let texts: Vec<_> = items.iter().filter_map(|item| string_literal(item).cloned()).collect();
+    let may_be_number = |item: &&Expr| matches!(Literal::of(item), None | Some(Literal::Number(_)));
+    if !items.is_empty() && texts.len() == items.len() {
+        Some((Some((key, texts)), Vec::new()))
+    } else if !items.is_empty() && items.iter().all(may_be_number) {
+        let constant =
+            |item: &Expr| Constant { key: key.clone(), expr: item.clone(), id: ids.replace(ids.get() + 1) };
+        Some((None, items.into_iter().map(constant).collect()))
+    } else {
+        llm.mistakes.at(
+            expr,
+            "expected one or more strings or numbers, as in `one_of = [\"a\", \"b\"]` or `one_of = [6, 13]`",
+        );
+        None
     }
-    Some((key, choices?))
 }
 
 fn each(llm: &mut Bag<'_>, ids: &Cell<usize>) -> Option<(Ident, Box<Rules>)> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use crate::literal::Literal;
+use crate::literal::{Literal, Numeral};
 use crate::mistakes::Mistakes;
 use crate::model::{Field, Preset, Rules};
 
@@ -38,6 +38,15 @@ fn choices(rules: &Rules, mistakes: &Mistakes) {
             mistakes.at(choice, format!("this choice breaks the field's `{key}`; change one of them"));
         } else if !seen.insert(text) {
             mistakes.at(choice, "this choice is listed twice; keep one");
+        }
+    }
+    for choice in &rules.numbers {
+        if let Some(Literal::Number(Numeral(digits))) = Literal::of(&choice.expr) {
+            let is_padded = digits.contains('.') && !digits.contains(['e', 'E']);
+            let digits = if is_padded { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
+            if !seen.insert(digits.to_owned()) {
+                mistakes.at(&choice.expr, "this choice is listed twice; keep one");
+            }
         }
     }
 }

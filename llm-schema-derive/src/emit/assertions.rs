@@ -88,6 +88,7 @@ impl Writer<'_> {
             self.definitions(rules);
             self.subjects(rules, &seen);
             self.limits(rules, &seen);
+            self.numbers(rules, &outline);
             self.newtypes(rules, &outline);
             if is_generic(self.container, &seen) {
                 self.limits(rules, &quote!(__llm::None));
@@ -112,7 +113,11 @@ impl Writer<'_> {
 
     fn definitions(&mut self, rules: &Rules) {
         let limits = [&rules.lower, &rules.upper, &rules.multiple_of].map(|constant| (constant, Kind::Limit));
-        let lengths = [&rules.min_len, &rules.max_len].map(|constant| (constant, Kind::Length));
+        let lengths =
+            [&rules.min_len, &rules.max_len, &rules.decimal_places].map(|constant| (constant, Kind::Length));
+        let choices =
+            rules.numbers.iter().filter_map(|choice| choice.definition(Kind::Limit, self.container));
+        self.written.free.extend(choices);
         for (constant, kind) in limits.into_iter().chain(lengths) {
             self.written
                 .free
@@ -139,6 +144,16 @@ impl Writer<'_> {
                 first(&rules.unit).or(key(&rules.multiple_of)),
                 quote!(Number),
                 "a number; for items use `each(...)`",
+            ),
+            (
+                rules.numbers.first().map(|choice| &choice.key),
+                quote!(Number),
+                "a number, or string literals for text; for items use `each(...)`",
+            ),
+            (
+                key(&rules.decimal_places),
+                quote!(Fractional),
+                "a float or a `Decimal`; for items use `each(...)`",
             ),
             (
                 key(&rules.min_len).or(key(&rules.max_len)),
@@ -204,6 +219,19 @@ impl Writer<'_> {
             let message =
                 format!("no value of the field's type meets {}; widen the lengths", all.join(" and "));
             self.assert(at(&last.expr), quote!(__llm::has_length(#seen, #min, #max)), &message);
+        }
+    }
+
+    fn numbers(&mut self, rules: &Rules, outline: &TokenStream) {
+        if let Some(places) = &rules.decimal_places {
+            let value = places.value(Kind::Length, self.container);
+            self.assert(at(&places.expr), quote!(__llm::is_places(#value)), "`decimal_places` is at most 28");
+        }
+        for choice in &rules.numbers {
+            let (limit, all) =
+                (choice.value(Kind::Limit, self.container), shape::rules(rules, false, self.container));
+            let message = "this choice breaks the field's type or its other constraints; change one of them";
+            self.assert(at(&choice.expr), quote!(__llm::can_choose(#outline, #all, #limit)), message);
         }
     }
 

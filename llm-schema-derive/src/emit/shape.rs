@@ -197,6 +197,11 @@ pub fn rules(rules: &Rules, of_items: bool, container: &Container) -> TokenStrea
         .as_ref()
         .map(|step| step.value(Kind::Limit, container))
         .map(|step| quote!(MultipleOf(#step.number()))));
+    add(rules
+        .decimal_places
+        .as_ref()
+        .map(|places| places.value(Kind::Length, container))
+        .map(|places| quote!(DecimalPlaces(#places))));
     add(rules.trim.as_ref().map(|_| quote!(Trim)));
     add(rules.lowercase.as_ref().map(|_| quote!(Lowercase)));
     add(rules.uppercase.as_ref().map(|_| quote!(Uppercase)));
@@ -210,6 +215,11 @@ pub fn rules(rules: &Rules, of_items: bool, container: &Container) -> TokenStrea
     add(rules.one_of.as_ref().map(|(_, choices)| {
         let choices = slice(choices.iter().map(|choice| quote!(__llm::Static(#choice))));
         quote!(OneOf(__llm::Static(#choices)))
+    }));
+    add((!rules.numbers.is_empty()).then(|| {
+        let limits = rules.numbers.iter().map(|choice| choice.value(Kind::Limit, container));
+        let choices = slice(limits.map(|limit| quote!(#limit.number())));
+        quote!(OneOfNumbers(__llm::Static(#choices)))
     }));
     add(rules.unique.as_ref().map(|_| quote!(Unique)));
     add(rules

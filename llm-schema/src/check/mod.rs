@@ -35,6 +35,8 @@ pub(crate) fn number_passes(value: Number, rules: &[Rule]) -> bool {
                 passes &= value.compare(*limit).is_some_and(|order| side.admits(order));
             }
             Rule::MultipleOf(step) => passes &= value.is_multiple_of(*step),
+            Rule::DecimalPlaces(places) => passes &= value.is_multiple_of(Number::last_place(*places)),
+            Rule::OneOfNumbers(choices) => passes &= choices.contains(&value),
             _ => {}
         }
     }
@@ -52,12 +54,15 @@ pub(crate) fn number(value: Number, rules: &[Rule], report: &mut dyn FnMut(Probl
     if !in_bounds(Limit::Number(value), rules) {
         report(out_of(Range::of(rules), rules));
     }
-    for rule in rules {
-        if let Rule::MultipleOf(step) = rule
-            && !value.is_multiple_of(*step)
-        {
-            report(Problem::NotMultiple(*step));
-        }
+    for rule in rules.iter().filter(|rule| !number_passes(value, std::slice::from_ref(rule))) {
+        report(match rule {
+            Rule::MultipleOf(step) => Problem::NotMultiple(*step),
+            Rule::DecimalPlaces(places) => Problem::NotMultiple(Number::last_place(*places)),
+            Rule::OneOfNumbers(choices) => {
+                Problem::NotAmongNumbers { choices: choices.clone(), value: Box::new(value) }
+            }
+            _ => continue,
+        });
     }
     false
 }

@@ -5,7 +5,7 @@
 
 use super::outline::{Outline, same_text};
 use crate::schema::moment::{Moment, MomentKind};
-use crate::schema::number::{Number, Whole};
+use crate::schema::number::{MOST_PLACES, Number, Whole};
 use crate::schema::rule::{Limit, Rule, Side};
 use crate::schema::shape::{FloatWidth, ListKind, Shape, TextKind};
 
@@ -13,6 +13,8 @@ use crate::schema::shape::{FloatWidth, ListKind, Shape, TextKind};
 #[derive(Clone, Copy, Debug)]
 pub enum Subject {
     Number,
+    /// A number that may have a fraction.
+    Fractional,
     NumberOrDate,
     Text,
     TextOrCollection,
@@ -36,8 +38,9 @@ pub const fn applies(shape: Seen<'_>, subject: Subject) -> bool {
         Some(shape) if matches!(subject, S::Scalar) => {
             !matches!(shape, Shape::Any | Shape::List(_) | Shape::Map | Shape::Record(_))
         }
-        Some(Shape::Integer(_) | Shape::Float(_) | Shape::Decimal) => {
-            matches!(subject, S::Number | S::NumberOrDate)
+        Some(Shape::Integer(_)) => matches!(subject, S::Number | S::NumberOrDate),
+        Some(Shape::Float(_) | Shape::Decimal) => {
+            matches!(subject, S::Number | S::Fractional | S::NumberOrDate)
         }
         Some(Shape::Text(TextKind::Moment(_) | TextKind::Zoned)) => matches!(subject, S::NumberOrDate),
         Some(Shape::Text(TextKind::Duration)) => false,
@@ -75,6 +78,10 @@ const fn bounds(limit: Moment, kind: MomentKind) -> bool {
 pub const fn is_step(shape: Seen<'_>, step: Limit) -> bool {
     !applies(shape, Subject::Number)
         || matches!(step, Limit::Number(number) if number.approximate() > 0.0) && holds(shape, step)
+}
+
+pub const fn is_places(places: usize) -> bool {
+    places <= MOST_PLACES
 }
 
 pub type End = Option<(Side, Limit)>;

@@ -63,6 +63,10 @@ impl Hash {
         }
     }
 
+    const fn choice(self, number: &Number) -> Self {
+        self.number(*number)
+    }
+
     const fn limit(self, limit: Limit) -> Self {
         match limit {
             Limit::Number(number) => self.number(number),
@@ -100,6 +104,8 @@ impl Hash {
             Rule::Format(Format::Email) => self.mark(13),
             Rule::Format(format) => self.mark(17).str(format.name()),
             Rule::OneOf(choices) => each!(self.mark(14), choices.constant(), text),
+            Rule::OneOfNumbers(choices) => each!(self.mark(18), choices.constant(), choice),
+            Rule::DecimalPlaces(places) => self.mark(19).int(*places as u64),
             Rule::Unique => self.mark(15),
             Rule::Only(value) => self.mark(32).mark(*value as u8),
             Rule::Each(rules) => each!(self.mark(16), rules.constant(), rule),

@@ -1,6 +1,6 @@
 //! Whether a literal default or example is a valid value, decided at compile time.
 
-use super::contradiction::holds;
+use super::contradiction::{Subject, applies, holds};
 use super::outline::{Outline, same_text};
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;
@@ -93,6 +93,14 @@ pub const fn meets(outline: Outline, mut rules: &[Rule], literal: Literal) -> bo
     }
 }
 
+/// Whether a number in `one_of` is a value that the field can have. It passes on a field that is no
+/// number, which is another mistake.
+pub const fn can_choose(outline: Outline, rules: &[Rule], choice: Limit) -> bool {
+    let shape = outline.core().shape;
+    !applies(shape, Subject::Number)
+        || holds(shape, choice) && meets(outline, rules, Literal::Number(choice.number()))
+}
+
 /// Whether `Default::default()` meets the rules, for the types whose default is known: zero or empty.
 pub const fn default_meets(outline: Outline, rules: &[Rule]) -> bool {
     let default = match outline.shape {
@@ -131,7 +139,13 @@ const fn meets_rule(outline: Outline, rule: &Rule, literal: Literal) -> bool {
             Some(moment) => side.admits(moment.compare(*limit)),
             None => true,
         },
-        (Rule::MultipleOf(step), Literal::Number(number)) => is_multiple(number, *step),
+        (Rule::MultipleOf(step), Literal::Number(number)) => is_multiple(number, *step, 1e-6),
+        (Rule::DecimalPlaces(places), Literal::Number(number)) => {
+            is_multiple(number, Number::last_place(*places), 1e-14)
+        }
+        (Rule::OneOfNumbers(choices), Literal::Number(number)) => {
+            is_among_numbers(number, choices.constant())
+        }
         (Rule::MinLen(min), Literal::Text(text)) => characters(text) >= *min,
         (Rule::MaxLen(max), Literal::Text(text)) => characters(text) <= *max,
         (Rule::MinLen(min), Literal::List(items)) => items.len() >= *min,
@@ -152,14 +166,25 @@ const fn is_among(text: &str, mut choices: &[Text]) -> bool {
     false
 }
 
-const fn is_multiple(number: Number, step: Number) -> bool {
+const fn is_among_numbers(number: Number, mut choices: &[Number]) -> bool {
+    while let [choice, rest @ ..] = choices {
+        if number.compare_constant(*choice).is_eq() {
+            return true;
+        }
+        choices = rest;
+    }
+    false
+}
+
+const fn is_multiple(number: Number, step: Number, precision: f64) -> bool {
     if let (Some(number), Some(step)) = (number.whole(), step.whole()) {
         return step.magnitude == 0 || number.magnitude % step.magnitude == 0;
     }
     // Without decimal printing, only a clear miss can be told. The reader checks exactly.
     let ratio = (number.approximate() / step.approximate()).abs();
-    let miss = (ratio - (ratio + 0.5) as u128 as f64).abs();
-    !miss.is_finite() || miss <= 1e-6 * ratio
+    let miss = if ratio < u64::MAX as f64 { (ratio - (ratio + 0.5) as u128 as f64).abs() } else { 0.0 };
+    let precision = if matches!(number, Number::Single(_)) { precision.max(1e-6) } else { precision };
+    !ratio.is_finite() || miss <= precision * ratio
 }
 
 const fn characters(text: &str) -> usize {

@@ -5,7 +5,7 @@ use crate::schema::format::Format;
 use crate::schema::number::Number;
 use crate::schema::rule::{Length, Range};
 use crate::schema::shape::TextKind;
-use crate::schema::shared::Text;
+use crate::schema::shared::{Shared, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
@@ -41,6 +41,10 @@ pub enum Problem {
         unit: Option<Text>,
     },
     NotAmong(Vec<Text>),
+    NotAmongNumbers {
+        choices: Shared<[Number]>,
+        value: Box<Number>,
+    },
     OutOfRange {
         range: Box<Range>,
         unit: Option<Text>,
@@ -134,7 +138,7 @@ impl Problem {
             Self::UnknownField { .. } | Self::UnitInKey => Code::UnknownField,
             Self::DuplicateField => Code::DuplicateField,
             Self::Type { .. } => Code::Type,
-            Self::NotAmong(_) | Self::OtherThan(_) => Code::Enum,
+            Self::NotAmong(_) | Self::NotAmongNumbers { .. } | Self::OtherThan(_) => Code::Enum,
             Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Unrepresentable => Code::Range,
             Self::Length { .. } => Code::Length,
             Self::Pattern(_) => Code::Pattern,

@@ -91,6 +91,7 @@ impl<'c> Checker<'c> {
     fn value(&mut self, spec: &'c Spec, is_nullable: bool, at: Location) {
         let (profile, path) = (self.dialect.profile(), &at.path);
         self.count(Quota::Choices, spec.choices().map_or(0, <[_]>::len), path);
+        self.count(Quota::Choices, spec.numbers().map_or(0, |numbers| numbers.len()), path);
         self.count(Quota::Unions, usize::from(is_nullable || matches!(spec.kind, Kind::Union(_))), path);
         match &spec.kind {
             Kind::Any => self.refuse(path, "a value of any type; give it a type"),

@@ -87,7 +87,7 @@ enum Keyword {
 impl Keyword {
     fn of(remark: &Remark) -> Option<Self> {
         Some(match remark {
-            Remark::OneOf(_) | Remark::Only(_) => Self::Enum,
+            Remark::OneOf(_) | Remark::OneOfNumbers(_) | Remark::Only(_) => Self::Enum,
             Remark::Range(range) if !matches!(range.lower.or(range.upper), Some((_, Limit::Moment(_)))) => {
                 Self::NumberBounds
             }

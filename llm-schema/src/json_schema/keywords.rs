@@ -97,7 +97,7 @@ impl Keywords {
         let keyword = match remark {
             Remark::Pattern(_) => "pattern",
             Remark::MultipleOf(_) => "multipleOf",
-            Remark::OneOf(_) => "enum",
+            Remark::OneOf(_) | Remark::OneOfNumbers(_) => "enum",
             Remark::Format(_) | Remark::Spelling(_) => "format",
             _ => return true,
         };
@@ -145,6 +145,9 @@ impl Keywords {
             }
             Remark::OneOf(choices) => {
                 self.add("enum", Json::List(choices.iter().map(|choice| Json::text(&choice.name)).collect()))
+            }
+            Remark::OneOfNumbers(choices) => {
+                self.add("enum", Json::List(choices.iter().copied().map(Json::Number).collect()))
             }
             Remark::Otherwise(name) => self.text("x-otherwise", name),
             Remark::Only(value) => self.add("enum", Json::List(vec![Json::Bool(*value)])),

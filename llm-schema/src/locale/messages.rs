@@ -61,7 +61,7 @@ impl std::error::Error for Error {}
 impl Issue {
     /// What would have been right, in English; for a `check` function, its message.
     pub fn expected(&self) -> String {
-        English.expectation(&self.problem)
+        English.expectation(&self.problem, self.found())
     }
 
     fn worded(&self, locale: &dyn Locale) -> String {

@@ -3,13 +3,13 @@
 pub(crate) mod dates;
 mod en;
 mod messages;
+mod shortlist;
 pub(crate) mod units;
 pub(crate) mod words;
 pub(crate) mod zh;
 
 use crate::error::problem::{Counted, Problem, Wanted};
 use crate::schema::format::Format;
-use crate::schema::json::quoted;
 use crate::schema::number::Number;
 use crate::schema::rule::{Length, Range};
 use crate::schema::shape::TextKind;
@@ -54,6 +54,7 @@ pub(crate) enum Remark {
     Format(Format),
     Spelling(TextKind),
     OneOf(Vec<Choice>),
+    OneOfNumbers(Vec<Number>),
     /// The variant that stands for every name not listed.
     Otherwise(Text),
     Unique,
@@ -111,8 +112,8 @@ pub(crate) trait Locale {
     fn remark(&self, remark: &Remark) -> String;
     /// What stands between two remarks.
     fn comma(&self) -> &'static str;
-    /// What would have been right.
-    fn expectation(&self, problem: &Problem) -> String;
+    /// What would have been right, in place of what was `found`.
+    fn expectation(&self, problem: &Problem, found: Option<&str>) -> String;
     fn complaint(&self, complaint: &Complaint<'_>) -> String;
 
     fn placeholder(&self, wanted: Wanted) -> String {
@@ -142,12 +143,12 @@ pub(crate) fn is_type_name(text: &str, wanted: Wanted) -> bool {
     Language::ALL.iter().any(|language| language.locale().noun(wanted) == text)
 }
 
-/// Names in quotes. A long list is cut, since the instruction has it whole.
 fn listed(names: &[Text], separator: &str) -> String {
-    const MOST: usize = 30;
-    let mut shown: Vec<_> = names.iter().take(MOST).map(|name| quoted(name)).collect();
-    shown.extend((names.len() > MOST).then(|| "…".to_owned()));
-    shown.join(separator)
+    shortlist::first_names(names).join(separator)
+}
+
+fn listed_numbers(numbers: &[Number], separator: &str) -> String {
+    numbers.iter().map(Number::to_string).collect::<Vec<_>>().join(separator)
 }
 
 /// `text` on one line, with single spaces.

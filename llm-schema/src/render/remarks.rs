@@ -40,6 +40,8 @@ pub(super) fn constraints(shape: &Shape, rules: &[Rule]) -> Vec<Remark> {
 fn of_rule(rule: &Rule) -> Option<Remark> {
     Some(match rule {
         Rule::MultipleOf(step) => Remark::MultipleOf(*step),
+        Rule::DecimalPlaces(places) => Remark::MultipleOf(Number::last_place(*places)),
+        Rule::OneOfNumbers(choices) => Remark::OneOfNumbers(choices.to_vec()),
         Rule::Only(value) => Remark::Only(*value),
         Rule::Trim => Remark::Trimmed,
         Rule::Lowercase => Remark::Lowercased,

@@ -6,10 +6,13 @@ use super::Schema;
 use super::field::Field;
 use super::parts::Parts;
 use crate::check;
-use crate::compile_time::contradiction::{Subject, applies, has_length, has_room, holds, is_below, is_step};
+use crate::compile_time::contradiction::{
+    Subject, applies, has_length, has_room, holds, is_below, is_places, is_step,
+};
 use crate::error::schema::{Flaws, SchemaError};
 use crate::schema::graph::Type;
 use crate::schema::json::quoted;
+use crate::schema::number::{MOST_PLACES, Number};
 use crate::schema::rule::{self, Length, Limit, Range, Rule};
 use crate::schema::shape::{self, Body, Form, Record, Shape};
 use crate::schema::shared::Text;
@@ -151,6 +154,19 @@ fn contradictions(ty: Type<'_>, rules: &[Rule], report: &mut dyn FnMut(String)) 
                 let Some(choice) = choices.iter().find(|choice| !can_match(choice)) else { continue };
                 format!("the choice {} breaks the field's other constraints", quoted(choice))
             }
+            (Rule::OneOfNumbers(choices), _) if choices.is_empty() => {
+                "`one_of` needs at least one choice".into()
+            }
+            (Rule::OneOfNumbers(choices), _) => {
+                let can_match = |choice: Number| {
+                    holds(shape, Limit::Number(choice)) && check::number_passes(choice, rules)
+                };
+                let Some(choice) = choices.iter().find(|choice| !can_match(**choice)) else { continue };
+                format!("the choice {choice} breaks the field's type or its other constraints")
+            }
+            (Rule::DecimalPlaces(places), _) if !is_places(*places) => {
+                format!("`decimal_places` is at most {MOST_PLACES}")
+            }
             (Rule::Each(items), _) => {
                 contradictions(core.child(0), items, report);
                 continue;
@@ -184,7 +200,8 @@ fn subject(rule: &Rule) -> Option<(Subject, &'static str)> {
     Some(match rule {
         Rule::Description(_) | Rule::Only(_) => return None,
         Rule::Bound(..) => (Subject::NumberOrDate, "a number or a date"),
-        Rule::Unit(_) | Rule::MultipleOf(_) => (Subject::Number, "a number"),
+        Rule::Unit(_) | Rule::MultipleOf(_) | Rule::OneOfNumbers(_) => (Subject::Number, "a number"),
+        Rule::DecimalPlaces(_) => (Subject::Fractional, "a float or a decimal"),
         Rule::MinLen(_) | Rule::MaxLen(_) => (Subject::TextOrCollection, "text, a list or a map"),
         Rule::Unique => (Subject::List, "a list"),
         Rule::Each(_) => (Subject::Collection, "a list or a map"),

@@ -136,6 +136,20 @@ impl Field {
         })
     }
 
+    /// At most this many digits after the point, not counting zeros at the end.
+    pub fn decimal_places(self, places: usize) -> Self {
+        self.with(Ok(Rule::DecimalPlaces(places)))
+    }
+
+    /// One of these numbers. The derive writes this as `one_of` too.
+    pub fn one_of_numbers(self, choices: impl IntoIterator<Item: Into<Bound>>) -> Self {
+        let numbers = choices.into_iter().map(|choice| match choice.into().0 {
+            Ok(Limit::Number(number)) => Ok(number),
+            _ => Err("`one_of_numbers` needs numbers".to_owned()),
+        });
+        self.with(numbers.collect::<Result<_, _>>().map(Rule::OneOfNumbers))
+    }
+
     /// At least this many characters or items.
     pub fn min_len(self, len: usize) -> Self {
         self.with(Ok(Rule::MinLen(len)))

@@ -60,3 +60,24 @@ pub(crate) fn nearest<'a>(written: &str, names: &'a [Text]) -> Option<&'a Text> 
     let longer = written.chars().count().max(name.chars().count());
     (distance * 2 <= longer).then_some(name)
 }
+
+/// The names that have something in common with `written`, the most alike first. A name that holds
+/// it or is held by it comes before a misspelling, as 北京市 does before 南京 for 北京.
+pub(crate) fn closest<'a>(written: &str, names: &'a [Text]) -> Vec<&'a Text> {
+    let short = |name: &str| folded_chars(name).take(LONGEST_COMPARED).collect::<String>();
+    let written = short(written);
+    let likeness = |name: &Text| {
+        let name = short(name);
+        let [shorter, longer] =
+            if name.len() < written.len() { [&name, &written] } else { [&written, &name] };
+        let (least, most) = (shorter.chars().count(), longer.chars().count().max(shorter.chars().count()));
+        // A few Latin letters are inside many names by chance.
+        let is_part = longer.contains(shorter) && (shorter.len() > 3 || least * 2 > most);
+        let spelling = 1.0 - strsim::osa_distance(&written, &name) as f64 / most.max(1) as f64;
+        spelling + f64::from(u8::from(is_part)) / 2.0
+    };
+    let mut scored: Vec<_> =
+        names.iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score > 0.0).collect();
+    scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    scored.into_iter().map(|(_, name)| name).collect()
+}

@@ -74,7 +74,22 @@ impl Whole {
 /// Every integer up to this size is an exact `f64`.
 pub(crate) const EXACT_IN_F64: u64 = 1 << 53;
 
+/// The most places that a `Decimal` has.
+pub(crate) const MOST_PLACES: usize = 28;
+
 impl Number {
+    /// What every number of so many decimal places is a multiple of: 0.01 for two.
+    pub(crate) const fn last_place(places: usize) -> Self {
+        let scale = if places < MOST_PLACES { places } else { MOST_PLACES };
+        Self::Decimal { negative: false, digits: 1, scale: scale as u32 }
+    }
+
+    /// How many decimal places a step such as 0.01 allows. None for a step such as 0.05.
+    pub(crate) fn places_of_step(self) -> Option<usize> {
+        let exact = self.exact().filter(|exact| exact.sign == 1 && exact.digits == 1)?;
+        usize::try_from(-exact.exponent).ok()
+    }
+
     #[inline]
     pub const fn signed(value: i128) -> Self {
         Whole::new(value < 0, value.unsigned_abs()).number()

@@ -1,11 +1,12 @@
 //! How the constraints on one value changed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Changes, Impact, breaking_if};
 use crate::locale::{Language, Remark};
 use crate::render::contract::{Kind, Spec};
 use crate::schema::json::quoted;
+use crate::schema::number::Number;
 use crate::schema::rule::{Length, Limit, Range, Side};
 
 pub(super) fn compare(old: &Spec, new: &Spec, changes: &mut Changes) {
@@ -38,6 +39,7 @@ pub(super) fn compare(old: &Spec, new: &Spec, changes: &mut Changes) {
         changes.add(Impact::Breaking, format!("unit changed from {} to {}", words(before), words(after)));
     }
     choices(old, new, changes);
+    numbers(old, new, changes);
     others(old, new, changes);
 }
 
@@ -105,6 +107,30 @@ fn choices(old: &Spec, new: &Spec, changes: &mut Changes) {
     }
 }
 
+fn numbers(old: &Spec, new: &Spec, changes: &mut Changes) {
+    let (before, after) = match (old.numbers(), new.numbers()) {
+        (None, None) => return,
+        (None, Some(_)) => return changes.add(Impact::Breaking, "now limited to a list of values"),
+        (Some(_), None) => return changes.add(Impact::Compatible, "no longer limited to a list of values"),
+        (Some(before), Some(after)) => (before, after),
+    };
+    for (own, other, impact, verb) in
+        [(&before, &after, Impact::Breaking, "removed"), (&after, &before, Impact::Compatible, "added")]
+    {
+        let other = sorted(other);
+        for number in own.iter().filter(|number| !other.contains(&number.canonical())) {
+            changes.add(impact, format!("value {number} {verb}"));
+        }
+    }
+    if before.len() == after.len() && before != after && sorted(&before) == sorted(&after) {
+        changes.add(Impact::Wording, "the order of the values changed");
+    }
+}
+
+fn sorted(numbers: &[Number]) -> BTreeSet<String> {
+    numbers.iter().map(|number| number.canonical()).collect()
+}
+
 /// The constraints that are either there or not.
 fn others(old: &Spec, new: &Spec, changes: &mut Changes) {
     let is_normalizing =
@@ -112,7 +138,12 @@ fn others(old: &Spec, new: &Spec, changes: &mut Changes) {
     let is_compared = |remark: &&Remark| {
         !matches!(
             remark,
-            Remark::Range(_) | Remark::InUtc | Remark::Length(..) | Remark::Unit(_) | Remark::OneOf(_)
+            Remark::Range(_)
+                | Remark::InUtc
+                | Remark::Length(..)
+                | Remark::Unit(_)
+                | Remark::OneOf(_)
+                | Remark::OneOfNumbers(_)
         )
     };
     // Text that is changed in another way may fail a check that it passed.

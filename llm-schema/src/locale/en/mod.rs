@@ -4,12 +4,14 @@ pub(super) mod dates;
 pub(super) mod notes;
 pub(super) mod words;
 
-use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
+use super::shortlist::Shortlist;
+use super::{Choice, Complaint, Frame, Locale, Remark, listed, listed_numbers, one_line, pattern_line};
 
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::format::Format;
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
+use crate::schema::number::Number;
 use crate::schema::rule::{Length, Limit, Range, Side};
 use crate::schema::shape::TextKind;
 use crate::schema::shared::Text;
@@ -61,7 +63,7 @@ impl Locale for English {
             Remark::Unit(unit) => format!("in {}", one_line(unit)),
             Remark::Range(limits) => range(limits),
             Remark::InUtc => "dates in UTC".into(),
-            Remark::MultipleOf(step) => format!("a multiple of {step}"),
+            Remark::MultipleOf(step) => multiple(*step),
             Remark::Length(wanted, of) => length(*wanted, *of),
             Remark::Trimmed => "outer whitespace is dropped".into(),
             Remark::Lowercased => "read as lower case".into(),
@@ -72,6 +74,7 @@ impl Locale for English {
             Remark::OneOf(choices) => {
                 format!("one of {}", choices.iter().map(choice).collect::<Vec<_>>().join(", "))
             }
+            Remark::OneOfNumbers(choices) => format!("one of {}", listed_numbers(choices, ", ")),
             Remark::Otherwise(name) => format!("anything else counts as {}", quoted(name)),
             Remark::Unique => "no repeats".into(),
             Remark::Only(value) => format!("always {value}"),
@@ -93,7 +96,7 @@ impl Locale for English {
         "; "
     }
 
-    fn expectation(&self, problem: &Problem) -> String {
+    fn expectation(&self, problem: &Problem, found: Option<&str>) -> String {
         let in_unit = |unit: &Option<Text>| match unit {
             Some(unit) => format!(" (in {})", one_line(unit)),
             None => String::new(),
@@ -128,9 +131,10 @@ impl Locale for English {
                 };
                 format!("{article}{}{}", self.noun(*wanted), in_unit(unit))
             }
-            Problem::NotAmong(names) => format!("one of {}", listed(names, ", ")),
+            Problem::NotAmong(names) => among(Shortlist::of_names(names, found)),
+            Problem::NotAmongNumbers { choices, value } => among(Shortlist::of_numbers(choices, **value)),
             Problem::OutOfRange { range: limits, unit } => format!("{}{}", range(limits), in_unit(unit)),
-            Problem::NotMultiple(step) => format!("a multiple of {step}"),
+            Problem::NotMultiple(step) => multiple(*step),
             Problem::OtherThan(value) => value.to_string(),
             Problem::Unrepresentable => "a finite number with fewer digits".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, of, .. } => {
@@ -161,7 +165,7 @@ impl Locale for English {
             "{path}{}{}: {expected}{}{}",
             cause(complaint.problem),
             place.unwrap_or_default(),
-            self.expectation(complaint.problem),
+            self.expectation(complaint.problem, complaint.found),
             complaint.found.map(|found| format!(", found {found}")).unwrap_or_default(),
         )
     }
@@ -187,7 +191,9 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::UnitInKey | Problem::UnitInProse => "another unit is stated",
         Problem::DuplicateField => "duplicate field",
         Problem::Type { .. } => "wrong type",
-        Problem::NotAmong(_) | Problem::OtherThan(_) => "not an allowed value",
+        Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => {
+            "not an allowed value"
+        }
         Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Unrepresentable => "out of range",
         Problem::Length { .. } => "wrong length",
         Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
@@ -214,6 +220,24 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::ControlCharacter => "a closed string, with line breaks written `\\n`",
         SyntaxError::InnerQuote => "a closed string, with inner quotes written `\\\"`",
         SyntaxError::ClosedEarly => "the closing bracket after all the content",
+    }
+}
+
+fn among(shortlist: Shortlist) -> String {
+    match shortlist {
+        Shortlist::InOrder(values) => format!("one of {}", values.join(", ")),
+        Shortlist::Nearest { values, total } => {
+            format!("one of the {total} allowed values (the nearest: {})", values.join(", "))
+        }
+    }
+}
+
+fn multiple(step: Number) -> String {
+    match step.places_of_step() {
+        Some(0) => "a whole number".into(),
+        Some(1) => "at most 1 decimal place".into(),
+        Some(places) => format!("at most {places} decimal places"),
+        None => format!("a multiple of {step}"),
     }
 }
 

@@ -5,11 +5,13 @@ pub(crate) mod money;
 pub(crate) mod numerals;
 pub(crate) mod words;
 
-use super::{Choice, Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
+use super::shortlist::Shortlist;
+use super::{Choice, Complaint, Frame, Locale, Remark, listed, listed_numbers, one_line, pattern_line};
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::format::Format;
 use crate::schema::json::quoted;
 use crate::schema::moment::MomentKind;
+use crate::schema::number::Number;
 use crate::schema::rule::{Length, Limit, Range, Side};
 use crate::schema::shape::TextKind;
 use crate::schema::shared::Text;
@@ -59,7 +61,7 @@ impl Locale for Chinese {
             Remark::Unit(unit) => format!("单位{}", one_line(unit)),
             Remark::Range(limits) => range(limits),
             Remark::InUtc => "日期按UTC计".into(),
-            Remark::MultipleOf(step) => format!("{step}的整数倍"),
+            Remark::MultipleOf(step) => places(*step).unwrap_or_else(|| format!("{step}的整数倍")),
             Remark::Length(wanted, of) => length(*wanted, *of),
             Remark::Trimmed => "首尾空白不计".into(),
             Remark::Lowercased => "会转为小写".into(),
@@ -71,6 +73,11 @@ impl Locale for Chinese {
                 let all: Vec<_> = choices.iter().map(choice).collect();
                 format!("只能是{}{}", all.join("、"), if all.len() > 1 { "之一" } else { "" })
             }
+            Remark::OneOfNumbers(choices) => format!(
+                "只能是{}{}",
+                listed_numbers(choices, "、"),
+                if choices.len() > 1 { "之一" } else { "" }
+            ),
             Remark::Otherwise(name) => format!("其他值视为{}", quoted(name)),
             Remark::Unique => "不能重复".into(),
             Remark::Only(value) => format!("只能是{value}"),
@@ -92,7 +99,7 @@ impl Locale for Chinese {
         "，"
     }
 
-    fn expectation(&self, problem: &Problem) -> String {
+    fn expectation(&self, problem: &Problem, found: Option<&str>) -> String {
         let in_unit = |unit: &Option<Text>| match unit {
             Some(unit) => format!("（单位{}）", one_line(unit)),
             None => String::new(),
@@ -124,13 +131,14 @@ impl Locale for Chinese {
                 format!("应为不带引号和文字的{}{}", self.noun(*wanted), in_unit(unit))
             }
             Problem::Type { wanted, .. } => format!("应为{}", self.noun(*wanted)),
-            Problem::NotAmong(names) => format!("应为{}之一", listed(names, "、")),
+            Problem::NotAmong(names) => among(Shortlist::of_names(names, found)),
+            Problem::NotAmongNumbers { choices, value } => among(Shortlist::of_numbers(choices, **value)),
             Problem::OutOfRange { range: limits, unit } => {
                 let both = matches!((limits.lower, limits.upper), (Some((Side::Ge, _)), Some((Side::Le, _))));
                 let (before, after) = if both { ("在", "之间") } else { ("", "") };
                 format!("应{before}{}{after}{}", range(limits), in_unit(unit))
             }
-            Problem::NotMultiple(step) => format!("应为{step}的整数倍"),
+            Problem::NotMultiple(step) => places(*step).unwrap_or_else(|| format!("应为{step}的整数倍")),
             Problem::OtherThan(value) => format!("应为{value}"),
             Problem::Unrepresentable => "应为位数更少的有限数字".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, .. } => "不能为空".into(),
@@ -156,7 +164,7 @@ impl Locale for Chinese {
             (path, _, _) => format!("{path}："),
         };
         let found = complaint.found.map(|found| format!("，你写的是 {found} ")).unwrap_or_default();
-        let wanted = self.expectation(complaint.problem);
+        let wanted = self.expectation(complaint.problem, complaint.found);
         format!("{place}{}{found}；{}。", cause(complaint.problem), wanted.trim_end_matches('。'))
     }
 }
@@ -181,7 +189,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::UnitInKey | Problem::UnitInProse => "另外注明了单位",
         Problem::DuplicateField => "字段重复",
         Problem::Type { .. } => "类型不对",
-        Problem::NotAmong(_) | Problem::OtherThan(_) => "不是可选的值",
+        Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => "不是可选的值",
         Problem::OutOfRange { .. } | Problem::Unrepresentable => "超出范围",
         Problem::NotMultiple(_) => "数值不符",
         Problem::Length { .. } => "长度不符",
@@ -210,6 +218,26 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::InnerQuote => "字符串应闭合，其中的双引号写成\\\"",
         SyntaxError::ClosedEarly => "应在所有内容写完后再闭合括号",
     }
+}
+
+fn among(shortlist: Shortlist) -> String {
+    match shortlist {
+        Shortlist::InOrder(values) if values.len() == 1 => format!("应为{}", values[0]),
+        Shortlist::InOrder(values) => format!("应为{}之一", values.join("、")),
+        Shortlist::Nearest { values, total } => {
+            format!("应为规定的{total}个值之一，其中最接近的是{}", values.join("、"))
+        }
+    }
+}
+
+/// A step such as 0.01, as people say it.
+fn places(step: Number) -> Option<String> {
+    let places = step.places_of_step()?;
+    Some(match "一两三四五六七八九十".chars().nth(places.wrapping_sub(1)) {
+        Some(count) => format!("最多{count}位小数"),
+        None if places == 0 => "不能带小数".into(),
+        None => format!("最多{places}位小数"),
+    })
 }
 
 fn choice(choice: &Choice) -> String {

@@ -6,6 +6,8 @@
 pub(crate) mod forms;
 mod lowering;
 
+use std::collections::HashSet;
+
 use crate::locale::{Choice, Remark};
 use crate::schema::graph::MAX_WRAPPERS;
 use crate::schema::json::Json;
@@ -96,6 +98,20 @@ impl Spec {
             Remark::OneOf(choices) => Some(&choices[..]),
             _ => None,
         })
+    }
+
+    /// The numbers that every list of choices has; none if there is no such list.
+    pub fn numbers(&self) -> Option<Vec<Number>> {
+        let mut lists = self.remarks.iter().filter_map(|remark| match remark {
+            Remark::OneOfNumbers(choices) => Some(choices),
+            _ => None,
+        });
+        let mut numbers = lists.next()?.clone();
+        for list in lists {
+            let listed: HashSet<_> = list.iter().map(|number| number.canonical()).collect();
+            numbers.retain(|number| listed.contains(&number.canonical()));
+        }
+        Some(numbers)
     }
 }
 
