@@ -38,6 +38,7 @@ mod serde_attributes;
 mod server;
 mod shapes;
 mod slips;
+mod std_types;
 mod streaming;
 mod support;
 mod surroundings;

@@ -36,6 +36,7 @@ pub(crate) fn number_passes(value: Number, rules: &[Rule]) -> bool {
             }
             Rule::MultipleOf(step) => passes &= value.is_multiple_of(*step),
             Rule::DecimalPlaces(places) => passes &= value.is_multiple_of(Number::last_place(*places)),
+            Rule::NonZero => passes &= value != Number::Int(0),
             Rule::OneOfNumbers(choices) => passes &= choices.contains(&value),
             _ => {}
         }
@@ -61,6 +62,7 @@ pub(crate) fn number(value: Number, rules: &[Rule], report: &mut dyn FnMut(Probl
             Rule::OneOfNumbers(choices) => {
                 Problem::NotAmongNumbers { choices: choices.clone(), value: Box::new(value) }
             }
+            Rule::NonZero => Problem::Zero,
             _ => continue,
         });
     }

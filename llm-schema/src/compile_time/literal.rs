@@ -146,6 +146,7 @@ const fn meets_rule(outline: Outline, rule: &Rule, literal: Literal) -> bool {
         (Rule::OneOfNumbers(choices), Literal::Number(number)) => {
             is_among_numbers(number, choices.constant())
         }
+        (Rule::NonZero, Literal::Number(number)) => number.approximate() != 0.0,
         (Rule::MinLen(min), Literal::Text(text)) => characters(text) >= *min,
         (Rule::MaxLen(max), Literal::Text(text)) => characters(text) <= *max,
         (Rule::MinLen(min), Literal::List(items)) => items.len() >= *min,

@@ -50,6 +50,7 @@ pub enum Problem {
         unit: Option<Text>,
     },
     NotMultiple(Number),
+    Zero,
     /// With the only boolean allowed.
     OtherThan(bool),
     /// The type would have to round the number, or has no such number at all.
@@ -139,7 +140,9 @@ impl Problem {
             Self::DuplicateField => Code::DuplicateField,
             Self::Type { .. } => Code::Type,
             Self::NotAmong(_) | Self::NotAmongNumbers { .. } | Self::OtherThan(_) => Code::Enum,
-            Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Unrepresentable => Code::Range,
+            Self::OutOfRange { .. } | Self::NotMultiple(_) | Self::Zero | Self::Unrepresentable => {
+                Code::Range
+            }
             Self::Length { .. } => Code::Length,
             Self::Pattern(_) => Code::Pattern,
             Self::Format(_) | Self::Malformed(_) | Self::Unconvertible(_) => Code::Format,

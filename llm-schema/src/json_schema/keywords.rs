@@ -129,6 +129,9 @@ impl Keywords {
                 }
                 length.max.into_iter().for_each(|max| self.count(&format!("max{noun}"), max));
             }
+            Remark::NonZero => {
+                self.add("not", Json::Object(vec![("const".into(), Json::Number(Number::Int(0)))]))
+            }
             Remark::Trimmed => self.add("x-trim", Json::Bool(true)),
             Remark::Lowercased => self.add("x-lowercase", Json::Bool(true)),
             Remark::Uppercased => self.add("x-uppercase", Json::Bool(true)),

@@ -46,6 +46,7 @@ pub(crate) enum Remark {
     /// The dates in a timestamp's range are days in UTC.
     InUtc,
     MultipleOf(Number),
+    NonZero,
     Length(Length, Counted),
     Trimmed,
     Lowercased,

@@ -42,6 +42,7 @@ fn of_rule(rule: &Rule) -> Option<Remark> {
         Rule::MultipleOf(step) => Remark::MultipleOf(*step),
         Rule::DecimalPlaces(places) => Remark::MultipleOf(Number::last_place(*places)),
         Rule::OneOfNumbers(choices) => Remark::OneOfNumbers(choices.to_vec()),
+        Rule::NonZero => Remark::NonZero,
         Rule::Only(value) => Remark::Only(*value),
         Rule::Trim => Remark::Trimmed,
         Rule::Lowercase => Remark::Lowercased,

@@ -200,7 +200,9 @@ fn subject(rule: &Rule) -> Option<(Subject, &'static str)> {
     Some(match rule {
         Rule::Description(_) | Rule::Only(_) => return None,
         Rule::Bound(..) => (Subject::NumberOrDate, "a number or a date"),
-        Rule::Unit(_) | Rule::MultipleOf(_) | Rule::OneOfNumbers(_) => (Subject::Number, "a number"),
+        Rule::Unit(_) | Rule::MultipleOf(_) | Rule::NonZero | Rule::OneOfNumbers(_) => {
+            (Subject::Number, "a number")
+        }
         Rule::DecimalPlaces(_) => (Subject::Fractional, "a float or a decimal"),
         Rule::MinLen(_) | Rule::MaxLen(_) => (Subject::TextOrCollection, "text, a list or a map"),
         Rule::Unique => (Subject::List, "a list"),

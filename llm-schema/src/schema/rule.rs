@@ -22,6 +22,7 @@ pub enum Rule {
     MultipleOf(Number),
     /// At most so many digits after the point, not counting zeros at the end.
     DecimalPlaces(usize),
+    NonZero,
     Trim,
     Lowercase,
     Uppercase,
@@ -60,6 +61,7 @@ impl Rule {
             Self::OneOf(_) | Self::OneOfNumbers(_) => (13, "one_of"),
             Self::Unique => (14, "unique"),
             Self::Each(_) => (15, "each"),
+            Self::NonZero => (16, "non_zero"),
             Self::Only(_) => (13, "const"),
         }
     }

@@ -31,6 +31,7 @@ macro_rules! unrolled {
 
 pub(crate) mod checks;
 mod collections;
+mod constrained;
 pub(crate) mod conversion;
 #[cfg(any(feature = "chrono", feature = "jiff"))]
 mod dates;

@@ -65,6 +65,7 @@ impl Locale for English {
             Remark::InUtc => "dates in UTC".into(),
             Remark::MultipleOf(step) => multiple(*step),
             Remark::Length(wanted, of) => length(*wanted, *of),
+            Remark::NonZero => "not 0".into(),
             Remark::Trimmed => "outer whitespace is dropped".into(),
             Remark::Lowercased => "read as lower case".into(),
             Remark::Uppercased => "read as upper case".into(),
@@ -135,6 +136,7 @@ impl Locale for English {
             Problem::NotAmongNumbers { choices, value } => among(Shortlist::of_numbers(choices, **value)),
             Problem::OutOfRange { range: limits, unit } => format!("{}{}", range(limits), in_unit(unit)),
             Problem::NotMultiple(step) => multiple(*step),
+            Problem::Zero => "a number other than 0".into(),
             Problem::OtherThan(value) => value.to_string(),
             Problem::Unrepresentable => "a finite number with fewer digits".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, of, .. } => {
@@ -194,7 +196,9 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => {
             "not an allowed value"
         }
-        Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Unrepresentable => "out of range",
+        Problem::OutOfRange { .. } | Problem::NotMultiple(_) | Problem::Zero | Problem::Unrepresentable => {
+            "out of range"
+        }
         Problem::Length { .. } => "wrong length",
         Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "wrong format"

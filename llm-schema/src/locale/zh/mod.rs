@@ -63,6 +63,7 @@ impl Locale for Chinese {
             Remark::InUtc => "日期按UTC计".into(),
             Remark::MultipleOf(step) => places(*step).unwrap_or_else(|| format!("{step}的整数倍")),
             Remark::Length(wanted, of) => length(*wanted, *of),
+            Remark::NonZero => "不能为0".into(),
             Remark::Trimmed => "首尾空白不计".into(),
             Remark::Lowercased => "会转为小写".into(),
             Remark::Uppercased => "会转为大写".into(),
@@ -139,6 +140,7 @@ impl Locale for Chinese {
                 format!("应{before}{}{after}{}", range(limits), in_unit(unit))
             }
             Problem::NotMultiple(step) => places(*step).unwrap_or_else(|| format!("应为{step}的整数倍")),
+            Problem::Zero => "不能为0".into(),
             Problem::OtherThan(value) => format!("应为{value}"),
             Problem::Unrepresentable => "应为位数更少的有限数字".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, .. } => "不能为空".into(),
@@ -191,7 +193,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Type { .. } => "类型不对",
         Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => "不是可选的值",
         Problem::OutOfRange { .. } | Problem::Unrepresentable => "超出范围",
-        Problem::NotMultiple(_) => "数值不符",
+        Problem::NotMultiple(_) | Problem::Zero => "数值不符",
         Problem::Length { .. } => "长度不符",
         Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "格式不对"
