@@ -124,3 +124,61 @@ fn a_default_that_may_change_is_not_frozen() {
         assert!(!text.contains("2031") && text.contains("默认值78"), "{text}");
     }
 }
+
+/// 交易的一方。
+#[derive(LlmSchema)]
+struct Party {
+    #[llm(desc = "税号", format = "uscc")]
+    _tax_id: String,
+}
+
+/// 金额。
+#[derive(LlmSchema)]
+struct Amounts {
+    #[llm(desc = "不含税", unit = "元", multiple_of = 0.01)]
+    _net: f64,
+    #[llm(desc = "税率", one_of = [6, 13])]
+    _rate: u8,
+}
+
+#[derive(LlmSchema)]
+struct Bill {
+    #[llm(desc = "开票日期")]
+    _date: jiff::civil::Date,
+    #[llm(desc = "件数")]
+    _count: u32,
+    #[llm(desc = "调整。", default, each(ge = 0))]
+    _changes: Vec<i32>,
+    #[llm(each(max_len = 2, each(unit = "元")))]
+    _grid: Vec<Vec<Option<f64>>>,
+    _buyer: Party,
+    _seller: Party,
+    #[serde(flatten)]
+    _amounts: Amounts,
+    #[serde(flatten)]
+    _others: serde_json::Value,
+}
+
+#[test]
+fn a_bill() {
+    assert_snapshot!(Bill::format_instructions());
+}
+
+#[test]
+fn a_skeleton_that_forbids_comments_has_none() {
+    let schemas = [
+        <Vec<Bill>>::llm_schema(),
+        Action::llm_schema(),
+        u8::llm_schema(),
+        shapes::Colour::llm_schema(),
+        shapes::Flattened::llm_schema(),
+        <(shapes::External, shapes::Untagged, shapes::MaybeFlattened)>::llm_schema(),
+    ];
+    for (schema, language) in schemas
+        .iter()
+        .flat_map(|schema| [Language::Chinese, Language::English].map(|language| (schema, language)))
+    {
+        let text = schema.instructions(Style::Full, language);
+        assert!(!text.contains("//") && text.lines().all(|line| !line.trim().is_empty()), "{text}");
+    }
+}

@@ -13,6 +13,7 @@ use crate::error::schema::SchemaError;
 use crate::locale::{Language, Remark};
 use crate::options::Dialect;
 use crate::render::contract::{Contract, Kind, Object, Property, Spec};
+use crate::render::remarks::worth_stating;
 use crate::runtime::Schema;
 use crate::schema::json::Json;
 use crate::schema::shape::FloatWidth;
@@ -142,10 +143,11 @@ impl Writer<'_> {
                         own.remark(remark, &spec.kind, false);
                     }
                     let has_meanings = matches!(remark, Remark::OneOf(choices) if choices.iter().any(|choice| !choice.description.is_empty()));
-                    words.extend((!is_keyword || has_meanings).then(|| remark.clone()));
+                    let is_implied = matches!(remark, Remark::Range(_)) && spec.numbers().is_some();
+                    words.extend((!is_keyword && !is_implied || has_meanings).then(|| remark.clone()));
                 }
                 words.extend(added);
-                description = language.locale().remarks(&words).trim_end().to_owned();
+                description = language.locale().remarks(&worth_stating(words)).trim_end().to_owned();
             }
         }
         // A dialect allows nothing beside a reference.

@@ -88,7 +88,14 @@ pub(crate) enum Frame<'a> {
     Opening(Wanted),
     ShortOpening,
     Closing,
-    Definition(&'a str),
+    Definition {
+        name: &'a str,
+        description: &'a str,
+    },
+    /// The start of what is said of a whole value, which has no field's name.
+    Whole,
+    /// The start of what is said of one alternative, counted from 1.
+    Form(usize),
     FieldList,
     /// The start of one field's line in that list.
     Entry(&'a str),
@@ -111,8 +118,7 @@ pub(crate) trait Locale {
     fn noun(&self, wanted: Wanted) -> &'static str;
     fn frame(&self, frame: Frame<'_>) -> String;
     fn remark(&self, remark: &Remark) -> String;
-    /// What stands between two remarks.
-    fn comma(&self) -> &'static str;
+    fn remarks(&self, remarks: &[Remark]) -> String;
     /// What would have been right, in place of what was `found`.
     fn expectation(&self, problem: &Problem, found: Option<&str>) -> String;
     fn complaint(&self, complaint: &Complaint<'_>) -> String;
@@ -120,18 +126,18 @@ pub(crate) trait Locale {
     fn placeholder(&self, wanted: Wanted) -> String {
         format!("<{}>", self.noun(wanted))
     }
+}
 
-    fn remarks(&self, remarks: &[Remark]) -> String {
-        let parts: Vec<_> = remarks.iter().map(|remark| self.remark(remark)).collect();
-        let last = parts.len().saturating_sub(1);
-        let unstopped = parts.iter().enumerate().map(|(index, part)| match index < last {
-            true if !part.ends_with("..") && matches!(remarks[index], Remark::Description(_)) => {
-                part.trim_end_matches(['。', '.'])
-            }
-            _ => part,
-        });
-        unstopped.collect::<Vec<_>>().join(self.comma())
-    }
+/// Remarks in their words, one after another. A description in the middle loses its full stop.
+fn joined<'r>(worded: impl Iterator<Item = (&'r Remark, String)>, separator: &str) -> String {
+    let parts: Vec<_> = worded.collect();
+    let unstopped = parts.iter().zip(1..).map(|((remark, text), place)| match remark {
+        Remark::Description(_) if place < parts.len() && !text.ends_with("..") => {
+            text.trim_end_matches(['。', '.'])
+        }
+        _ => text,
+    });
+    unstopped.collect::<Vec<_>>().join(separator)
 }
 
 /// Whether `text` only repeats an instruction's placeholder.

@@ -39,7 +39,7 @@ pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String 
         lines: Vec::new(),
     };
 
-    page.description(root, "");
+    page.lines.extend(page.description(root));
     let mut forms = if names.get(root.id).is_none() { page.sketcher.forms(root) } else { Vec::new() };
     // The skeleton comes last, where a small model is likeliest to follow it.
     if let [only] = &mut forms[..] {
@@ -50,12 +50,9 @@ pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String 
     page.lines.push(opening + &names.get(root.id).map(|name| format!("<{name}>")).unwrap_or_default());
     page.forms(forms);
     for &id in &names.order {
-        let (ty, heading) =
-            (Type { graph, id }, locale.frame(Frame::Definition(names.get(id).unwrap_or_default())));
-        match id == root.id {
-            true => page.lines.push(heading),
-            false => page.description(ty, &heading),
-        }
+        let (ty, name) = (Type { graph, id }, names.get(id).unwrap_or_default());
+        let description = page.description(ty).filter(|_| id != root.id).unwrap_or_default();
+        page.lines.push(locale.frame(Frame::Definition { name, description: &description }));
         page.forms(page.sketcher.forms(ty));
     }
     page.lines.extend((style == Style::Full).then(|| locale.frame(Frame::Closing)));
@@ -69,30 +66,45 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn description(&mut self, ty: Type<'_>, heading: &str) {
-        let description = self.sketcher.description(ty.shape().description());
-        let line = format!("{heading}{}", self.sketcher.locale.remarks(description.as_slice()));
-        self.lines.extend((!line.is_empty()).then(|| line.trim_end().to_owned()));
+    fn description(&self, ty: Type<'_>) -> Option<String> {
+        let description = self.sketcher.description(ty.shape().description())?;
+        Some(self.sketcher.locale.remark(&description))
     }
 
-    /// In the full style, moves what is said of each field out of the skeleton and into a list. A
-    /// small model copies the skeleton's comments into its answer.
+    /// In the full style, moves every remark out of the skeleton and into a list. A small model
+    /// copies the skeleton's comments into its answer.
     fn field_list(&mut self, form: &mut Sketch) {
+        if self.style != Style::Full {
+            return;
+        }
         let locale = self.sketcher.locale;
-        let is_listed =
-            |line: &&mut Line| self.style == Style::Full && !line.path.is_empty() && !line.remarks.is_empty();
-        let entries = form.0.iter_mut().filter(is_listed).map(|line| {
-            let label = locale.frame(Frame::Entry(line.path.trim_start_matches('.')));
-            label + locale.remarks(&std::mem::take(&mut line.remarks)).trim_end()
-        });
-        let entries: Vec<_> = entries.collect();
-        self.lines
-            .extend((!entries.is_empty()).then(|| locale.frame(Frame::FieldList)).into_iter().chain(entries));
+        let mut has_heading = false;
+        for line in form.0.iter_mut().filter(|line| !line.remarks.is_empty()) {
+            let label = match line.path.trim_start_matches('.') {
+                "" => Frame::Whole,
+                path => Frame::Entry(path),
+            };
+            if matches!(label, Frame::Entry(_)) && !std::mem::replace(&mut has_heading, true) {
+                self.lines.push(locale.frame(Frame::FieldList));
+            }
+            self.lines.push(self.labelled(label, &std::mem::take(&mut line.remarks)));
+        }
+        form.0.retain(|line| !line.text.is_empty());
+    }
+
+    fn labelled(&self, label: Frame<'_>, remarks: &[Remark]) -> String {
+        let locale = self.sketcher.locale;
+        (locale.frame(label) + &locale.remarks(remarks)).trim_end().to_owned()
     }
 
     fn forms(&mut self, forms: Vec<Sketch>) {
         self.lines.extend((forms.len() > 1).then(|| self.sketcher.locale.frame(Frame::Alternatives)));
-        for mut form in forms {
+        let says_more = |form: &Sketch| form.0.iter().any(|line| !line.remarks.is_empty());
+        let is_numbered = self.style == Style::Full && forms.len() > 1 && forms.iter().any(says_more);
+        for (mut form, place) in forms.into_iter().zip(1..) {
+            if is_numbered {
+                self.lines.push(self.labelled(Frame::Form(place), &std::mem::take(form.remarks())));
+            }
             let start = self.lines.len();
             self.field_list(&mut form);
             let list = self.lines.split_off(start);
@@ -113,13 +125,7 @@ impl Page<'_> {
             // Each run of spaces costs a token.
             let mut line = if self.style == Style::Full { "  ".repeat(depth) } else { String::new() } + &text;
             if !remarks.is_empty() {
-                line += if text.is_empty() {
-                    "// "
-                } else if self.style == Style::Full {
-                    " // "
-                } else {
-                    "//"
-                };
+                line += if text.is_empty() { "// " } else { "//" };
                 line += locale.remarks(&remarks).trim_end();
             }
             self.lines.push(line);

@@ -3,6 +3,6 @@
 pub(crate) mod contract;
 pub(crate) mod instruction;
 mod naming;
-mod remarks;
+pub(crate) mod remarks;
 mod skeleton;
 mod sketch;

@@ -37,6 +37,30 @@ pub(super) fn constraints(shape: &Shape, rules: &[Rule]) -> Vec<Remark> {
     remarks
 }
 
+/// The remarks that are worth their words. The limits of a 32-bit or wider integer never bind an
+/// honest answer, and a list of numbers says more than their range.
+pub(crate) fn worth_stating(remarks: Vec<Remark>) -> Vec<Remark> {
+    let wide = [
+        i32::MIN.into(),
+        i32::MAX.into(),
+        u32::MAX.into(),
+        i64::MIN.into(),
+        i64::MAX.into(),
+        u64::MAX.into(),
+    ]
+    .map(|limit| Limit::Number(Number::signed(limit)));
+    let has_list = remarks.iter().any(|remark| matches!(remark, Remark::OneOfNumbers(_)));
+    let stated = remarks.into_iter().filter_map(|remark| match remark {
+        Remark::Range(_) if has_list => None,
+        Remark::Range(Range { lower, upper }) => {
+            let [lower, upper] = [lower, upper].map(|end| end.filter(|(_, limit)| !wide.contains(limit)));
+            lower.or(upper).map(|_| Remark::Range(Range { lower, upper }))
+        }
+        remark => Some(remark),
+    });
+    stated.collect()
+}
+
 fn of_rule(rule: &Rule) -> Option<Remark> {
     Some(match rule {
         Rule::MultipleOf(step) => Remark::MultipleOf(*step),
@@ -57,8 +81,7 @@ fn of_rule(rule: &Rule) -> Option<Remark> {
     })
 }
 
-/// The limits of a 64-bit integer cost tokens and never bind an honest answer, so only its sign is
-/// stated.
+/// Of a 64-bit integer only the sign counts, as not every provider takes bounds so large.
 fn with_type_limits(range: Range, limits: IntRange) -> Range {
     match (limits.max <= u32::MAX.into(), limits.min) {
         (true, _) => range.within_type(limits),

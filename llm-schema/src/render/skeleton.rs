@@ -1,7 +1,7 @@
 //! The JSON skeleton of a type, with remarks on its lines.
 
 use super::naming::Names;
-use super::remarks::constraints;
+use super::remarks::{constraints, worth_stating};
 use super::sketch::{BRACES, BRACKETS, Line, Sketch};
 use crate::error::problem::Wanted;
 use crate::locale::{Choice, Frame, Locale, Remark, one_line};
@@ -46,9 +46,11 @@ impl Sketcher<'_> {
     /// What a field adds to a named type's own definition.
     fn added(&self, ty: Type<'_>, rules: &[Rule]) -> Vec<Remark> {
         let (core, items) = (ty.core(), rule::for_items(rules));
-        let mut remarks = if rules.is_empty() { Vec::new() } else { constraints(core.shape(), rules) };
+        let mut remarks =
+            if rules.is_empty() { Vec::new() } else { worth_stating(constraints(core.shape(), rules)) };
         if !items.is_empty() && matches!(core.shape(), Shape::List(_) | Shape::Map) {
-            remarks.push(Remark::Each(self.added(core.child(0), items)));
+            let of_items = self.added(core.child(0), items);
+            remarks.extend((!of_items.is_empty()).then_some(Remark::Each(of_items)));
         }
         remarks
     }
@@ -79,7 +81,7 @@ impl Sketcher<'_> {
             Shape::Record(record) => return self.body(ty, &record.body, rules),
             Shape::Enum(shape) => placeholder(Wanted::Text).introduced(self.choices(shape)),
         };
-        sketch.introduced(constraints(ty.shape(), rules))
+        sketch.introduced(worth_stating(constraints(ty.shape(), rules)))
     }
 
     /// One entry of a map, and what is said of its keys.
@@ -158,7 +160,9 @@ impl Sketcher<'_> {
         let core = ty.core();
         let mut members = match (ty.layers().find_map(|layer| self.names.get(layer.id)), core.shape()) {
             (Some(name), _) => {
-                vec![Sketch::of(format!("...<{name}>"), vec![Remark::Spread { optional: ty.is_optional() }])]
+                let remarks = vec![Remark::Spread { optional: ty.is_optional() }];
+                let spread = Sketch::of(format!("...<{name}>"), remarks).under(&format!(".<{name}>"));
+                return vec![spread.introduced(self.description(&field.description))];
             }
             (None, Shape::Record(record)) => self.members(core, &record.body),
             (None, Shape::Map) => {
@@ -166,16 +170,18 @@ impl Sketcher<'_> {
                 let remarks = [Remark::OtherKeys].into_iter().chain(constraints(core.shape(), &field.rules));
                 vec![entry.introduced(remarks.chain(keys)), Sketch::and_so_on()]
             }
-            (None, _) => vec![Sketch::of("...", vec![Remark::OtherKeys])],
+            (None, _) => vec![
+                Sketch::of("...", vec![Remark::OtherKeys])
+                    .under(&format!(".{}", self.locale.placeholder(Wanted::Key))),
+            ],
         };
-        let descriptions = [
-            &*field.description,
-            if self.names.get(core.id).is_none() { core.shape().description() } else { "" },
-        ];
+        let descriptions = [&*field.description, core.shape().description()];
+        let keys = members.iter().filter_map(|member| member.0[0].path.strip_prefix('.'));
+        let path = format!(".{}", keys.collect::<Vec<_>>().join("/"));
         let remarks: Vec<_> = descriptions.into_iter().filter_map(|text| self.description(text)).collect();
         if let Some(first) = members.first_mut().filter(|_| !remarks.is_empty()) {
             // They are about the whole group, so they stand on a line before it.
-            first.0.insert(0, Line { depth: 0, text: String::new(), remarks, path: String::new() });
+            first.0.insert(0, Line { depth: 0, text: String::new(), remarks, path });
         }
         members
     }

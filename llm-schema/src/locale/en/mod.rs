@@ -5,7 +5,9 @@ pub(super) mod notes;
 pub(super) mod words;
 
 use super::shortlist::Shortlist;
-use super::{Choice, Complaint, Frame, Locale, Remark, listed, listed_numbers, one_line, pattern_line};
+use super::{
+    Choice, Complaint, Frame, Locale, Remark, joined, listed, listed_numbers, one_line, pattern_line,
+};
 
 use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
 use crate::schema::format::Format;
@@ -46,7 +48,12 @@ impl Locale for English {
             }
             Frame::ShortOpening => "JSON:".into(),
             Frame::Closing => "Write only the JSON, with no comments and no added or renamed keys.".into(),
-            Frame::Definition(name) => format!("where {name} is:"),
+            Frame::Definition { name, description: "" } => format!("where {name} is:"),
+            Frame::Definition { name, description } => {
+                format!("where {name} ({}) is:", description.trim_end_matches(['.', '。']))
+            }
+            Frame::Whole => "The whole value: ".into(),
+            Frame::Form(place) => format!("Form {place}: "),
             Frame::FieldList => "Fields:".into(),
             Frame::Entry(path) => format!("- {path}: "),
             Frame::Alternatives => "one of these forms:".into(),
@@ -93,8 +100,8 @@ impl Locale for English {
         }
     }
 
-    fn comma(&self) -> &'static str {
-        "; "
+    fn remarks(&self, remarks: &[Remark]) -> String {
+        joined(remarks.iter().map(|remark| (remark, self.remark(remark))), "; ")
     }
 
     fn expectation(&self, problem: &Problem, found: Option<&str>) -> String {

@@ -3,17 +3,16 @@
 pub(super) mod dates;
 pub(crate) mod money;
 pub(crate) mod numerals;
+mod remarks;
 pub(crate) mod words;
 
+use self::remarks::{format_noun, having_length, in_range, measure, places, spelling};
 use super::shortlist::Shortlist;
-use super::{Choice, Complaint, Frame, Locale, Remark, listed, listed_numbers, one_line, pattern_line};
-use crate::error::problem::{Counted, Cut, Problem, SyntaxError, Wanted};
+use super::{Complaint, Frame, Locale, Remark, listed, one_line, pattern_line};
+use crate::error::problem::{Cut, Problem, SyntaxError, Wanted};
 use crate::schema::format::Format;
 use crate::schema::json::quoted;
-use crate::schema::moment::MomentKind;
-use crate::schema::number::Number;
-use crate::schema::rule::{Length, Limit, Range, Side};
-use crate::schema::shape::TextKind;
+use crate::schema::rule::Length;
 use crate::schema::shared::Text;
 
 pub(super) struct Chinese;
@@ -44,10 +43,15 @@ impl Locale for Chinese {
             Frame::Opening(_) => "请严格按以下格式输出一个JSON值，字符串要加双引号：".into(),
             Frame::ShortOpening => "JSON：".into(),
             Frame::Closing => "只输出JSON，不要注释，不要增加或改名字段。".into(),
-            Frame::Definition(name) => format!("其中{name}是："),
+            Frame::Definition { name, description } => match description.trim_end_matches('。') {
+                "" => format!("<{name}>的格式如下："),
+                description => format!("<{name}>（{description}）的格式如下："),
+            },
+            Frame::Whole => "整体要求：".into(),
+            Frame::Form(place) => format!("第{place}种："),
             Frame::FieldList => "字段说明：".into(),
             Frame::Entry(path) => format!("- {path}："),
-            Frame::Alternatives => "以下形式任选一种：".into(),
+            Frame::Alternatives => "从下面几种写法中选一种：".into(),
             Frame::OrNull => "或null".into(),
             Frame::FeedbackOpening => "你上一次的回答有以下问题：".into(),
             Frame::MoreIssues(count) => format!("另有{count}个问题未列出。"),
@@ -56,48 +60,11 @@ impl Locale for Chinese {
     }
 
     fn remark(&self, remark: &Remark) -> String {
-        match remark {
-            Remark::Description(text) => text.clone(),
-            Remark::Unit(unit) => format!("单位{}", one_line(unit)),
-            Remark::Range(limits) => range(limits),
-            Remark::InUtc => "日期按UTC计".into(),
-            Remark::MultipleOf(step) => places(*step).unwrap_or_else(|| format!("{step}的整数倍")),
-            Remark::Length(wanted, of) => length(*wanted, *of),
-            Remark::NonZero => "不能为0".into(),
-            Remark::Trimmed => "首尾空白不计".into(),
-            Remark::Lowercased => "会转为小写".into(),
-            Remark::Uppercased => "会转为大写".into(),
-            Remark::Pattern(source) => format!("须匹配正则 {} ", pattern_line(source)),
-            Remark::Format(format) => format_noun(*format).into(),
-            Remark::Spelling(kind) => spelling(*kind).into(),
-            Remark::OneOf(choices) => {
-                let all: Vec<_> = choices.iter().map(choice).collect();
-                format!("只能是{}{}", all.join("、"), if all.len() > 1 { "之一" } else { "" })
-            }
-            Remark::OneOfNumbers(choices) => format!(
-                "只能是{}{}",
-                listed_numbers(choices, "、"),
-                if choices.len() > 1 { "之一" } else { "" }
-            ),
-            Remark::Otherwise(name) => format!("其他值视为{}", quoted(name)),
-            Remark::Unique => "不能重复".into(),
-            Remark::Only(value) => format!("只能是{value}"),
-            Remark::Nullable => "没有则填null".into(),
-            Remark::Default(Some(value)) => format!("没有则填默认值{value}"),
-            Remark::Default(None) => "没有则省略".into(),
-            Remark::Example(value) => format!("例如{value}"),
-            Remark::Each(remarks) => format!("每项（{}）", self.remarks(remarks)),
-            Remark::Keys(remarks) => format!("键（{}）", self.remarks(remarks)),
-            Remark::Values(remarks) => format!("值（{}）", self.remarks(remarks)),
-            Remark::Position(place, remarks) => format!("第{place}项（{}）", self.remarks(remarks)),
-            Remark::Spread { optional: false } => "它的字段直接写在这一层".into(),
-            Remark::Spread { optional: true } => "它的字段直接写在这一层，没有则全部省略".into(),
-            Remark::OtherKeys => "其他字段".into(),
-        }
+        remarks::phrase(remark)
     }
 
-    fn comma(&self) -> &'static str {
-        "，"
+    fn remarks(&self, all: &[Remark]) -> String {
+        remarks::sentence(all)
     }
 
     fn expectation(&self, problem: &Problem, found: Option<&str>) -> String {
@@ -135,9 +102,7 @@ impl Locale for Chinese {
             Problem::NotAmong(names) => among(Shortlist::of_names(names, found)),
             Problem::NotAmongNumbers { choices, value } => among(Shortlist::of_numbers(choices, **value)),
             Problem::OutOfRange { range: limits, unit } => {
-                let both = matches!((limits.lower, limits.upper), (Some((Side::Ge, _)), Some((Side::Le, _))));
-                let (before, after) = if both { ("在", "之间") } else { ("", "") };
-                format!("应{before}{}{after}{}", range(limits), in_unit(unit))
+                format!("应{}{}", in_range(limits), in_unit(unit))
             }
             Problem::NotMultiple(step) => places(*step).unwrap_or_else(|| format!("应为{step}的整数倍")),
             Problem::Zero => "不能为0".into(),
@@ -145,14 +110,17 @@ impl Locale for Chinese {
             Problem::Unrepresentable => "应为位数更少的有限数字".into(),
             Problem::Length { wanted: Length { min: 1, max: None }, .. } => "不能为空".into(),
             Problem::Length { wanted, actual, of } => {
-                format!("应有{}，实际{actual}{}", length(*wanted, *of), measure(*of))
+                format!("应{}，实际有{actual}{}", having_length(*wanted, *of), measure(*of))
             }
             Problem::Pattern(source) => format!("应匹配正则 {} ", pattern_line(source)),
             Problem::Format(format @ (Format::IdCard | Format::Uscc)) => {
                 format!("应为有效的{}，请逐位核对", format_noun(*format))
             }
             Problem::Format(format) => format!("应为有效的{}", format_noun(*format)),
-            Problem::Malformed(kind) => format!("应为有效的{}", spelling(*kind)),
+            Problem::Malformed(kind) => match spelling(*kind) {
+                (noun, Some(layout)) => format!("应为有效的{noun}，格式为{layout}"),
+                (noun, None) => format!("应为有效的{noun}"),
+            },
             Problem::Repeated { first: Some(first) } => format!("应与第{}项不同", first + 1),
             Problem::Repeated { first: None } => "应各不相同".into(),
             Problem::Unconvertible(message) | Problem::Custom(message) => message.clone(),
@@ -229,87 +197,5 @@ fn among(shortlist: Shortlist) -> String {
         Shortlist::Nearest { values, total } => {
             format!("应为规定的{total}个值之一，其中最接近的是{}", values.join("、"))
         }
-    }
-}
-
-/// A step such as 0.01, as people say it.
-fn places(step: Number) -> Option<String> {
-    let places = step.places_of_step()?;
-    Some(match "一两三四五六七八九十".chars().nth(places.wrapping_sub(1)) {
-        Some(count) => format!("最多{count}位小数"),
-        None if places == 0 => "不能带小数".into(),
-        None => format!("最多{places}位小数"),
-    })
-}
-
-fn choice(choice: &Choice) -> String {
-    match choice.description.trim_end_matches('。') {
-        "" => quoted(&choice.name),
-        description => format!("{}（{description}）", quoted(&choice.name)),
-    }
-}
-
-fn range(range: &Range) -> String {
-    if let (Some((Side::Ge, low)), Some((Side::Le, high))) = (range.lower, range.upper) {
-        return format!("{low}到{high}");
-    }
-    let ends = [range.lower, range.upper].into_iter().flatten().map(|(side, limit)| {
-        let word = match (side, limit) {
-            (Side::Ge, Limit::Number(_)) => "不小于",
-            (Side::Gt, Limit::Number(_)) => "大于",
-            (Side::Le, Limit::Number(_)) => "不大于",
-            (Side::Lt, Limit::Number(_)) => "小于",
-            (Side::Ge, Limit::Moment(_)) => "不早于",
-            (Side::Gt, Limit::Moment(_)) => "晚于",
-            (Side::Le, Limit::Moment(_)) => "不晚于",
-            (Side::Lt, Limit::Moment(_)) => "早于",
-        };
-        format!("{word}{limit}")
-    });
-    ends.collect::<Vec<_>>().join("且")
-}
-
-fn measure(of: Counted) -> &'static str {
-    match of {
-        Counted::Characters => "个字符",
-        Counted::Items => "项",
-    }
-}
-
-fn length(length: Length, of: Counted) -> String {
-    let measure = measure(of);
-    match (length.min, length.max) {
-        (1, None) => "非空".into(),
-        (min, None) => format!("至少{min}{measure}"),
-        (min, Some(max)) if min == max => format!("恰好{min}{measure}"),
-        (0, Some(max)) => format!("最多{max}{measure}"),
-        (min, Some(max)) => format!("{min}到{max}{measure}"),
-    }
-}
-
-fn spelling(kind: TextKind) -> &'static str {
-    match kind {
-        TextKind::Plain => "文本",
-        TextKind::Char => "单个字符",
-        TextKind::Moment(MomentKind::Date) => "日期，格式YYYY-MM-DD",
-        TextKind::Moment(MomentKind::Time) => "时间，格式HH:MM:SS",
-        TextKind::Moment(MomentKind::DateTime) => "日期时间，格式YYYY-MM-DDTHH:MM:SS",
-        TextKind::Moment(MomentKind::Timestamp) => "带时区偏移的时间，格式YYYY-MM-DDTHH:MM:SS±HH:MM",
-        TextKind::Zoned => "带时区的时间，格式YYYY-MM-DDTHH:MM:SS±HH:MM[IANA时区名]",
-        TextKind::Duration => "ISO 8601时长，格式PTnHnMnS",
-        TextKind::Uuid => "UUID",
-        TextKind::Url => "完整网址",
-    }
-}
-
-fn format_noun(format: Format) -> &'static str {
-    match format {
-        Format::Email => "邮箱地址",
-        Format::IdCard => "18位身份证号",
-        Format::Uscc => "18位统一社会信用代码",
-        Format::Mobile => "11位手机号",
-        Format::Ipv4 => "IPv4地址",
-        Format::Ipv6 => "IPv6地址",
-        Format::Ip => "IPv4或IPv6地址",
     }
 }
