@@ -1,4 +1,4 @@
-//! `NonZero`, `Duration` and IP addresses read as they do in serde.
+//! `NonZero`, `Duration`, IP addresses and untagged numbers read as they do in serde.
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -8,7 +8,7 @@ use std::time::Duration;
 use llm_schema::LlmSchema;
 use serde::Deserialize;
 
-use crate::support::{lenient_errors, strict, strict_errors, summary};
+use crate::support::{lenient, lenient_errors, strict, strict_errors, summary};
 
 #[derive(Debug, PartialEq, Deserialize, LlmSchema)]
 pub struct Server {
@@ -50,4 +50,35 @@ fn their_limits_are_stated() {
     for part in ["workers：1到64", "不能为0", "IPv4地址"] {
         assert!(instruction.contains(part), "{instruction}");
     }
+}
+
+#[test]
+fn an_untagged_enum_takes_a_whole_float_as_serde_does() {
+    #[derive(Debug, PartialEq, Deserialize, LlmSchema)]
+    #[serde(untagged)]
+    enum Number {
+        Integer(i64),
+        Integers(Vec<i64>),
+        Float(f64),
+        Floats(Vec<f64>),
+    }
+    for reply in ["2", "2.0", "2e3", "2.5", "[1, 2]", "[1, 2.0]"] {
+        let reply = format!(r#"{{"a": {reply}}}"#);
+        let expected: BTreeMap<String, Number> = serde_json::from_str(&reply).unwrap();
+        assert_eq!([strict::<BTreeMap<_, _>>(&reply), lenient(&reply)].each_ref(), [&expected; 2]);
+    }
+}
+
+#[test]
+fn a_whole_float_is_an_integer_where_no_variant_takes_a_float() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    #[serde(untagged)]
+    enum Tree {
+        Leaf(u8),
+        Branch(Vec<Tree>),
+        Name(String),
+    }
+    let reply = format!("{}2.0{}", "[".repeat(100), "]".repeat(100));
+    let expected = (0..100).fold(Tree::Leaf(2), |inner, _| Tree::Branch(vec![inner]));
+    assert_eq!([strict::<Tree>(&reply), lenient(&reply)].each_ref(), [&expected; 2]);
 }

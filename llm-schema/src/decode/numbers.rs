@@ -83,7 +83,9 @@ pub(crate) fn read_integer(decoder: &mut Decoder<'_>, range: IntRange, rules: &[
 #[cold]
 fn integer_slowly(decoder: &mut Decoder<'_>, range: IntRange, rules: &[Rule]) -> Option<Whole> {
     let start = decoder.lexer.pos;
-    match Numeral::of(&number_text(decoder, Wanted::Integer, InQuotes::Coerced, rules)?).whole() {
+    let text = number_text(decoder, Wanted::Integer, InQuotes::Coerced, rules)?;
+    decoder.log.tally.whole_floats += usize::from(text.contains(['.', 'e', 'E']));
+    match Numeral::of(&text).whole() {
         Ok(whole) if range.holds(whole) => {
             check_number(decoder, start, whole.number(), rules).map(|()| whole)
         }

@@ -90,7 +90,12 @@ pub(crate) fn read_untagged(
             None => return refuse_every_variant(decoder, &start),
         },
     };
-    read_alternative(decoder, shape, index, leniency, read)
+    let is_read = read_alternative(decoder, shape, index, leniency, read);
+    if decoder.lexer.punct_at(start.at.pos).is_some() {
+        // Else each enum around this one would read it all again.
+        decoder.log.tally.whole_floats = start.tally.whole_floats;
+    }
+    is_read
 }
 
 fn trial(decoder: &Decoder<'_>, identity: Identity, start: &Checkpoint) -> Trial {
@@ -147,15 +152,22 @@ fn judge(
 ) -> Option<(Verdict, bool)> {
     let mut leniency = Leniency { coerce: false, drop_unknown: false, ..decoder.leniency };
     loop {
-        let mut fits = Fits::default();
+        let (mut fits, mut as_integer) = (Fits::default(), None);
         for index in alternatives(shape) {
             match attempt(decoder, shape, index, leniency, Reporting::Trial, read) {
                 Outcome::Valid if !leniency.coerce && !leniency.drop_unknown => {
-                    return Some((Verdict::Take(index, leniency), true));
+                    if decoder.log.tally.whole_floats == start.tally.whole_floats {
+                        return Some((Verdict::Take(index, leniency), true));
+                    }
+                    // Serde takes no `2.0` for an integer, so a later variant may have it.
+                    as_integer.get_or_insert(index);
                 }
                 outcome => fits.add(index, outcome),
             }
             decoder.rewind(start).then_some(())?;
+        }
+        if let Some(index) = as_integer {
+            return Some((Verdict::Take(index, leniency), false));
         }
         if fits.first.is_some() || leniency == decoder.leniency {
             return Some((fits.verdict(leniency, decoder.lexer.punct_at(start.at.pos).is_none()), false));

@@ -24,6 +24,8 @@ pub(crate) struct Tally {
     pub mismatches: usize,
     /// The mismatches that are a word for no value, such as "N/A" for a number.
     pub blanks: usize,
+    /// The integers that were written as floats, such as `2.0`. They are no faults.
+    pub whole_floats: usize,
 }
 
 impl Log {
