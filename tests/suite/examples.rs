@@ -85,6 +85,22 @@ fn email_action_shows_defaults_choices_dates_and_a_rule() {
 }
 
 #[test]
+fn invoice_reads_what_is_printed_and_refuses_what_does_not_add_up() {
+    let stdout = run("invoice", &[], b"").stdout;
+    let [right, tax_id, line, words] = stdout.split("== The same").collect::<Vec<_>>()[..] else {
+        panic!("{stdout}")
+    };
+    for part in
+        ["date: 2024-03-05", "amount: 10000.00", "rate: 13", "total_in_words: 12000.5", "total: 12000.50"]
+    {
+        assert!(right.contains(part), "{right}");
+    }
+    assert!(tax_id.contains("buyer.tax_id：格式不对"), "{tax_id}");
+    assert!(line.contains("相加是11946.50元"), "{line}");
+    assert!(words.contains("大写合计是13000.5"), "{words}");
+}
+
+#[test]
 fn dynamic_schema_asks_only_for_what_the_intent_needs() {
     let stdout = run("dynamic_schema", &[], b"").stdout;
     let [single, comparison, ranking] = stdout.split("== Intent").skip(1).collect::<Vec<_>>()[..] else {
