@@ -26,7 +26,7 @@ fn pydantic() {
     assert_eq!(
         summary(&schema.parse(&wrong.to_string()).unwrap_err()),
         "length children, range cost, enum counts.mid, format due, format id, enum level, format link, range pet.lives, \
-         length place, type reference, format reporter, range score, type stars, pattern title"
+         length place, type reference, format reporter, range score, enum stars, pattern title"
     );
 }
 
@@ -130,7 +130,7 @@ fn what_cannot_be_enforced_is_named() {
         (json!({"not": {"type": "string"}}), "`not`"),
         (json!({"type": "array", "contains": {}}), "`contains`"),
         (json!({"minimum": 3}), "`minimum`"),
-        (json!({"type": "string", "format": "ipv4"}), "ipv4"),
+        (json!({"format": "ipv4"}), "ipv4"),
         (json!({"type": "string", "pattern": "(?=a)"}), "`pattern`"),
         (json!({"oneOf": [{"type": "integer"}, {"type": "number"}]}), "`oneOf`"),
         (json!({"allOf": [{"type": "object"}, {"type": "string"}]}), "`type`"),
@@ -160,6 +160,7 @@ fn bounds_that_no_value_meets_are_an_error() {
         json!({"type": "integer", "format": "uint8", "minimum": 256}),
         json!({"type": "integer", "format": "uint8", "exclusiveMaximum": 0}),
         json!({"type": "integer", "enum": [1, 2], "minimum": 3}),
+        json!({"type": "integer", "enum": [1, 5], "minimum": 2, "maximum": 4}),
         json!({"type": "number", "minimum": 1.5, "exclusiveMaximum": 1.5}),
         json!({"type": "number", "format": "float", "maximum": -1e39}),
         json!({"type": "number", "allOf": [{"minimum": 0, "maximum": 1}, {"minimum": 2}]}),

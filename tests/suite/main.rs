@@ -22,6 +22,7 @@ mod formats;
 mod fuzzed;
 mod hygiene;
 mod import;
+mod import_checks;
 mod import_tools;
 mod instructions;
 mod limits;

@@ -129,9 +129,7 @@ impl Keywords {
                 }
                 length.max.into_iter().for_each(|max| self.count(&format!("max{noun}"), max));
             }
-            Remark::NonZero => {
-                self.add("not", Json::Object(vec![("const".into(), Json::Number(Number::Int(0)))]))
-            }
+            Remark::NonZero => self.add("not", only_zero()),
             Remark::Trimmed => self.add("x-trim", Json::Bool(true)),
             Remark::Lowercased => self.add("x-lowercase", Json::Bool(true)),
             Remark::Uppercased => self.add("x-uppercase", Json::Bool(true)),
@@ -158,6 +156,11 @@ impl Keywords {
             _ => {}
         }
     }
+}
+
+/// The schema under `not` for a number that cannot be zero.
+pub(super) fn only_zero() -> Json {
+    Json::Object(vec![("const".into(), Json::Number(Number::Int(0)))])
 }
 
 fn described(choice: &Choice) -> Json {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::document::{Imported, Place};
-use super::rules::ANY_INTEGER;
+use super::rules::{ANY_INTEGER, listed_numbers};
 use super::unions::{enumeration, variant};
 use super::{Draft, Importer};
 use crate::schema::json::Json;
@@ -28,6 +28,10 @@ pub(super) fn type_of(value: &Json) -> &'static str {
         Json::List(_) => "array",
         Json::Object(_) => "object",
     }
+}
+
+fn narrow_integer(value: &Json) -> Option<i64> {
+    if let Json::Number(Number::Int(whole)) = value { Some(*whole) } else { None }
 }
 
 fn has_type(value: &Json, name: &str) -> bool {
@@ -77,6 +81,21 @@ pub(super) fn is_choice(place: &Place<'_>) -> bool {
 }
 
 impl<'d> Importer<'d> {
+    /// Whether the place is a number with a `one_of`. In another's schema, a run of integers is
+    /// read as a range, which takes fewer words.
+    pub fn is_choice_of_numbers(&self, types: &[&str], place: &Place<'d>) -> bool {
+        let ([name @ ("integer" | "number")], None) = (types, place.peek("const")) else { return false };
+        let Some(common) =
+            place.constants().filter(|_| place.all("enum").all(|own| listed_numbers(own.value).is_some()))
+        else {
+            return false;
+        };
+        let mut wholes: Vec<_> = common.iter().filter_map(|value| narrow_integer(value)).collect();
+        wholes.sort_unstable();
+        let is_run = wholes.len() == common.len() && wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1).count() <= 1;
+        self.is_export || !is_run && common.iter().all(|value| has_type(value, name))
+    }
+
     pub fn plain_text(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
         match names(place).filter(|_| is_choice(place)) {
             Some(names) => {
@@ -120,9 +139,7 @@ impl<'d> Importer<'d> {
             values.iter().filter_map(|value| value.as_text()).map(|name| (name, "")).collect();
         let mut drafts =
             if texts.is_empty() { Vec::new() } else { vec![Self::choice(texts.into_iter(), place)?] };
-        let whole =
-            |value: &&Json| if let Json::Number(Number::Int(whole)) = value { Some(*whole) } else { None };
-        let mut wholes: Vec<_> = values.iter().filter_map(whole).collect();
+        let mut wholes: Vec<_> = values.iter().filter_map(|value| narrow_integer(value)).collect();
         wholes.sort_unstable();
         for run in wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1) {
             drafts.push(between(Number::Int(run[0]), Number::Int(run[run.len() - 1])));

@@ -1,6 +1,6 @@
 //! Telling a schema file from the documents of other tools.
 
-use crate::json_schema::keywords::META_SCHEMA;
+use crate::json_schema::keywords::{META_SCHEMA, only_zero};
 use crate::schema::json::Json;
 
 /// Whether our export could have written the document. A file has no signature, so this goes by its
@@ -33,6 +33,7 @@ fn has_export_keywords(schema: &Json, also: &[&str]) -> bool {
             ("properties" | "$defs", Json::Object(all)) => all.iter().all(|(_, each)| is_exported(each)),
             ("anyOf" | "allOf" | "prefixItems", Json::List(all)) => all.iter().all(is_exported),
             ("items" | "additionalProperties" | "propertyNames" | "x-keys", _) => is_exported(value),
+            ("not", _) => *value == only_zero(),
             ("type" | "$ref" | "description" | "format" | "pattern" | "const", Json::Text(_))
             | ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", Json::Number(_))
             | ("multipleOf" | "minLength" | "maxLength" | "minItems" | "maxItems", Json::Number(_))

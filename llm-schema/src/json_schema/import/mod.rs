@@ -334,7 +334,8 @@ impl<'d> Importer<'d> {
         let types = place.value_types()?;
         self.ignore_for_other_types(&types, place);
         let is_text = types == ["string"] && constants::names(place).is_some();
-        if !is_text && place.peek("enum").or(place.peek("const")).is_some() {
+        let is_scalar = is_text || self.is_choice_of_numbers(&types, place);
+        if !is_scalar && place.peek("enum").or(place.peek("const")).is_some() {
             return self.constants(&types, place);
         }
         let (whole, mut drafts) = (place.clone(), Vec::new());

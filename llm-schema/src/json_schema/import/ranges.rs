@@ -5,6 +5,7 @@ use crate::compile_time::contradiction::{has_length, has_room, holds};
 use crate::schema::number::{Number, Whole};
 use crate::schema::rule::{Length, Limit, Range, Rule, Side};
 use crate::schema::shape::Shape;
+use crate::schema::shared::Shared;
 
 /// The tightest of the rules on one value, wherever they were written.
 #[derive(Clone, Default)]
@@ -12,6 +13,7 @@ pub(super) struct Bounds {
     range: Range,
     length: Length,
     steps: Vec<Number>,
+    choices: Option<Shared<[Number]>>,
 }
 
 impl Bounds {
@@ -20,6 +22,7 @@ impl Bounds {
             match *rule {
                 Rule::Bound(side, limit) => self.range = self.range.within(side, limit),
                 Rule::MultipleOf(step) => self.steps.push(step),
+                Rule::OneOfNumbers(ref choices) => self.choices = Some(choices.clone()),
                 Rule::MinLen(min) => self.length.min = self.length.min.max(min),
                 Rule::MaxLen(max) => self.length.max = Some(self.length.max.map_or(max, |old| old.min(max))),
                 _ => {}
@@ -40,7 +43,19 @@ impl Bounds {
         }
     }
 
+    fn admits(&self, shape: &Shape, number: Number) -> bool {
+        let mut ends = self.range.lower.into_iter().chain(self.range.upper);
+        holds(Some(shape), Limit::Number(number))
+            && ends.all(|(side, limit)| {
+                Limit::Number(number).compare(limit).is_some_and(|order| side.admits(order))
+            })
+            && self.steps.iter().all(|step| number.is_multiple_of(*step))
+    }
+
     fn has_value(&self, shape: &Shape) -> bool {
+        if let Some(choices) = &self.choices {
+            return choices.iter().any(|choice| self.admits(shape, *choice));
+        }
         let ends = [self.range.lower, self.range.upper].map(|end| match (shape, end) {
             (Shape::Integer(_), Some((side, Limit::Number(number)))) => Some(rounded_inwards(side, number)),
             _ => end,

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::document::{Imported, Place};
 use super::patterns::{without_calendar, without_look_ahead};
+use super::vocabulary::text_format;
 use crate::compile_time::contradiction::holds;
-use crate::json_schema::keywords::BOUNDS;
-use crate::schema::format::Format;
+use crate::json_schema::keywords::{BOUNDS, only_zero};
 use crate::schema::json::Json;
 use crate::schema::moment::Moment;
 use crate::schema::number::Number;
@@ -38,6 +38,13 @@ fn number(place: &mut Place<'_>, keyword: &str) -> Imported<Option<Number>> {
     }
 }
 
+/// The items of an `enum` that has numbers and nothing else.
+pub(super) fn listed_numbers(value: &Json) -> Option<Vec<Number>> {
+    let Json::List(items) = value else { return None };
+    let numbers = items.iter().map(|item| if let Json::Number(number) = item { Some(*number) } else { None });
+    numbers.collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
+}
+
 fn numbers(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
     rules.extend(place.text("x-unit")?.map(|unit| Rule::Unit(unit.into())));
     for (side, keyword, _) in BOUNDS {
@@ -51,6 +58,13 @@ fn numbers(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
         }
         rules.push(Rule::MultipleOf(step));
     }
+    while let Some(choices) = place.peek("enum").and_then(listed_numbers) {
+        place.take("enum");
+        rules.push(Rule::OneOfNumbers(choices.into_iter().collect()));
+    }
+    let zero = only_zero();
+    let is_non_zero = !place.take_if(|own| own.name == "not" && *own.value == zero).is_empty();
+    rules.extend(is_non_zero.then_some(Rule::NonZero));
     Ok(())
 }
 
@@ -85,9 +99,9 @@ fn spelling(place: &mut Place<'_>, respelt: fn(&str) -> Cow<'_, str>, rules: &mu
                 .map_err(|cause| place.error(format!("cannot enforce this `pattern`: {cause}")))?,
         ));
     }
-    if place.peek("format").and_then(Json::as_text) == Some("email") {
+    while let Some(format) = place.peek("format").and_then(Json::as_text).and_then(text_format) {
         place.take_with_repeats("format");
-        rules.push(Rule::Format(Format::Email));
+        rules.push(Rule::Format(format));
     }
     while place.peek("enum").is_some() {
         rules.push(Rule::OneOf(place.texts("enum")?.into_iter().map(Into::into).collect()));

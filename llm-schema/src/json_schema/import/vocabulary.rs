@@ -1,6 +1,7 @@
 //! What each keyword is for, and its other spellings.
 
 use crate::json_schema::keywords::FORMATS;
+use crate::schema::format::Format;
 use crate::schema::json::Json;
 
 /// The values that a keyword can refuse.
@@ -25,8 +26,10 @@ impl Subject {
     }
 }
 
-/// Formats of text beside those of [`FORMATS`] that are never ignored.
-const CHECKED_FORMATS: [&str; 7] = ["email", "time", "ipv4", "ipv6", "id_card", "uscc", "mobile"];
+/// The format of this name, or of pydantic's name for it.
+pub(super) fn text_format(name: &str) -> Option<Format> {
+    if name == "ipvanyaddress" { Some(Format::Ip) } else { Format::named(name).ok() }
+}
 
 /// None for an annotation, which is any keyword that no draft of JSON Schema gives a constraint.
 pub(super) fn subject(keyword: &str, value: &Json) -> Option<Subject> {
@@ -58,7 +61,7 @@ pub(super) fn subject(keyword: &str, value: &Json) -> Option<Subject> {
 }
 
 pub(super) fn is_known_format(format: &str) -> bool {
-    CHECKED_FORMATS.contains(&format) || FORMATS.iter().any(|(known, _)| *known == format)
+    format == "time" || text_format(format).is_some() || FORMATS.iter().any(|(known, _)| *known == format)
 }
 
 /// Whether the keyword only names, describes or holds schemas, and so is not worth listing.
