@@ -123,14 +123,16 @@ impl Case {
 
 const REPLIES: &str = include_str!("../data/replies.jsonl");
 const RECORDED: &str = include_str!("../data/recorded.jsonl");
+const MEANING: &str = include_str!("../data/meaning.jsonl");
+const IMPORTS: &str = include_str!("../data/imports.jsonl");
 
 fn cases(lines: &str) -> Vec<Case> {
-    assert!(lines.lines().count() > 50);
+    assert!(lines.lines().count() >= 20);
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 pub fn all() -> Vec<Case> {
-    [REPLIES, RECORDED].into_iter().flat_map(cases).collect()
+    [REPLIES, RECORDED, MEANING].into_iter().flat_map(cases).collect()
 }
 
 #[test]
@@ -141,4 +143,14 @@ fn hard_replies() {
 #[test]
 fn replies_of_a_real_model() {
     cases(RECORDED).iter().for_each(Case::judge);
+}
+
+#[test]
+fn replies_that_invite_a_wrong_value() {
+    cases(MEANING).iter().for_each(Case::judge);
+}
+
+#[test]
+fn replies_to_imported_schemas() {
+    cases(IMPORTS).iter().for_each(Case::judge);
 }
