@@ -2,12 +2,14 @@
 //! a step undecided, so it serves whole replies and streams alike.
 
 mod echo;
+mod focus;
 mod reasoning;
 mod values;
 
 use self::echo::Echoes;
+use self::focus::Focus;
 use self::reasoning::Reasoning;
-use self::values::{Attempt, Broken, Focus};
+use self::values::{Attempt, Broken};
 use super::calls::opens_argument;
 use super::naming::{Holds, holds};
 use super::notation::Notation;

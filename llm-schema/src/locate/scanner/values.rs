@@ -1,5 +1,6 @@
 //! The scanner at a top-level value: how far it reaches, and whether it is a candidate.
 
+use super::focus::Focus;
 use super::{Input, Scanner, State, Step, Undecided};
 use crate::locale::words::Sense;
 use crate::locate::broken::{Balance, opens_like_json};
@@ -11,10 +12,9 @@ use crate::locate::sections::Content;
 use crate::locate::tape::{Candidate, Condition, Packing};
 use crate::locate::unpack::stray_opening;
 use crate::locate::walker::{Outcome, Walker};
-use crate::schema::shape::Shape;
 use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer};
 use crate::syntax::lookahead::{Bracket, LONGEST_KEY_AHEAD, Quote, key_ahead};
-use crate::syntax::markup::{self, Edge, Enclosure, Markup, NoMatch, Style};
+use crate::syntax::markup::{self, Edge, Markup, NoMatch, Style};
 use crate::syntax::string::unescaped_once;
 use crate::syntax::token::Token;
 
@@ -22,14 +22,14 @@ use crate::syntax::token::Token;
 pub(super) struct Attempt {
     pub walker: Walker,
     /// None for a scalar.
-    bracket: Option<Bracket>,
-    first_span: usize,
+    pub bracket: Option<Bracket>,
+    pub first_span: usize,
     /// The first walk failed, or the value went on after it. This one has every repair.
-    is_second_walk: bool,
+    pub is_second_walk: bool,
     /// Where the first walk halted.
-    halt: Option<Halt>,
+    pub halt: Option<Halt>,
     /// How much of the value had come when its likeness was last judged.
-    judged: usize,
+    pub judged: usize,
 }
 
 /// A value that no repair reads, and whose end has not come. It starts at the scanner's offset.
@@ -43,21 +43,8 @@ pub(super) struct Broken {
     searched: usize,
 }
 
-/// The latest value that may be the answer, which is what a stream shows.
-#[derive(Clone, Copy)]
-pub(crate) struct Focus {
-    pub start: usize,
-    /// Where its spans start on the tape. None if they are not to be shown.
-    pub first_span: Option<usize>,
-    /// Where they end, once the value has.
-    pub spans_end: Option<usize>,
-    /// It is not JSON from here on.
-    pub halt: Option<Halt>,
-    pub enclosure: Enclosure,
-}
-
 /// Looks at the value at `start` with every repair, whatever the mode.
-fn probe<'a, T>(lexer: &mut Lexer<'a>, start: usize, look: impl FnOnce(&mut Lexer<'a>) -> T) -> T {
+pub(super) fn probe<'a, T>(lexer: &mut Lexer<'a>, start: usize, look: impl FnOnce(&mut Lexer<'a>) -> T) -> T {
     lexer.restart(Bookmark::root(start));
     lexer.grammar.repairs = true;
     let seen = look(lexer);
@@ -66,37 +53,6 @@ fn probe<'a, T>(lexer: &mut Lexer<'a>, start: usize, look: impl FnOnce(&mut Lexe
 }
 
 impl Scanner {
-    #[inline]
-    pub fn focus(&self) -> Option<&Focus> {
-        self.focus.as_ref()
-    }
-
-    /// Takes in the text from `from` on, if it decides nothing in the value that is shown.
-    #[inline]
-    pub fn absorb(&mut self, text: &str, from: usize) -> bool {
-        let is_in_focus = self.is_in_focus();
-        let State::Value(attempt) = &mut self.state else { return false };
-        is_in_focus && attempt.walker.absorb(text, from, self.leniency.repair || attempt.is_second_walk)
-    }
-
-    /// The string that is arriving in the focus: its start, and the end of what can be decoded.
-    #[inline]
-    pub fn open_string(&self) -> Option<(usize, usize)> {
-        let State::Value(attempt) = &self.state else { return None };
-        attempt.walker.open_string().filter(|_| self.is_in_focus() && attempt.halt.is_none())
-    }
-
-    /// Whether a later value is arriving, which may yet take the focus.
-    pub fn has_later_value(&self, text: &str) -> bool {
-        let State::Value(attempt) = &self.state else { return false };
-        (attempt.bracket.is_some() || text[self.at..].starts_with('"')) && !self.is_in_focus()
-    }
-
-    #[inline]
-    fn is_in_focus(&self) -> bool {
-        self.focus.is_some_and(|focus| focus.start == self.at)
-    }
-
     pub(super) fn begin_value(&mut self, bracket: Option<Bracket>, input: &mut Input<'_, '_>) {
         let (start, first_span) = (self.at, self.tape.spans.len());
         let may_be_first = self.tape.alike.last.is_none() && !ends_in_key(&input.lexer.text[..start]);
@@ -169,68 +125,7 @@ impl Scanner {
         }
     }
 
-    /// Puts a value that is still arriving in focus, if it looks like the answer already.
-    fn try_focus(&mut self, outcome: Outcome, input: &mut Input<'_, '_>) {
-        let (start, text, target) = (self.at, input.lexer.text, input.target());
-        let State::Value(attempt) = &mut self.state else { return };
-        // Judging anew only after growth by a share keeps the total work linear.
-        let arrived = text.len() - start;
-        if matches!(outcome, Outcome::Waiting(_)) && arrived < attempt.judged + attempt.judged / 64 {
-            return;
-        }
-        attempt.judged = arrived;
-        let (mut first_span, halt, is_region_start) =
-            (attempt.first_span, attempt.halt, start == self.nearby.region);
-        let is_answer = match attempt.bracket {
-            None => {
-                let takes_text = matches!(target.core().shape(), Shape::Text(_) | Shape::Enum(_));
-                takes_text
-                    && is_region_start
-                    && text[start..].starts_with('"')
-                    && self.tape.alike.last.is_none()
-            }
-            Some(bracket) => match probe(input.lexer, start, |lexer| likeness(lexer, target)) {
-                // `[1` may be a citation.
-                Likeness::Alike(Packing::Direct) if bracket == Bracket::Square => {
-                    is_region_start || input.lexer.pos < text.len()
-                }
-                // One object after another may be a list's items.
-                Likeness::Alike(Packing::Direct) => {
-                    self.tape.alike.last.is_none() || !matches!(target.core().shape(), Shape::List(_))
-                }
-                Likeness::Alike(Packing::Wrapped) if self.leniency.coerce => {
-                    // The wrapper's brace and key are not shown, nor is an answer in a string.
-                    first_span += 2;
-                    self.tape.spans.get(first_span).is_some_and(|span| !text[span.start..].starts_with('"'))
-                }
-                Likeness::Weak | Likeness::Citation => is_region_start && arrived > 1,
-                _ => false,
-            },
-        };
-        if is_answer && self.sections.drafting().is_none() && !self.is_in_other_notation(input) {
-            self.focus = Some(Focus {
-                start,
-                first_span: Some(first_span),
-                spans_end: None,
-                halt,
-                enclosure: self.nearby.enclosure,
-            });
-        }
-    }
-
-    /// A whole value may turn out to be a frame around the answer, and is then shown no more.
-    fn hide_frame(&mut self, input: &mut Input<'_, '_>) {
-        let (start, target) = (self.at, input.target());
-        if let Some(focus) =
-            self.focus.as_mut().filter(|focus| focus.start == start && focus.first_span.is_some())
-            && self.leniency.coerce
-            && probe(input.lexer, start, |lexer| frame(lexer, target)).is_some()
-        {
-            focus.first_span = None;
-        }
-    }
-
-    fn is_in_other_notation(&mut self, input: &Input<'_, '_>) -> bool {
+    pub(super) fn is_in_other_notation(&mut self, input: &Input<'_, '_>) -> bool {
         self.at > 0 && self.notation.holds(input.lexer.text, self.at, input.target())
             || self.nearby.is_yaml && self.at != self.nearby.region
     }
