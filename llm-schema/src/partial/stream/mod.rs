@@ -140,9 +140,11 @@ impl<T> Stream<T> {
             self.refuse(Problem::TooLarge { limit }, None);
             return Progress::Advanced;
         }
-        if self.is_behind || !self.scanner.absorb(&self.text, self.text.len() - chunk.len()) {
-            self.scan();
+        if !self.is_behind && self.scanner.absorb(&self.text, self.text.len() - chunk.len()) {
+            let has_grown = self.scanner.open_string().is_some() && self.follow();
+            return if has_grown { Progress::Advanced } else { Progress::Unchanged };
         }
+        self.scan();
         let has_restarted = self.refocus();
         match self.follow() {
             _ if has_restarted => Progress::Restarted,
