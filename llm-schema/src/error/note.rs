@@ -27,10 +27,9 @@ pub struct Note {
     pub(crate) change: Change,
     /// Its place among the reply's notes.
     index: usize,
-    /// Where its text starts in the arena's.
-    start: usize,
+
     /// None if no note of the reply has a text or a path.
-    arena: Option<Arc<Arena>>,
+    arena: Option<Arc<SharedArena>>,
 }
 
 impl PartialEq for Note {
@@ -97,37 +96,50 @@ impl NoteKind {
 }
 
 /// The texts and paths of one reply's notes.
+#[derive(Default)]
 struct Arena {
+    entries: Vec<Entry>,
     /// Each note's text as it was written, one after another.
     originals: String,
-    /// Where each starts, if any has a text.
-    starts: Vec<usize>,
     nests: Vec<Nest>,
-    /// Most callers never look at a note's path or text, so none is built before one does.
-    details: OnceLock<Vec<(Path, String)>>,
+}
+
+/// A finished arena. Most callers never look at a note's path or text, so none is built before
+/// one does.
+struct SharedArena(Arena, OnceLock<Vec<(Path, String)>>);
+
+#[derive(Clone, Copy)]
+struct Entry {
+    change: Change,
+    /// The bytes of its text.
+    len: u16,
 }
 
 /// A run of notes that stand under one key or index. Inner ones come first.
 struct Nest {
     notes: Range<usize>,
     segment: Segment,
+    /// A model repeats a slip in every item, so one nest may cover several items with a note each.
+    has_item_each: bool,
 }
 
-impl Arena {
+impl SharedArena {
     fn details(&self) -> &[(Path, String)] {
-        self.details.get_or_init(|| {
-            let ends = self.starts.iter().copied().skip(1).chain([self.originals.len()]);
-            let texts =
-                self.starts.iter().zip(ends).map(|(&start, end)| clipped(&self.originals[start..end]));
+        let Arena { entries, originals, nests } = &self.0;
+        self.1.get_or_init(|| {
+            let texts = entries.iter().scan(originals.as_str(), |rest, entry| {
+                let text;
+                (text, *rest) = rest.split_at(entry.len.into());
+                Some(clipped(text))
+            });
             let mut details: Vec<_> = texts.map(|text| (Path::ROOT, text)).collect();
-            details.resize(
-                details.len().max(self.nests.last().map_or(0, |nest| nest.notes.end)),
-                Default::default(),
-            );
-            for nest in &self.nests {
-                details[nest.notes.clone()]
-                    .iter_mut()
-                    .for_each(|(path, _)| path.prepend(nest.segment.clone()));
+            for nest in nests {
+                for (offset, (path, _)) in details[nest.notes.clone()].iter_mut().enumerate() {
+                    path.prepend(match nest.segment {
+                        Segment::Index(first) if nest.has_item_each => Segment::Index(first + offset),
+                        _ => nest.segment.clone(),
+                    });
+                }
             }
             details
         })
@@ -136,9 +148,7 @@ impl Arena {
 
 /// Collects a reply's notes, with no allocation for each.
 pub(crate) struct Notes {
-    notes: Vec<Note>,
-    originals: String,
-    nests: Vec<Nest>,
+    arena: Arena,
     most: usize,
     omitted: usize,
 }
@@ -152,68 +162,71 @@ pub(crate) struct NoteCount {
 impl Notes {
     #[inline]
     pub fn new(most: usize) -> Self {
-        Self { notes: Vec::new(), originals: String::new(), nests: Vec::new(), most, omitted: 0 }
+        Self { arena: Arena::default(), most, omitted: 0 }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(&self) -> usize {
-        self.notes.len()
+        self.arena.entries.len()
     }
 
     #[inline]
     pub fn count(&self) -> NoteCount {
-        NoteCount { kept: self.notes.len(), omitted: self.omitted }
+        NoteCount { kept: self.len(), omitted: self.omitted }
     }
 
-    /// `expected` guesses how many notes there will be in all, given how many there are.
     #[inline]
-    pub fn add(&mut self, change: Change, original: &str, expected: impl FnOnce(usize) -> usize) {
-        let index = self.notes.len();
-        if index >= self.most {
+    pub fn add(&mut self, change: Change, original: &str) {
+        if self.len() >= self.most {
             self.omitted += 1;
             return;
         }
-        if index == self.notes.capacity() && index > 0 {
-            self.grow(expected(index));
-        }
-        let start = self.originals.len();
+        let Arena { entries, originals, .. } = &mut self.arena;
+        let start = originals.len();
         if original.len() > CLIP * 4 {
-            self.originals.extend(original.chars().take(CLIP + 1));
+            originals.extend(original.chars().take(CLIP + 1));
         } else if !original.is_empty() {
-            self.originals.reserve(CLIP * 2);
-            self.originals.push_str(original);
+            originals.reserve(CLIP * 2);
+            originals.push_str(original);
         }
-        self.notes.push(Note { change, index, start, arena: None });
-    }
-
-    #[cold]
-    fn grow(&mut self, expected: usize) {
-        let count = self.notes.len();
-        let factor = (expected.min(self.most) / count + 1).clamp(1, 256);
-        self.notes.reserve(count * factor);
-        self.nests.reserve((self.nests.len() + 1) * factor);
-        self.originals.reserve(self.originals.len() * factor);
+        if entries.len() == entries.capacity() {
+            entries.reserve(128);
+        }
+        entries.push(Entry { change, len: (originals.len() - start) as u16 });
     }
 
     /// Puts the notes from the one at `first` on under a key or an index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
-        if first < self.notes.len() {
+        if first < self.len() {
             self.add_nest(first, segment);
         }
     }
 
     #[inline(never)]
     fn add_nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
-        self.nests
-            .extend(std::iter::once_with(|| Nest { notes: first..self.notes.len(), segment: segment() }));
+        let (notes, segment) = (first..self.len(), segment());
+        let has_item_each = notes.len() == 1 && matches!(segment, Segment::Index(_));
+        match (self.arena.nests.last_mut(), &segment) {
+            (
+                Some(Nest { notes: run, segment: Segment::Index(start), has_item_each: true }),
+                Segment::Index(index),
+            ) if has_item_each && run.end == first && *start + run.len() == *index => {
+                run.end += 1;
+            }
+            _ => self.arena.nests.push(Nest { notes, segment, has_item_each }),
+        }
     }
 
     pub fn roll_back(&mut self, to: NoteCount) {
-        if let Some(first) = self.notes.get(to.kept) {
-            self.originals.truncate(first.start);
-            self.notes.truncate(to.kept);
-            self.nests.truncate(self.nests.partition_point(|nest| nest.notes.end <= to.kept));
+        let Arena { entries, originals, nests } = &mut self.arena;
+        if to.kept < entries.len() {
+            let removed: usize = entries.drain(to.kept..).map(|entry| usize::from(entry.len)).sum();
+            originals.truncate(originals.len() - removed);
+            let kept = nests.partition_point(|nest| nest.notes.end <= to.kept);
+            let run =
+                nests.drain(kept..).next().filter(|nest| nest.has_item_each && nest.notes.start < to.kept);
+            nests.extend(run.map(|run| Nest { notes: run.notes.start..to.kept, ..run }));
         }
         self.omitted = to.omitted;
     }
@@ -231,17 +244,20 @@ impl Notes {
 
     #[inline]
     pub fn attach<T>(&mut self, value: T) -> Parsed<T> {
-        if !(self.originals.is_empty() && self.nests.is_empty()) {
-            self.share_arena();
-        }
-        Parsed { value, notes: std::mem::take(&mut self.notes), omitted_notes: self.omitted }
+        let notes = if self.arena.entries.is_empty() { Vec::new() } else { self.finish() };
+        Parsed { value, notes, omitted_notes: self.omitted }
     }
 
-    fn share_arena(&mut self) {
-        let (originals, nests) = (std::mem::take(&mut self.originals), std::mem::take(&mut self.nests));
-        let with_text = if originals.is_empty() { &[] } else { &self.notes[..] };
-        let starts = with_text.iter().map(|note| note.start).collect();
-        let arena = Arc::new(Arena { originals, starts, nests, details: OnceLock::new() });
-        self.notes.iter_mut().for_each(|note| note.arena = Some(Arc::clone(&arena)));
+    fn finish(&mut self) -> Vec<Note> {
+        let notes = |entries: &[Entry], arena: Option<&Arc<SharedArena>>| {
+            let note =
+                |(index, entry): (usize, &Entry)| Note { change: entry.change, index, arena: arena.cloned() };
+            entries.iter().enumerate().map(note).collect()
+        };
+        if self.arena.originals.is_empty() && self.arena.nests.is_empty() {
+            return notes(&self.arena.entries, None);
+        }
+        let shared = Arc::new(SharedArena(std::mem::take(&mut self.arena), OnceLock::new()));
+        notes(&shared.0.entries, Some(&shared))
     }
 }

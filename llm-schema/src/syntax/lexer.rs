@@ -255,8 +255,7 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn note(&mut self, change: impl Into<Change>, original: &str) {
-        // The rest of the text is likely to need as many as its start did.
-        self.notes.add(change.into(), original, |count| count * (self.text.len() / self.pos.max(1)));
+        self.notes.add(change.into(), original);
     }
 
     /// Runs `read` and forgets its notes.

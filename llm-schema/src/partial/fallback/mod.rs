@@ -147,7 +147,7 @@ impl Mending<'_> {
             Ok(Some(Match { json, text }))
                 if !is_elsewhere && given.iter().all(|given| read(&json).as_ref() == Ok(given)) =>
             {
-                self.notes.add(Change::Fallback, &text, |count| count);
+                self.notes.add(Change::Fallback, &text);
                 self.notes.nest(self.notes.len() - 1, || Segment::Key(field.name.clone()));
                 self.written.push(format!("{}: {json}", quoted(&field.name)));
                 true
