@@ -48,6 +48,13 @@ pub(super) enum Outcome {
     Waiting(usize),
 }
 
+/// Why a step failed. Unlike an outcome, it fits in registers.
+enum Stop {
+    Waiting(usize),
+    /// The lexer has halted, or is at the end of the text.
+    Lexer,
+}
+
 impl Walker {
     pub fn new(start: usize, levels: usize) -> Self {
         Self { at: Bookmark::root(start), next: Next::Value, open: Vec::new(), levels, ends_in: None }
@@ -89,10 +96,11 @@ impl Walker {
                 Next::Separator => self.separator(lexer, spans),
                 Next::Value | Next::String(_) => self.value(lexer, spans),
             };
-            if let Err(outcome) = step {
-                return outcome;
+            match step {
+                Ok(()) => self.at = lexer.bookmark(),
+                Err(Stop::Waiting(cost)) => return Outcome::Waiting(cost),
+                Err(Stop::Lexer) => return self.halted(lexer),
             }
-            self.at = lexer.bookmark();
         }
     }
 
@@ -103,34 +111,34 @@ impl Walker {
         }
     }
 
-    fn waiting(&self, lexer: &Lexer<'_>) -> Outcome {
-        Outcome::Waiting(lexer.text.len() - self.at.pos)
+    fn undecided(&self, lexer: &Lexer<'_>) -> usize {
+        lexer.text.len() - self.at.pos
     }
 
     #[inline]
-    fn value(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Result<(), Outcome> {
+    fn value(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Result<(), Stop> {
         let is_arriving = lexer.grammar.end == TextEnd::Open;
         if is_arriving && lexer.peek() == b'"' {
             let from = if let Next::String(end) = self.next { end } else { self.at.pos + 1 };
             let (end, is_cut) = decodable_end(lexer.text, from, lexer.grammar.repairs);
             self.next = Next::String(end);
             if is_cut {
-                return Err(Outcome::Waiting(0));
+                return Err(Stop::Waiting(0));
             }
         }
         if is_arriving && !self.open.is_empty() && is_all_digits(&lexer.bytes()[lexer.pos..]) {
             self.ends_in = Some(Run::Number);
-            return Err(self.waiting(lexer));
+            return Err(Stop::Waiting(self.undecided(lexer)));
         }
-        let token = lexer.token().ok_or_else(|| self.halted(lexer))?;
+        let token = lexer.token().ok_or(Stop::Lexer)?;
         if let Token::Container(bracket) = token {
             // The next brace may double this one.
             if is_arriving && lexer.grammar.repairs && lexer.pos + 1 == lexer.text.len() {
-                return Err(Outcome::Waiting(0));
+                return Err(Stop::Waiting(0));
             }
             let container = lexer.open(bracket);
             if lexer.halt.is_some() {
-                return Err(self.halted(lexer));
+                return Err(Stop::Lexer);
             }
             self.record(SpanKind::Open(bracket), self.at, lexer.pos, spans);
             self.open.push((container, self.at));
@@ -146,10 +154,14 @@ impl Walker {
     }
 
     /// Makes sure that no later text can lengthen the scalar that was just read.
-    fn see_end_of_scalar(&self, lexer: &mut Lexer<'_>) -> Result<(), Outcome> {
+    fn see_end_of_scalar(&self, lexer: &mut Lexer<'_>) -> Result<(), Stop> {
         let (end, next) = (lexer.bookmark(), lexer.past_blanks(lexer.pos));
         let Some(&(mut container, _)) = self.open.last() else {
-            return if end.pos < lexer.text.len() { Ok(()) } else { Err(self.waiting(lexer)) };
+            return if end.pos < lexer.text.len() {
+                Ok(())
+            } else {
+                Err(Stop::Waiting(self.undecided(lexer)))
+            };
         };
         let may_be_grouped = lexer.grammar.repairs
             && container.bracket == Bracket::Curly
@@ -157,7 +169,7 @@ impl Walker {
         match lexer.punct_at(next) {
             // `43,760` is no 43.
             Some((Punct::Comma, len)) if next + len == lexer.text.len() && may_be_grouped => {
-                return Err(self.waiting(lexer));
+                return Err(Stop::Waiting(self.undecided(lexer)));
             }
             Some((Punct::Comma, len))
                 if container.bracket == Bracket::Square || !lexer.byte(next + len).is_ascii_digit() => {}
@@ -165,7 +177,7 @@ impl Walker {
             _ => {
                 let has_more = advance(lexer, &mut container, &mut (0..0));
                 if lexer.halt.is_some() || has_more && lexer.pos == lexer.text.len() {
-                    return Err(self.halted(lexer));
+                    return Err(Stop::Lexer);
                 }
                 (lexer.pos, lexer.depth, lexer.position) = (end.pos, end.depth, end.position);
             }
@@ -174,7 +186,7 @@ impl Walker {
     }
 
     #[inline]
-    fn separator(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Result<(), Outcome> {
+    fn separator(&mut self, lexer: &mut Lexer<'_>, spans: &mut Vec<Span>) -> Result<(), Stop> {
         let last = self.open.len() - 1;
         let (mut container, start) = self.open[last];
         if lexer.grammar.end == TextEnd::Open {
@@ -186,7 +198,7 @@ impl Walker {
         let lacks_value =
             || lexer.grammar.end == TextEnd::Open && matches!(&lexer.bytes()[lexer.pos..], b"" | b"/" | b"#");
         if lexer.halt.is_some() || has_more && lacks_value() {
-            return Err(self.halted(lexer));
+            return Err(Stop::Lexer);
         }
         if !has_more {
             self.open.pop();
@@ -202,7 +214,7 @@ impl Walker {
 
     /// Waits if the text plainly ends before the next value, which spares the lexer a halt.
     #[inline]
-    fn see_next_value(&mut self, lexer: &Lexer<'_>, bracket: Bracket) -> Result<(), Outcome> {
+    fn see_next_value(&mut self, lexer: &Lexer<'_>, bracket: Bracket) -> Result<(), Stop> {
         let (bytes, has_comma) = (lexer.bytes(), lexer.peek() == b',');
         let mut at = lexer.past_space(lexer.pos + usize::from(has_comma));
         if bracket == Bracket::Curly && lexer.byte(at) == b'"' && (has_comma || bytes[lexer.pos - 1] == b'{')
@@ -215,14 +227,14 @@ impl Walker {
                 at
             };
         }
-        if at == bytes.len() { Err(self.waiting(lexer)) } else { Ok(()) }
+        if at == bytes.len() { Err(Stop::Waiting(self.undecided(lexer))) } else { Ok(()) }
     }
 
     /// Gives up on the value, unless more text may yet make sense of it.
     fn halted(&self, lexer: &Lexer<'_>) -> Outcome {
         let is_arriving = lexer.grammar.end == TextEnd::Open;
         let Some(halt) = lexer.halt.filter(|halt| !is_arriving || halt.cause != HaltCause::Cut) else {
-            return self.waiting(lexer);
+            return Outcome::Waiting(self.undecided(lexer));
         };
         let (HaltCause::Syntax(error), true) = (halt.cause, is_arriving && lexer.grammar.repairs) else {
             return Outcome::Halted(halt);

@@ -69,13 +69,18 @@ impl Scanner {
 
     #[inline]
     pub(super) fn value(&mut self, input: &mut Input<'_, '_>) -> Step {
+        let is_in_focus = self.is_in_focus();
         let State::Value(attempt) = &mut self.state else { return Ok(()) };
         let has_repairs = self.leniency.repair || attempt.is_second_walk;
         input.lexer.grammar.repairs = has_repairs;
         let outcome = attempt.walker.walk(input.lexer, &mut self.tape.spans);
+        if let (Outcome::Waiting(cost), Some(_), true) = (outcome, attempt.bracket, is_in_focus) {
+            input.lexer.budget.spend(cost);
+            return Err(Undecided);
+        }
         let (bracket, first_span, is_second_walk) =
             (attempt.bracket, attempt.first_span, attempt.is_second_walk);
-        if input.is_arriving() && !self.is_in_focus() {
+        if input.is_arriving() && !is_in_focus {
             self.try_focus(outcome, input);
         }
         let start = self.at;
