@@ -113,7 +113,17 @@ impl<'a> Object<'a> {
                 && words::means(key, Sense::Container)
                 && self.any_member(key, value, &mut |inner, _| self.knows(inner))
         };
-        if self.knows(key) || holds_answer() {
+        // Beside a call's arguments, `name` is the tool's, whatever the type's fields.
+        let is_call = || {
+            let Expected { known, absent, .. } = self.expected;
+            matches!(key, "arguments" | "parameters" | "args" | "input")
+                && value.trim_start_matches('"').starts_with('{')
+                && known.len() <= absent.len() + 3
+                && known.iter().any(|own| **own == *"name" && !absent.contains(own))
+                && known.iter().filter(|own| !matches!(&***own, "name" | "id" | "type")).count()
+                    == absent.iter().filter(|own| !matches!(&***own, "id" | "type")).count()
+        };
+        if self.knows(key) || holds_answer() || is_call() {
             return true;
         }
         if self.expected.absent.is_empty() {

@@ -137,6 +137,40 @@ pub(super) fn tool_name(before: &str) -> &str {
     before.strip_suffix(SEPARATOR).unwrap_or(before).rsplit('<').next().unwrap_or_default()
 }
 
+/// The same where special tokens frame a call whose arguments are JSON, without the call's number.
+pub(super) fn name_between_tokens(before: &str) -> Option<&str> {
+    let near = before.char_indices().rev().take(2 * markup::LONGEST_MARKER).take_while(|(_, c)| *c != '}');
+    let near = &before[near.last()?.0..];
+    let (_, name) = near.rsplit_once("call_begin").or_else(|| near.rsplit_once("call▁begin"))?;
+    name.split(':').next().map(str::trim_end)
+}
+
+/// Whether a section with this subject is a tool call, or the part of one that names its tool.
+pub(super) fn is_call(subject: &str) -> bool {
+    ["toolcall", "functioncall", "invoke"].iter().any(|word| subject.contains(word)) || subject == "function"
+}
+
+/// Whether the reply is one whole call that names a tool and has nothing else.
+pub(super) fn is_without_arguments(reply: &str) -> bool {
+    let (mut rest, mut names, mut open) = (reply.trim(), 0, 0);
+    let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-');
+    while !rest.is_empty() {
+        match next_marker(rest) {
+            Ok((marker, after)) if is_call(&marker.words().collect::<String>().to_lowercase()) => {
+                names += usize::from(!marker.attributes.is_empty());
+                open += if marker.ends() { -1 } else { 1 };
+                rest = after;
+            }
+            Err(_) if open > 0 && rest.starts_with(in_name) => {
+                (names, rest) = (names + 1, rest.trim_start_matches(in_name));
+            }
+            _ => return false,
+        }
+        rest = rest.trim_start();
+    }
+    names == 1 && open == 0
+}
+
 /// The JSON object that the arguments stand for.
 pub(super) fn object(arguments: &[Argument<'_>], target: Type<'_>, grammar: Grammar<'_>) -> String {
     let named = |tag: &str| {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::calls::is_call;
 use super::naming::{Holds, holds};
 use super::prose::{ends_sentence, is_inside_line, is_labelled_as_answer, starts_line};
 use super::tape::Tape;
@@ -269,6 +270,15 @@ impl Sections {
 
     /// The reply is over, and the sections that are open never close.
     pub fn finish(&mut self, reply: &str, tape: &mut Tape) {
+        let last_end = tape.candidates().last.map(|last| last.end);
+        let is_cut_call = |section: &Section| {
+            !section.is_mention
+                && is_call(&section.subject)
+                && last_end.is_some_and(|end| section.start >= end)
+        };
+        if self.open.iter().any(is_cut_call) {
+            tape.problem = Some(Problem::Truncated(Cut::InValue));
+        }
         let last = tape.candidates().last.filter(|last| last.end >= self.prose_end);
         let is_inside_answer = |from: usize| {
             last.is_some_and(|last| last.start > from && is_marked_as_answer(&reply[from..last.start]))
