@@ -142,3 +142,50 @@ fn a_tools_name_is_never_taken_for_a_field() {
     assert_eq!(lenient::<Person>(r#"{"name": "enrol", "arguments": {"name": "甲"}}"#).name, "甲");
     assert!(Person::parse_lenient(r#"{"name": "enrol", "arguments": {"name": "甲"}, "why": 1}"#).is_err());
 }
+
+#[derive(Debug, PartialEq, LlmSchema)]
+struct User {
+    name: Option<String>,
+    id: Option<u8>,
+}
+
+#[test]
+fn a_tools_name_is_never_a_field() {
+    for arguments in ["{}", r#""{}""#] {
+        let reply = format!(r#"<tool_call>{{"name": "get_user", "arguments": {arguments}}}</tool_call>"#);
+        assert_eq!(lenient::<User>(&reply), User { name: None, id: None });
+    }
+    let reply = r#"{"name": "get_user", "arguments": {"nickname": "甲"}}"#;
+    assert_eq!(lenient_errors::<User>(reply), "unknown_field nickname");
+}
+
+#[test]
+fn a_call_may_have_no_arguments() {
+    for form in &FORMS[..5] {
+        let reply = call(*form, "get_user", &[]);
+        assert_eq!(lenient::<User>(&reply), User { name: None, id: None }, "{reply}");
+        assert!(User::parse_lenient(form[0]).is_err());
+    }
+}
+
+#[test]
+fn calls_between_tokens_differ_by_their_tools() {
+    let kimi = |tool: &str, index: u8| {
+        format!(
+            r#"<|tool_call_begin|>functions.{tool}:{index}<|tool_call_argument_begin|>{{"id": 1}}<|tool_call_end|>"#
+        )
+    };
+    let deepseek =
+        |tool: &str, _| format!(r#"<｜tool▁call▁begin｜>{tool}<｜tool▁sep｜>{{"id": 1}}<｜tool▁call▁end｜>"#);
+    for form in [&kimi as &dyn Fn(&str, u8) -> String, &deepseek] {
+        assert_eq!(lenient::<User>(&(form("get", 0) + &form("get", 1))).id, Some(1));
+        assert_eq!(lenient_errors::<User>(&(form("get", 0) + &form("delete", 1))), "ambiguous");
+        let second = form("delete", 1);
+        let cut = form("get", 0) + second.split_once('{').unwrap().0;
+        assert_eq!(lenient_errors::<User>(&cut), "truncated", "{cut}");
+    }
+    for cut in ["<tool_call>", "<tool_call><function=del"] {
+        let reply = call(FORMS[0], "get", &[("id", "1", false)]) + "\n" + cut;
+        assert_eq!(lenient_errors::<User>(&reply), "truncated", "{reply}");
+    }
+}

@@ -186,9 +186,71 @@ fn one_decorated_word_is_a_choice() {
 
 #[test]
 fn chinese_words_for_yes_and_no_are_booleans() {
-    for (word, done) in [("有", true), ("是的", true), ("对", true), ("不是", false), ("没有", false)]
-    {
+    for (word, done) in [
+        ("有", true),
+        ("是的", true),
+        ("对", true),
+        ("不是", false),
+        ("没有", false),
+        ("是。", true),
+        ("错误", false),
+    ] {
         reads(&format!("{{\"done\": \"{word}\"}}"), &json!({"done": done}));
     }
     refuses(&[r#"{"done": "无"}"#, r#"{"done": "是不是"}"#, r#"{"done": "有可能"}"#]);
+}
+
+#[test]
+fn a_label_may_name_the_kind_of_choice() {
+    for reply in ["分类结果：high", "情感倾向：high", "Label: high", "等级为：《high》"] {
+        assert_eq!(lenient::<Priority>(reply), Priority::High, "{reply}");
+    }
+    assert_eq!(lenient_errors::<Priority>("排除的类别：high"), "no_json");
+}
+
+#[test]
+fn a_list_may_lack_its_brackets_where_its_end_shows() {
+    for reply in ["(1, 2, 3)", "```python\n(1, 2, 3,)\n```", "```jsonl\n1\n2\n3\n```"] {
+        assert_eq!(lenient::<Vec<u8>>(reply), [1, 2, 3], "{reply}");
+    }
+    assert_eq!(lenient::<Vec<Form>>(r#"({"size": 1}, {"size": 2})"#).len(), 2);
+    for reply in ["(1, 2", "1\n2", "```\n1\n2", "(see above, please)"] {
+        assert_eq!(lenient_errors::<Vec<String>>(reply), "no_json", "{reply}");
+    }
+    for reply in ["结果如下：[]", "结果为：[]", "结果：`[]`"] {
+        assert!(lenient::<Vec<u8>>(reply).is_empty(), "{reply}");
+    }
+}
+
+#[test]
+fn one_item_is_no_list_when_another_may_stand_beside_it() {
+    for other in [r#"{"大小": 2}"#, "{}", "null", "..."] {
+        for lines in [format!("{{\"size\": 1}}\n{other}"), format!("{other}\n{{\"size\": 1}}")] {
+            assert!(
+                read::<Vec<Form>>(&format!("```jsonl\n{lines}\n```"), &Options::lenient()).is_err(),
+                "{lines}"
+            );
+        }
+    }
+    #[derive(Debug, LlmSchema)]
+    struct Ports {
+        ports: Vec<u32>,
+    }
+    assert_eq!(lenient::<Ports>(r#"{"ports": 80}"#).ports, [80]);
+    assert_eq!(lenient_errors::<Ports>(r#"{"ports": 80,443}"#), "type ports");
+    refuses(&[r#"{"tags": 101,102}"#]);
+}
+
+#[test]
+fn a_type_name_in_a_frame_is_no_value() {
+    for name in ["string", "STRING", "str", "字符串"] {
+        refuses(&[&format!(r#"{{"properties": {{"title": "{name}", "size": 1}}}}"#)]);
+    }
+}
+
+#[test]
+fn yaml_is_named_without_its_fence() {
+    for reply in ["好的：\n\nsize: 1\nother: 2", "---\nsize: 1\nmore:\n  - x"] {
+        assert!(Form::parse_lenient(reply).unwrap_err().to_string().contains("YAML"), "{reply}");
+    }
 }

@@ -91,7 +91,8 @@ pub(crate) fn read_lone_item(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Opt
     let may_be_item = match token {
         Token::Text(text) => is_one_thing(&text),
         Token::Bare(text) => is_one_thing(text),
-        Token::Number(_) => true,
+        // `80,443` may be two items.
+        Token::Number(_) => !decoder.lexer.since(start.at.pos).contains(','),
         Token::Container(_) => decoder.lexer.byte(decoder.lexer.past_blanks(decoder.lexer.pos + 1)) != b'}',
         Token::Null | Token::Bool(_) => false,
     };

@@ -18,11 +18,11 @@ use crate::syntax::token::Token;
 /// Whether `text` is a way to say that there is no value.
 pub(crate) fn is_nothing(text: &str) -> bool {
     let text = text.trim_matches(is_blank);
-    text.is_empty() || words::senses(text).has_any(&[Sense::NoValue, Sense::Absent])
+    text.is_empty() || words::senses(text.trim_end_matches('。')).has_any(&[Sense::NoValue, Sense::Absent])
 }
 
 pub(crate) fn boolean_word(text: &str) -> Option<bool> {
-    let senses = words::senses(text.trim());
+    let senses = words::senses(text.trim().trim_end_matches('。'));
     senses.has_any(&[Sense::Yes, Sense::No]).then(|| senses.has(Sense::Yes))
 }
 

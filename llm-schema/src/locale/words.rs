@@ -24,6 +24,8 @@ pub(crate) enum Sense {
     Qualifier,
     /// Names a list's items, whatever their type: "records".
     Items,
+    /// Labels one word of a choice: "category".
+    Class,
     /// Holds something other than the answer: "example".
     Aside,
     Reasoning,

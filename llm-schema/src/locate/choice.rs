@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::calls::tool_name;
+use serde::de::IgnoredAny;
+
+use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
 use super::notation::is_yaml;
+use super::plain;
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
-use super::unpack::{read_word, stray_opening, unpack};
+use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::prose_changes_unit;
@@ -42,6 +45,9 @@ pub(super) fn choose(
         (None, None) => return without_candidates(decoder, &tape, target),
     };
     let (text, schema) = (decoder.lexer.text, decoder.schema);
+    if decoder.leniency.repair && plain::tuple(text, schema.graph().root()).is_some() {
+        return without_candidates(decoder, &tape, target);
+    }
     if let Some(at) = remark_on_units(decoder, &tape, &last) {
         return fail(decoder, Problem::UnitInProse, Some(at));
     }
@@ -98,7 +104,7 @@ fn without_candidates(decoder: &mut Decoder<'_>, tape: &Tape, target: &mut dyn T
         }
     });
     decoder.restart(Bookmark::root(0));
-    if !decoder.leniency.repair || read_word(decoder, &text[start..], target).is_none() {
+    if !decoder.leniency.repair || plain::read(decoder, &text[start..], target).is_none() {
         let is_yaml = is_yaml(&text[start..], decoder.schema.graph().root());
         fail(decoder, if is_yaml { Problem::Yaml } else { Problem::NoJson }, None);
     }
@@ -111,7 +117,7 @@ fn tool<'a>(decoder: &Decoder<'a>, candidate: &Candidate) -> Option<&'a str> {
     match candidate.packing {
         Packing::Call => Some(tool_name(&lexer.text[..candidate.start])),
         Packing::Framed => frame(&mut lexer, decoder.schema.graph().root())?.name,
-        _ => None,
+        _ => name_between_tokens(&lexer.text[..candidate.start]),
     }
 }
 
@@ -138,6 +144,19 @@ fn as_lines(decoder: &mut Decoder<'_>, earlier: &[Candidate], last: &Candidate) 
         && !text[..first.start].trim_end_matches(is_separator).ends_with("..")
         && decoder.lexer.is_finished_at(text.len() - text[last.end..].trim_start_matches(is_separator).len());
     is_list.then_some(Candidate { end: last.end, packing: Packing::Lines, ..*first })
+}
+
+/// Whether another value, or an ellipsis, stands right before or after the candidate.
+fn has_neighbour(text: &str, candidate: &Candidate) -> bool {
+    let is_separator = |c: char| c == ',' || is_blank(c);
+    let before = text[..candidate.start].trim_end_matches(is_separator);
+    let after = text[candidate.end..].trim_start_matches(is_separator);
+    let is_scalar = |line: &str| serde_json::from_str::<IgnoredAny>(line).is_ok();
+    before.ends_with(['}', '…'])
+        || before.ends_with("..")
+        || after.starts_with(['{', '…'])
+        || after.starts_with("..")
+        || before.lines().next_back().into_iter().chain(after.lines().next()).any(is_scalar)
 }
 
 /// Where the prose next to the answer gives its numbers another unit, if it does.
@@ -228,7 +247,8 @@ fn read_candidate(
     decoder.restart(Bookmark::root(candidate.start));
     decoder.lexer.grammar.enclosure = candidate.enclosure;
     // One of several objects is no list of one: the others may be the list's other items.
-    let may_be_item = is_only && candidate.packing == Packing::Direct;
+    let may_be_item =
+        is_only && candidate.packing == Packing::Direct && !has_neighbour(decoder.lexer.text, candidate);
     decoder.scope.lone_item = (!may_be_item).then_some(candidate.start);
     if let Some(stray) = stray_opening(&decoder.lexer.text[..candidate.start]) {
         // With a comma after it, the value is one of several that the brace holds.

@@ -2,6 +2,7 @@
 //! `properties` hold values. Every other key of a frame has to be one of its own.
 
 use super::template::is_template;
+use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
 use crate::schema::shape::Shape;
 use crate::syntax::lexer::{Bookmark, Lexer, TextEnd};
@@ -90,7 +91,7 @@ fn has_values(lexer: &mut Lexer<'_>, target: Type<'_>) -> Option<bool> {
         has_key |= target.has_key(&lexer.key(open)?.text);
         let value = lexer.bookmark();
         let names_type = match lexer.token()? {
-            Token::Text(text) => TYPES.contains(&&*text),
+            Token::Text(text) => text == "null" || words::means(&text, Sense::TypeName),
             Token::Container(Bracket::Curly) => {
                 let first = lexer.rest(value.pos).trim_start_matches(|c: char| c == '{' || c.is_whitespace());
                 let after =

@@ -7,6 +7,7 @@ mod frames;
 mod likeness;
 mod naming;
 mod notation;
+mod plain;
 mod prose;
 pub(crate) mod scanner;
 mod sections;

@@ -81,10 +81,18 @@ pub(super) fn is_yaml(reply: &str, target: Type<'_>) -> bool {
         if matches!(target.core().shape(), Shape::List(_)) { target.core().child(0) } else { target };
     let is_field = |line: &&str| starts_with_field(line.trim_start().trim_start_matches("- "), record);
     let fields = reply.lines().filter(is_field).take(2).count();
+    let is_entry = |line: &&str| {
+        let key = line.split_once(':').filter(|(_, value)| value.is_empty() || value.starts_with(' '));
+        *line == "---"
+            || line.trim_start().starts_with("- ")
+            || key.is_some_and(|(key, _)| !key.trim().contains(' '))
+    };
+    let (entries, lines) = (reply.lines().filter(is_entry).count(), reply.trim().lines().count());
     reply.contains("```yaml")
         || reply.contains("```yml")
         || fields == 2
-        || fields == reply.trim().lines().count().max(1)
+        || fields == lines.max(1)
+        || entries > 1 && (fields > 0 || entries == lines)
 }
 
 fn indentation(line: &str) -> usize {

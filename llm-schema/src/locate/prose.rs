@@ -40,7 +40,8 @@ pub(super) fn introduces(before: &str) -> bool {
 
 /// Whether the text ends in a label such as `Final answer:` or 结果：.
 pub(super) fn is_labelled_as_answer(before: &str) -> bool {
-    let label = before.trim_end_matches(is_blank).strip_suffix([':', '：']).unwrap_or_default();
+    let before = before.strip_suffix('`').unwrap_or(before).trim_end_matches(is_blank);
+    let label = before.strip_suffix([':', '：']).unwrap_or_default().trim_end_matches(['是', '为']);
     let label = label.rsplit(['\n', '.', '。', '，', ',']).next().unwrap_or_default();
     let is_understood = |word| words::senses(word).has_any(&[Sense::Container, Sense::Qualifier]);
     words::split(label).any(|word| words::means(word, Sense::Container))

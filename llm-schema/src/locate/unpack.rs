@@ -3,16 +3,12 @@
 use super::calls;
 use super::choice::Target;
 use super::frames::frame;
-use super::naming::{Holds, holds};
 use super::tape::{Candidate, Packing};
 use crate::decode::decoder::Decoder;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::SyntaxError;
-use crate::locale::words;
-use crate::schema::json::quoted;
 use crate::syntax::lexer::HaltCause;
 use crate::syntax::lookahead::{Bracket, is_blank};
-use crate::syntax::markup::unfenced;
 use crate::syntax::string::unescaped_once;
 
 /// Reads a candidate that is whole, from its start to its end.
@@ -88,44 +84,4 @@ pub(super) fn stray_opening(before: &str) -> Option<&str> {
     let before = before.trim_end_matches(is_blank);
     let rest = before.strip_suffix('"').unwrap_or(before).trim_end_matches(is_blank).strip_suffix('{')?;
     Some(&before[rest.len()..])
-}
-
-/// Reads a reply that is one of a choice's names, with only emphasis, quotes or a label around it.
-/// None if the reply is anything else.
-pub(super) fn read_word(decoder: &mut Decoder<'_>, reply: &str, target: &mut dyn Target) -> Option<bool> {
-    const PAIRS: [(char, char); 10] = [
-        ('*', '*'),
-        ('_', '_'),
-        ('`', '`'),
-        ('"', '"'),
-        ('\'', '\''),
-        ('“', '”'),
-        ('‘', '’'),
-        ('「', '」'),
-        ('【', '】'),
-        ('[', ']'),
-    ];
-    let root = decoder.schema.graph().root();
-    let undecorated = |mut text: &'_ str| loop {
-        text = text.trim_matches(is_blank).trim_end_matches(['.', '。', '!', '！']);
-        match PAIRS.iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close)) {
-            Some(inner) => text = inner,
-            None => return text.to_owned(),
-        }
-    };
-    let whole = undecorated(unfenced(reply));
-    let is_label = |label: &str| holds(words::split(label), root) == Holds::Answer;
-    let word = match whole.split_once([':', '：']) {
-        // The emphasis of `**Answer:** yes` closes after the colon.
-        Some((label, word)) if is_label(label) => {
-            let unclosed = label.trim_start().starts_with("**") && !label.ends_with("**");
-            undecorated(word.strip_prefix("**").filter(|_| unclosed).unwrap_or(word))
-        }
-        _ => whole,
-    };
-    root.names_choice(&word).then_some(())?;
-    decoder.note(Repair::BareText, reply.trim());
-    let (is_read, _) = decoder.within(&quoted(&word), &mut |inner| target.read(inner));
-    decoder.log.pin(0, None);
-    Some(is_read)
 }

@@ -28,6 +28,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions",
         ),
+        (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (Sense::Reasoning, "think, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot"),
         (Sense::Parameter, "parameter, param, argument, arg"),
         (

@@ -272,7 +272,8 @@ impl Scanner {
             Likeness::Weak => {
                 is_alone
                     || has_own_line()
-                    || is_labelled_as_answer(before) && ends_line(text[end..].trim_start_matches(['.', '。']))
+                    || is_labelled_as_answer(before)
+                        && ends_line(text[end..].trim_start_matches(['.', '。', '`']))
             }
             Likeness::Citation => is_alone || has_own_line() || introduces(before),
             Likeness::Alike(packing) => {
