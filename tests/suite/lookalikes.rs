@@ -24,6 +24,11 @@ fn a_backslash_that_json_takes_for_an_escape_is_refused() {
         r"\\(a \to b\\)",
         r"$\tbinom{n}{k}$",
         r"3 \times 4",
+        r"$a \rightleftharpoons b$",
+        r"$\nsubseteq$",
+        r"$\rVert x$",
+        r"$$\nu = 1$$",
+        r"5 \text{ m/s}",
     ] {
         let reply = one(&format!("\"{text}\""));
         assert_eq!(strict_errors::<One<String>>(&reply), "syntax", "{text}");
@@ -39,9 +44,17 @@ fn a_backslash_that_json_takes_for_an_escape_is_refused() {
 
 #[test]
 fn real_line_breaks_and_tabs_stay() {
-    for text in
-        ["$5\ne.g. $6", "$a = 1;\nu = $b", "A:\nnone\ttimes", "$x$\nu $y$", "一\u{c}二", "$\\frac{1}{2}$"]
-    {
+    for text in [
+        "$5\ne.g. $6",
+        "$a = 1;\nu = $b",
+        "A:\nnone\ttimes",
+        "$x$\nu $y$",
+        "$$\nu = 1\n$$",
+        "user$ ls\nfiles\nuser$ ",
+        "^one$\nother$",
+        "一\u{c}二",
+        "$\\frac{1}{2}$",
+    ] {
         assert_eq!(strict::<One<String>>(&one(&serde_json::to_string(text).unwrap())).v, text);
     }
     assert_eq!(lenient::<One<u8>>(r#"{"v": 1, "why": "$\frac{2}{2}$"}"#).v, 1);

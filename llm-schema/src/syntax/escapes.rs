@@ -11,7 +11,8 @@ const COMMANDS_IN_FORMULAS: &str = "tan tanh tau text tilde to top tag tiny ne n
 /// Whether the escape of this character, before this byte, is worth a look by [`suspect_escape`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn may_be_suspect(meant: u8, next: u8) -> bool {
-    meant < 0x20 && (next.is_ascii_lowercase() || matches!(meant, 0x08 | 0x0C))
+    meant < 0x20
+        && (next.is_ascii_lowercase() || matches!((meant, next), (0x08 | 0x0C, _) | (b'\r', b'A'..=b'Z')))
 }
 
 /// The offset of the first suspect escape in a string's content, as it was written.
@@ -19,20 +20,27 @@ pub(super) fn suspect_escape(content: &str) -> Option<usize> {
     let bytes = content.as_bytes();
     // The first command since the formula opened. It counts once the formula closes.
     let (mut in_formula, mut command_at) = (false, None);
-    let mut at = 0;
+    // An inline formula has no line breaks or tabs, and one that is displayed may have lines of its own.
+    let (mut is_inline, mut first_line, mut at) = (false, None, 0);
     while let Some(offset) = memchr::memchr2(b'\\', b'$', bytes.get(at..)?) {
         at += offset;
         let rest = &bytes[at..];
         let is_delimiter = matches!(rest, [b'$', ..] | [b'\\', b'\\', b'(' | b')' | b'[' | b']', ..]);
         if is_delimiter {
+            let before = &bytes[..at];
             at += if rest[0] == b'$' { rest.iter().take_while(|byte| **byte == b'$').count() } else { 3 };
             // In `$5 or $20` and in `$a + $b`, nothing closes.
             let closes =
                 in_formula && !(rest[0] == b'$' && bytes.get(at).is_some_and(u8::is_ascii_alphanumeric));
-            if closes && command_at.is_some() {
-                return command_at;
+            let is_at_line_start = before.ends_with(b"\\n");
+            let command = first_line.filter(|_| !is_at_line_start).or(command_at);
+            if closes && command.is_some() {
+                return command;
             }
-            (in_formula, command_at) = (!closes, None);
+            is_inline = at == before.len() + 1
+                && !before.last().is_some_and(u8::is_ascii_alphanumeric)
+                && !matches!(bytes.get(at), Some(b' ' | b'0'..=b'9'));
+            (in_formula, command_at, first_line) = (!closes, None, None);
             continue;
         }
         let word =
@@ -41,12 +49,23 @@ pub(super) fn suspect_escape(content: &str) -> Option<usize> {
         let has_argument = rest.get(1 + word.len()) == Some(&b'{') && word.len() > 2;
         match word.as_bytes() {
             [b'b' | b'f', _, ..] => return Some(at),
+            b"text" if has_argument => return Some(at),
+            [b'n', _, ..]
+                if in_formula && bytes[..at].ends_with(b"$$") && is_listed(COMMANDS_IN_FORMULAS) =>
+            {
+                first_line = Some(at);
+            }
             [b'b' | b'f'] if follows_drive(&bytes[..at]) => return Some(at),
             [b't' | b'n' | b'r', b'a'..=b'z', ..] if follows_drive(&bytes[..at]) || is_listed(COMMANDS) => {
                 return Some(at);
             }
             [letter @ (b't' | b'n' | b'r'), _, ..]
-                if in_formula && (is_listed(COMMANDS_IN_FORMULAS) || has_argument && *letter != b'n') =>
+                if in_formula
+                    && (is_listed(COMMANDS_IN_FORMULAS)
+                        || has_argument && *letter != b'n'
+                        || (is_inline || *letter == b'r')
+                            && word.len() > 3
+                            && !follows_code(&bytes[..at])) =>
             {
                 command_at.get_or_insert(at);
             }
@@ -60,4 +79,9 @@ pub(super) fn suspect_escape(content: &str) -> Option<usize> {
 /// Whether the text ends in `C:`, as a word of its own. `A:` and `Q:` are speakers more often.
 fn follows_drive(before: &[u8]) -> bool {
     matches!(before, [b'C'..=b'H' | b'c'..=b'h', b':'] | [.., b' ' | b'(' | b'=' | b'\'' | 0x80.., b'C'..=b'H', b':'])
+}
+
+/// Whether the text ends as a line of code or a sentence does, where a dollar sign is no formula's.
+fn follows_code(before: &[u8]) -> bool {
+    matches!(before, [.., b';' | b'.' | b':' | b'"' | b'{'] | [.., b'\\', b'n' | b'r' | b't'])
 }
