@@ -132,3 +132,47 @@ fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
     assert_eq!(parse("\"feild7x\": 1"), Err("unknown_field feild7x".into()));
     assert_eq!(parse("\"my_field7x_value\": 1"), Err("unknown_field my_field7x_value".into()));
 }
+
+#[test]
+fn a_scale_a_bound_or_an_unknown_unit_beside_a_number_is_refused() {
+    for comment in ["×10^4", "1e4", "in 000s", "in zloty", "以上", "or more"] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
+    }
+    for member in
+        [r#""in_wan": true"#, r#""exponent": 4"#, r#""deposit_in": "dong""#, r#""measure": "stone""#]
+    {
+        assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
+    }
+    for prose in ["以下金额以万元计：", "All amounts are in USD."] {
+        assert!(Lease::parse(&format!("{prose}\n{{\"name\": \"甲\", \"deposit\": 5}}")).is_err(), "{prose}");
+    }
+    assert_eq!(deposit("\"deposit\": 5 // in total"), Ok(Some(5)));
+}
+
+#[test]
+fn a_counting_unit_leaves_a_price_as_it_is() {
+    let schema =
+        Schema::object("Item").field(Field::new("price", f64::llm_schema()).unit("元")).build().unwrap();
+    assert!(schema.parse_lenient(r#"{"price": 5, "unit": "件"}"#).is_ok());
+    assert!(schema.parse_lenient(r#"{"price": 5, "unit": "万件"}"#).is_err());
+}
+
+#[test]
+fn a_figure_under_another_key_is_not_lost_to_a_null_or_to_nesting() {
+    for members in [
+        r#""deposit": null, "deposit_cny": 8"#,
+        r#""more": {"deposit_cny": 8}"#,
+        r#""pairs": [{"key": "deposit", "value": 8}]"#,
+    ] {
+        assert!(deposit(members).is_err(), "{members}");
+    }
+    assert_eq!(deposit(r#""deposit": null, "deposit_note": "合同没写""#), Ok(None));
+}
+
+#[test]
+fn a_comment_after_a_list_may_say_that_it_is_short() {
+    let schema =
+        Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();
+    assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 其余省略\n}").is_err());
+    assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 标签\n}").is_ok());
+}

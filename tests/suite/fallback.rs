@@ -252,4 +252,7 @@ fn no_pattern_gives_what_lenient_reading_would_not() {
     for reply in [r#"{"gdp": 437.5,, @}"#, "{gdp: 437.5}", r#"{"gdp": 437.5, ""#] {
         assert_eq!(degraded::<Economy>(reply, Finish::Unknown), Ok(Economy { gdp: 437.5 }), "{reply}");
     }
+    for reply in [r#"{"draft": {"gdp": 100}}"#, "{\"gdp\": 2, // 万亿\n oops"] {
+        assert!(Economy::parse_with_fallback(reply, &Options::lenient()).is_err(), "{reply}");
+    }
 }

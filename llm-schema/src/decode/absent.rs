@@ -63,6 +63,11 @@ impl<'a> Absent<'a> {
         self.names.contains(&words(key).concat())
     }
 
+    /// Whether an absent field's name is the key, or some of its words.
+    pub fn is_named_in(&self, key: &str) -> bool {
+        self.has(key) || runs(&words(key)).any(|run| self.names.contains(&run))
+    }
+
     pub fn has_misspelt(&self, key: &str) -> bool {
         match self.keys.len() > FEW {
             true => shortenings(key)
@@ -79,9 +84,10 @@ impl<'a> Absent<'a> {
         let words = words(key);
         let glued = |word: &String| {
             let splits = word.char_indices().take(MOST_WORDS).map(|(at, _)| word.split_at(at));
-            splits
-                .flat_map(|(head, tail)| [head, tail])
-                .any(|part| part.len() > 4 && self.names.contains(&stem(part)))
+            splits.flat_map(|(head, tail)| [head, tail]).any(|part| {
+                part.len() > 3 && self.names.contains(part)
+                    || part.len() > 4 && self.names.contains(&stem(part))
+            })
         };
         runs(&words).any(|run| self.names.contains(&run))
             || self.parts.contains(&words.concat())

@@ -118,16 +118,32 @@ impl<'g> Quantities<'g> {
                     own.mention.unit.map(|unit| unit.dimension) != said.unit.map(|unit| unit.dimension)
                 })
         };
+        // A price in 元 stays one when it is for each 件.
+        let is_in =
+            |mention: &Mention, dimension| mention.unit.is_some_and(|unit| unit.dimension == dimension);
+        if let [only] = &said[..]
+            && is_in(only, Dimension::Count)
+            && only.span.len() == unit.len()
+            && only.scale.is_none_or(|scale| scale == 0)
+            && !self.declared.is_empty()
+            && self.declared.iter().all(|own| is_in(&own.mention, Dimension::Money))
+        {
+            return false;
+        }
         is_factor
             || (!is_understood || !self.has_plain && said.iter().all(fits_none)) && !self.texts.is_empty()
             || is_understood && said.iter().any(|mention| self.conflict_with(mention, said.len() > 1))
     }
 }
 
-/// `x1000`, or a letter that stands for a scale.
+/// `x1000`, `10^4`, `in 000s`, or a letter that stands for a scale.
 fn multiplier(text: &str) -> Option<Mention> {
     let factor = text.strip_prefix(['x', 'X', '×', '*']).map(str::trim_start);
+    let power = ["10^", "10**", "1e"].iter().find_map(|base| factor.unwrap_or(text).strip_prefix(base));
+    let zeros = text.trim_start_matches("in ").trim_start_matches('\'').trim_end_matches('s');
     let scale = match text {
+        _ if power.is_some() => power?.parse::<u8>().ok()?.into(),
+        _ if matches!(zeros, "000" | "0000" | "000000") => zeros.len() as i64,
         "k" | "K" => 3,
         "w" | "W" => 4,
         "M" | "MM" => 6,
@@ -142,6 +158,8 @@ pub(crate) struct Claim<'t> {
     /// The digits before it. Such a claim is only about a value with the same digits.
     pub number: Option<&'t str>,
     is_one_of_several: bool,
+    /// A word such as "in" or 以 leads up to it.
+    is_cued: bool,
 }
 
 impl Claim<'_> {
@@ -173,7 +191,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         let number = Some(digits.trim_matches('.')).filter(|digits| !digits.is_empty());
         let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c));
         let last_word = || before.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        let is_cued = || {
+        let is_cued = {
             words::all(Sense::UnitCue).any(|cue| {
                 if cue.is_ascii() { last_word().eq_ignore_ascii_case(cue) } else { before.ends_with(cue) }
             })
@@ -185,9 +203,9 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
             || !is_vague
                 && !is_letter
                 && (remark.len() <= SHORT
-                    || is_cued()
+                    || is_cued
                     || *is_about_units.get_or_insert_with(|| speaks_of_units(remark)));
-        claims.extend(is_meant.then_some(Claim { mention, number, is_one_of_several: false }));
+        claims.extend(is_meant.then_some(Claim { mention, number, is_one_of_several: false, is_cued }));
     }
     let count = claims.iter().filter(|claim| claim.number.is_none()).count();
     claims.iter_mut().for_each(|claim| claim.is_one_of_several = count > 1);
@@ -205,16 +223,30 @@ pub(super) fn comment_changes_unit<'g>(
         mention,
         number: None,
         is_one_of_several: false,
+        is_cued: false,
     }));
-    if claims.is_empty() && !comment.text.contains([':', '：']) {
+    // `in` and one word name a unit, whether or not that is known.
+    let named = comment
+        .text
+        .strip_prefix("in ")
+        .filter(|word| word.chars().all(char::is_alphabetic) && !matches!(*word, "stock" | "total"));
+    let is_beside_number =
+        || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
+    if words::means(comment.text, Sense::Bound) && is_beside_number() {
+        return true;
+    } else if claims.is_empty() && named.is_none() && !comment.text.contains([':', '：']) {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
     let mut quantities = Quantities::of(graph.fields_named(key));
     let is_just_unit = claims.first().is_some_and(|claim| claim.mention.span.len() == comment.text.len());
     let is_beside_text = value.starts_with(['"', '\'']) && quantities.is_empty() && !is_just_unit;
-    let stated =
-        comment.text.split_once([':', '：']).filter(|(label, _)| words::means(label.trim(), Sense::Unit));
+    let stated = comment
+        .text
+        .split_once([':', '：'])
+        .filter(|(label, _)| words::means(label.trim(), Sense::Unit))
+        .map(|(_, unit)| unit)
+        .or(named.filter(|_| is_beside_number()));
     if stated.is_none() && (claims.is_empty() || is_beside_text && !speaks_of_units(comment.text)) {
         return false;
     }
@@ -223,7 +255,7 @@ pub(super) fn comment_changes_unit<'g>(
     }
     let is_about_value = |claim: &&Claim<'_>| claim.number.is_none_or(|number| number == value);
     claims.iter().filter(is_about_value).any(|claim| claim.conflicts_with(&quantities))
-        || stated.is_some_and(|(_, unit)| claims.is_empty() && quantities.differ_from(unit.trim()))
+        || stated.is_some_and(|unit| claims.is_empty() && quantities.differ_from(unit.trim()))
 }
 
 /// Whether prose says in so many words that the answer's numbers are in another unit.
@@ -234,9 +266,16 @@ pub(crate) fn prose_changes_unit<'g>(
 ) -> bool {
     let mut claims = Vec::new();
     for line in prose.lines() {
-        let comment = line.trim_start().strip_prefix("//").map(str::trim);
+        let comment = line
+            .trim_start()
+            .strip_prefix("//")
+            .or(line.split_once(" //").map(|(_, text)| text))
+            .map(str::trim);
         let found = self::claims(comment.unwrap_or(line));
-        if !found.is_empty() && (comment.is_some() || speaks_of_units(line)) {
+        // With a figure in it, the line may only tell where a value came from.
+        let is_cued =
+            || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
+        if !found.is_empty() && (comment.is_some() || is_cued() || speaks_of_units(line)) {
             claims.extend(found.into_iter().filter(|claim| claim.number.is_none()));
         }
     }

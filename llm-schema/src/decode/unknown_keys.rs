@@ -60,13 +60,18 @@ pub(crate) fn drop_or_refuse(
         absent: OnceCell::new(),
         quantities: OnceCell::new(),
         numbers: OnceCell::new(),
+        nulls: OnceCell::new(),
     };
     let mut all_dropped = true;
     for UnknownMember { key, value } in unknown {
         let (mark, is_reported) = (decoder.mark(), decoder.log.keeps_issues());
         let changes_unit =
             (may_drop || is_reported) && object.changes_unit(&key.text, value, &decoder.lexer.budget);
-        if may_drop && !changes_unit && !key.is_doubtful && !object.may_hold_field(&key.text, value) {
+        if may_drop
+            && !changes_unit
+            && !key.is_doubtful
+            && !object.may_hold_field(&key.text, value, &decoder.lexer.budget)
+        {
             decoder.note(Change::DroppedKey, value);
         } else {
             all_dropped = false;
@@ -98,6 +103,8 @@ struct Object<'a> {
     quantities: OnceCell<Quantities<'a>>,
     /// The key of each number that a field has, by its digits.
     numbers: OnceCell<HashMap<String, String>>,
+    /// The fields that were written as null.
+    nulls: OnceCell<HashSet<String>>,
 }
 
 impl<'a> Object<'a> {
@@ -106,7 +113,7 @@ impl<'a> Object<'a> {
         self.graph.knows_key(key) && self.known.get_or_init(known).contains(&folded(key))
     }
 
-    fn may_hold_field(&self, key: &str, value: &str) -> bool {
+    fn may_hold_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
         // `{"name": "tool", "arguments": {"name": "甲"}}` has its answer inside.
         let holds_answer = || {
             value.contains('{')
@@ -126,7 +133,16 @@ impl<'a> Object<'a> {
         if self.knows(key) || holds_answer() || is_call() {
             return true;
         }
-        if self.expected.absent.is_empty() {
+        // `"price": null, "price_cny": 8` has its value under the other key.
+        let is_figure =
+            |scalar: &str| scalar.starts_with(|c: char| c.is_ascii_digit()) && !scalar.contains(['-', ' ']);
+        let is_for_null = || {
+            let mut named = words::split(key).take(8).filter(|word| self.knows(word));
+            named.any(|word| self.nulls(budget).contains(&folded(word)))
+        };
+        if is_figure(value.trim_matches('"')) && is_for_null() {
+            return true;
+        } else if self.expected.absent.is_empty() {
             return false;
         }
         let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
@@ -134,7 +150,17 @@ impl<'a> Object<'a> {
         let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
         absent.has_misspelt(key)
             || !is_empty && absent.is_like(key)
-            || self.any_member(key, value, &mut |inner, scalar| scalar != Some("null") && absent.has(inner))
+            || self.any_member(key, value, &mut |inner, scalar| match scalar {
+                Some("null") => false,
+                Some(scalar) if is_figure(scalar) => absent.is_named_in(inner),
+                // A list of pairs, such as `{"key": "price", "value": 8}`.
+                Some(scalar)
+                    if matches!(inner, "key" | "name") && value.starts_with('[') && absent.has(scalar) =>
+                {
+                    true
+                }
+                _ => absent.has(inner),
+            })
     }
 
     fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
@@ -168,9 +194,11 @@ impl<'a> Object<'a> {
             |word| words::senses(word).has_any(&[Sense::Unit, Sense::UnitQualifier]) || self.knows(word);
         // `unit_price` is a price.
         let is_price = key.to_lowercase().ends_with("price");
-        words::split(key).any(|word| words::means(word, Sense::Unit))
-            && words::split(key).all(is_understood)
-            && !is_price
+        let is_in = key.strip_suffix("_in").is_some_and(|field| self.knows(field));
+        is_in
+            || words::split(key).any(|word| words::means(word, Sense::Unit))
+                && words::split(key).all(is_understood)
+                && !is_price
     }
 
     /// The units of the object's own numbers; or of all, if it has objects inside.
@@ -183,6 +211,18 @@ impl<'a> Object<'a> {
                 _ => ty.has_keys(),
             });
             if is_nested { Quantities::all(graph, budget) } else { Quantities::of(fields()) }
+        })
+    }
+
+    fn nulls(&self, budget: &Budget) -> &HashSet<String> {
+        self.nulls.get_or_init(|| {
+            let mut nulls = HashSet::new();
+            budget.spend(self.text.len());
+            self.any_member("", self.text, &mut |key, scalar| {
+                nulls.extend((scalar == Some("null") && self.knows(key)).then(|| folded(key)));
+                false
+            });
+            nulls
         })
     }
 

@@ -22,12 +22,16 @@ pub(crate) enum Sense {
     Container,
     /// Stands beside such a word and changes nothing: "final".
     Qualifier,
+    /// Says that what came before was not the answer yet.
+    Final,
     /// Names a list's items, whatever their type: "records".
     Items,
     /// Labels one word of a choice: "category".
     Class,
     /// Holds something other than the answer: "example".
     Aside,
+    /// Labels the shape of an answer: "template".
+    Format,
     Reasoning,
     /// Holds one raw argument of a tool call.
     Parameter,
@@ -45,6 +49,8 @@ pub(crate) enum Sense {
     UnitQualifier,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
+    /// Makes a number a bound: "at least".
+    Bound,
     /// Stands for a value in a template: "string".
     TypeName,
 }

@@ -69,7 +69,10 @@ impl Lexer<'_> {
                 break;
             };
             let comment = Comment::at(self.text, self.pos, len);
-            if starts_with_ellipsis(comment.text) || in_list && speaks_of_more(comment.text) {
+            let follows_list = || comment.line().trim_end_matches(',').ends_with(']');
+            if starts_with_ellipsis(comment.text)
+                || (in_list || follows_list()) && speaks_of_more(comment.text)
+            {
                 return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);
             }
             if self.grammar.guards.comments && self.grammar.vocabulary.changes_unit(&comment, &self.budget) {

@@ -30,6 +30,9 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (Sense::Reasoning, "think, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot"),
+        (Sense::Format, "format, template, schema"),
+        (Sense::Final, "final"),
+        (Sense::Bound, "or more, or less, at least, at most, and up"),
         (Sense::Parameter, "parameter, param, argument, arg"),
         (
             Sense::Formatting,
@@ -39,7 +42,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              user, system, box, python, tag",
         ),
         (Sense::Begin, "begin, start, open, prefix"),
-        (Sense::End, "end, stop, close, suffix, done"),
+        (Sense::End, "end, stop, close, suffix, done, eot"),
         (
             Sense::More,
             "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth",
@@ -49,7 +52,10 @@ pub(in crate::locale) const WORDS: Words = Words {
             "is, are, was, be, equals, i, we, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
              rate, rated, of, at",
         ),
-        (Sense::Unit, "unit, units, uom, currency, ccy, denomination, scale, magnitude, multiplier"),
+        (
+            Sense::Unit,
+            "unit, units, uom, currency, ccy, denomination, scale, magnitude, multiplier, exponent, measure",
+        ),
         (Sense::UnitQualifier, "code, name, type, of, measure, measurement, amount, money, price, factor"),
         (Sense::UnitCue, "in, per"),
         (
@@ -73,6 +79,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         ("crore", 7),
         ("lakhs", 5),
         ("lakh", 5),
+        ("wan", 4),
+        ("mio", 6),
         ("bn", 9),
         ("mn", 6),
     ],

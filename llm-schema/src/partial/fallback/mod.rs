@@ -187,7 +187,8 @@ impl Mending<'_> {
             fields.iter().zip(&own).all(|(&(owner, field), own)| self.field(owner, field, own));
         self.pass_on(&unknown);
         // In broken text, an unknown key may be a field misspelt, or say what unit a value has.
-        is_each_known && (!self.is_broken || unknown.is_empty())
+        // A match inside an unknown key's object is that object's, as under `draft`.
+        is_each_known && unknown.iter().all(|(_, text)| !self.is_broken && !text.contains('{'))
     }
 }
 
