@@ -63,7 +63,10 @@ fn a_template_or_a_schema_is_passed_over() {
     assert_eq!(outcome(&format!("{{B}}\n{}", Tenant::format_instructions())), "乙");
 }
 
-const MARKERS: [(&str, &str); 22] = [
+const MARKERS: [(&str, &str); 25] = [
+    (":::musing\n", "\n:::\n"),
+    ("BEGIN_PLAN ", " END_PLAN "),
+    ("<details><summary>Hm</summary>", "</details>"),
     ("<thought>", "</thought>"),
     ("<ponder>", "</ponder>"),
     ("<琢磨>", "</琢磨>"),
@@ -223,4 +226,54 @@ fn a_stray_bracket_shows_that_a_string_went_on() {
     }
     assert_eq!(outcome("{B}}"), "乙");
     assert_eq!(outcome(r#"{"name": "乙"} 末尾是 "}" 符号"#), "乙");
+}
+
+#[test]
+fn a_value_in_a_string_of_code_is_never_the_answer() {
+    for reply in [
+        "save(path=\"a.json\", content='{A}')",
+        "action: write\nbody: '{A}'",
+        "path = \"a.json\"\ncontent = '{A}'",
+        "INSERT INTO t VALUES (1, '{A}');",
+        "print('{A}')",
+        "const s = `{A}`;",
+        "```bash\ncurl -d '{A}' $URL\n```",
+        "```bash\ncat > a.json <<'EOF'\n{A}\nEOF\n```",
+    ] {
+        assert_eq!(outcome(reply), "no_json", "{reply}");
+        assert_eq!(outcome(&format!("{reply}\n\n{{B}}")), "乙", "{reply}");
+    }
+    for reply in
+        ["result = '{A}'", "It's here (`{A}`).", "Here's the answer: '{A}'", "END_DATE is unknown.\n{A}"]
+    {
+        assert_eq!(outcome(reply), "甲", "{reply}");
+    }
+}
+
+#[test]
+fn a_marker_of_the_final_answer_ends_a_draft() {
+    for marker in ["[BEGIN FINAL RESPONSE]", "<final_answer>", "<eot_think>"] {
+        assert_eq!(outcome(&format!("Maybe {{A}}, or not.\n{marker}\nNo data.")), "no_json", "{marker}");
+        assert_eq!(outcome(&format!("Maybe {{A}}, or not.\n{marker}\n{{B}}")), "乙", "{marker}");
+    }
+}
+
+#[test]
+fn a_labelled_format_is_a_template_unless_it_has_figures() {
+    assert_eq!(outcome("Format: {\"name\": \"who rents\", \"deposit\": \"how much\"}\n{B}"), "乙");
+    assert_eq!(outcome("Format: {A}\n{B}"), "ambiguous");
+}
+
+#[test]
+fn a_list_may_stand_under_any_kind_of_list() {
+    assert_eq!(lenient::<Vec<String>>(r#"{"shopping_list": ["a"]}"#), ["a"]);
+    assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
+    for key in ["excluded_list", "错误列表"] {
+        assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");
+    }
+}
+
+#[test]
+fn a_member_after_the_closing_brace_is_not_lost() {
+    assert_eq!(outcome(r#"{"name": "甲"} "deposit": 5"#), "syntax");
 }

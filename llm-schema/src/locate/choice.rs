@@ -8,6 +8,7 @@ use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
 use super::notation::is_yaml;
 use super::plain;
+use super::prose::is_labelled_as_format;
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
@@ -64,7 +65,10 @@ pub(super) fn choose(
         return;
     }
     let is_answer = |rival: &&Candidate| {
-        rival.packing == Packing::Call || !is_template(&text[rival.start..rival.end], schema.graph())
+        let value = &text[rival.start..rival.end];
+        let is_format =
+            is_labelled_as_format(&text[..rival.start]) && !value.contains(|c: char| c.is_ascii_digit());
+        rival.packing == Packing::Call || !(is_format || is_template(value, schema.graph()))
     };
     let mut rivals = earlier.iter().filter(is_answer).chain(&later_draft).peekable();
     let is_only = rivals.peek().is_none();

@@ -19,10 +19,11 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     let types = std::iter::successors(Some(root), |ty| item(ty).then(|| ty.core().child(0)));
     let types: Vec<_> = types.take(MAX_WRAPPERS).flat_map(Type::layers).collect();
     let is_list = item(&root);
-    let (mut nouns, mut unknown, mut count) = (0, None, 0);
+    let (mut nouns, mut unknown, mut count, mut ends_in_list) = (0, None, 0, false);
     for word in name {
         let senses = words::senses(word);
         count += 1;
+        ends_in_list = word.eq_ignore_ascii_case("list") || matches!(word, "列表" | "清单");
         if senses.has(Sense::Container)
             || is_list && senses.has(Sense::Items)
             || types.iter().any(|ty| is_in_name(word, ty.shape()))
@@ -41,6 +42,10 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     match unknown {
         None if nouns > 0 => Holds::Answer,
         Some(word) if is_list && is_nameless && count == 1 && is_plural(word) => Holds::Answer,
+        // So may `shopping_list`, but not `excluded_list`.
+        Some(word) if is_list && is_nameless && count == 2 && ends_in_list && !word.ends_with("ed") => {
+            Holds::Answer
+        }
         _ => Holds::Unknown,
     }
 }

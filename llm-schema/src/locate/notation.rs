@@ -15,6 +15,10 @@ pub(super) struct Notation {
     follows_field: bool,
     /// The indentation of the line that opened a block with `|` or `>`.
     block: Option<usize>,
+    /// It assigns to any name, or has an entry of any key.
+    follows_entry: bool,
+    /// The word that will end a shell's here-document.
+    terminator: Option<String>,
     /// What will close the open string.
     quote: Option<&'static str>,
 }
@@ -38,7 +42,7 @@ impl Notation {
         let is_plain_value = self.follows_field
             && starts_with_field(reply.get(self.line_start..start).unwrap_or_default(), target);
         let is_in_block = self.block.is_some_and(|outer| indentation(&reply[self.line_start..]) > outer);
-        self.quote.is_some() || is_in_block || is_plain_value
+        self.quote.is_some() || self.terminator.is_some() || is_in_block || is_plain_value
     }
 
     /// Follows the next bytes, and says how many.
@@ -51,8 +55,8 @@ impl Notation {
                 self.quote = None;
                 return quote.len();
             }
-            (b'"' | b'\'', None) if is_assigned(&reply[self.line_start..self.at], target) => {
-                let quotes = ["\"\"\"", "\'\'\'", "\"", "'"];
+            (mark @ (b'"' | b'\'' | b'`'), None) if self.opens_string(mark, reply, target) => {
+                let quotes = ["`", "\"\"\"", "\'\'\'", "\"", "'"];
                 self.quote = quotes.into_iter().find(|quote| rest.starts_with(quote.as_bytes()));
                 return self.quote.map_or(1, str::len);
             }
@@ -61,10 +65,33 @@ impl Notation {
         1
     }
 
+    /// Whether the quote here stands where code has a string. Prose has quotes too.
+    fn opens_string(&self, mark: u8, reply: &str, target: Type<'_>) -> bool {
+        let line = &reply[self.line_start..self.at];
+        let near = line.char_indices().rev().take(LONGEST_LABEL).last().map_or("", |(at, _)| &line[at..]);
+        let code = near.trim_end_matches(' ');
+        let is_argument = || {
+            let last_word = code.rsplit(' ').next().unwrap_or_default();
+            code.ends_with('(')
+                && code[..code.len() - 1].trim_end().ends_with(|c: char| c.is_ascii_alphabetic())
+                || code.ends_with(',') && code.matches('(').count() > code.matches(')').count()
+                || last_word.starts_with('-') && last_word.ends_with(|c: char| c.is_ascii_alphabetic())
+        };
+        match mark {
+            b'`' if !code.ends_with('=') || reply[self.at..].starts_with("``") => false,
+            b'\'' if is_argument() || self.follows_entry && is_entry(near) => true,
+            _ => is_assigned(near, self.follows_entry, target),
+        }
+    }
+
     fn end_line(&mut self, reply: &str, target: Type<'_>) {
         let line = reply[self.line_start..self.at].trim_end();
         self.line_start = self.at + 1;
         self.quote.take_if(|quote| quote.len() == 1);
+        if self.terminator.is_some() {
+            self.terminator.take_if(|word| word == line.trim_start() || line.starts_with("```"));
+            return;
+        }
         if line.is_empty() || self.block.is_some_and(|outer| indentation(line) > outer) {
             return;
         }
@@ -72,7 +99,23 @@ impl Notation {
         let opens_block = header.is_some_and(|header| header.ends_with(": ") || header.trim_start() == "- ");
         self.block = opens_block.then(|| indentation(line));
         self.follows_field = starts_with_field(line, target);
+        self.follows_entry = is_entry(line);
+        self.terminator = terminator(line).map(str::to_owned);
     }
+}
+
+/// Whether the line starts as `name: ` or `name = ` does.
+fn is_entry(line: &str) -> bool {
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
+    rest.len() < line.trim_start().len() && (rest.starts_with(": ") || rest.trim_start().starts_with('='))
+}
+
+/// The `EOF` of `cat <<EOF`.
+fn terminator(line: &str) -> Option<&str> {
+    let (command, rest) = line.split_once(" <<")?;
+    let word = rest.trim_start_matches(['-', ' ']).split(' ').next()?.trim_matches(['"', '\'']);
+    (!command.is_empty() && word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
+        .then_some(word)
 }
 
 /// Whether a reply without JSON has the target's fields as YAML.
@@ -104,13 +147,15 @@ fn starts_with_field(line: &str, target: Type<'_>) -> bool {
     colon.is_some_and(|(at, _)| target.has_key(&line[..at]))
 }
 
-/// Whether the line so far ends in `name=` or a field's `name:`. `result=` announces the answer.
-fn is_assigned(line: &str, target: Type<'_>) -> bool {
+/// Whether the line so far ends in `name=` or a field's `name:`. `result=` announces the answer,
+/// if it is no argument or attribute, and no entry among others.
+fn is_assigned(line: &str, follows_entry: bool, target: Type<'_>) -> bool {
     let line = line.trim_end_matches(' ');
     let Some(before) = line.strip_suffix(['=', ':']).map(str::trim_end) else { return false };
     let in_name = |(_, c): &(usize, char)| c.is_alphanumeric() || *c == '_';
     let start = before.char_indices().rev().take(LONGEST_LABEL).take_while(in_name).last();
     let Some(name) = start.map(|(at, _)| &before[at..]) else { return false };
-    let announces = || words::split(name).any(|word| words::means(word, Sense::Container));
+    let is_first = !follows_entry && !before.contains(['(', '<', '=']);
+    let announces = || is_first && words::split(name).any(|word| words::means(word, Sense::Container));
     target.has_key(name) || line.ends_with('=') && !announces()
 }

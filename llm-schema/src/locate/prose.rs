@@ -47,3 +47,16 @@ pub(super) fn is_labelled_as_answer(before: &str) -> bool {
     words::split(label).any(|word| words::means(word, Sense::Container))
         && words::split(label).all(is_understood)
 }
+
+/// Whether the text ends in a label such as `Format:` or 模板：.
+pub(super) fn is_labelled_as_format(before: &str) -> bool {
+    let label = before.trim_end_matches(is_blank).strip_suffix([':', '：']).unwrap_or_default();
+    let label = label
+        .char_indices()
+        .rev()
+        .take(16)
+        .take_while(|(_, c)| *c != '\n')
+        .last()
+        .map_or("", |(at, _)| &label[at..]);
+    words::means(label.trim(), Sense::Format)
+}

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::calls::is_call;
 use super::naming::{Holds, holds};
 use super::prose::{ends_sentence, is_inside_line, is_labelled_as_answer, starts_line};
-use super::tape::Tape;
+use super::tape::{Candidate, Tape};
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
@@ -195,6 +195,15 @@ impl Sections {
             }
         }
         self.more_follows(tape);
+        // Some formats mark only where the answer begins.
+        let is_amid_prose = |last: Candidate| self.prose_end > last.end && !starts_line(&reply[..last.start]);
+        if section.content == Content::Answer
+            && !section.is_mention
+            && marker.says(Sense::Final)
+            && tape.alike.last.is_some_and(is_amid_prose)
+        {
+            skip_drafts(0..section.start, Content::Unknown, tape);
+        }
         // Two tags that are named like fields are a notation of their own, whose values are text.
         if section.style == Style::Tag && target.has_key(marker.name) {
             let (name, start) =
@@ -320,6 +329,8 @@ fn content(marker: Marker<'_>, subject: &[&str], target: Type<'_>) -> Option<Con
             Content::Answer
         }
         _ if marker.says(Sense::Parameter) => Content::Aside,
+        // HTML folds anything away in it.
+        _ if marker.name == "details" && !target.has_key(marker.name) => Content::Unknown,
         _ if telling.is_empty() && target.has_key(marker.name) => Content::Answer,
         _ if telling.is_empty() || marker.attributes.ends_with('/') => return None,
         Holds::Answer => Content::Answer,

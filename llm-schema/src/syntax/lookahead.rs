@@ -207,6 +207,7 @@ impl<'a> Lexer<'a> {
                     self.budget.spend(line.len());
                     // Prose may explain a field in this form too, but leaves no brace or comma after it.
                     line.trim_end().ends_with([',', '}'])
+                        || !self.text[end..at].contains('\n')
                         || self.byte(self.past_blanks(at + line.len())) == b'}'
                 }
             }

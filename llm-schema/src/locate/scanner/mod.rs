@@ -1,11 +1,13 @@
 //! The one pass over a reply. It records a [`Tape`], and can stop wherever the text so far leaves
 //! a step undecided, so it serves whole replies and streams alike.
 
+mod bare_markers;
 mod echo;
 mod focus;
 mod reasoning;
 mod values;
 
+use self::bare_markers::may_be_shout;
 use self::echo::Echoes;
 use self::focus::Focus;
 use self::reasoning::Reasoning;
@@ -239,6 +241,7 @@ impl Scanner {
         let (reply, bytes) = (input.lexer.text, input.lexer.bytes());
         let is_mark = |&at: &usize| {
             MARKS[usize::from(bytes[at])]
+                || may_be_shout(&bytes[at..])
                 || bytes[at] == b'a' && bytes[at..].iter().zip(b"assi").all(|(a, b)| a == b)
         };
         let at = (self.at..bytes.len()).find(is_mark).unwrap_or(bytes.len());
@@ -266,7 +269,10 @@ impl Scanner {
                 self.pass(at + first.len_utf8(), reply);
             }
             _ if self.is_encoded_value(input)? => self.begin_value(None, input),
-            _ if self.comment(input)? || self.glued_channel(input)? || self.echo(input)? => {}
+            _ if self.comment(input)?
+                || self.bare_marker(input)?
+                || self.glued_channel(input)?
+                || self.echo(input)? => {}
             _ => self.pass(at + first.len_utf8(), reply),
         }
         Ok(())

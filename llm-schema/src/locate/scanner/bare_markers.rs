@@ -1,0 +1,58 @@
+//! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, and `:::plan` … `:::`.
+
+use super::{Input, Scanner, State, Undecided};
+use crate::locale::words;
+use crate::locate::naming::{Holds, holds};
+use crate::locate::prose::starts_line;
+use crate::locate::sections::Content;
+use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style};
+
+const SHOUTS: [&str; 3] = ["BEGIN_", "START_", "END_"];
+const COLONS: &str = ":::";
+
+/// Whether a shouted marker may start here, as far as the bytes go.
+pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
+    bytes[0].is_ascii_uppercase()
+        && SHOUTS.iter().any(|shout| bytes.iter().zip(shout.as_bytes()).all(|(a, b)| a == b))
+}
+
+impl Scanner {
+    /// Whether such a marker stands here.
+    pub(super) fn bare_marker(&mut self, input: &Input<'_, '_>) -> Result<bool, Undecided> {
+        let (before, rest) = input.lexer.text.split_at(self.at);
+        if input.has(self.at, COLONS)? && starts_line(before) {
+            let name = word(self.at + COLONS.len(), u8::is_ascii_alphabetic, input)?;
+            let end = self.at + COLONS.len() + name.len();
+            if name.is_empty() {
+                self.sections.close_named(COLONS, end, &mut self.tape);
+            } else if holds(words::split(name), input.target()) != Holds::Answer {
+                self.sections.more_follows(&mut self.tape);
+                self.sections.open(COLONS, Content::Unknown, Style::Tag, self.at);
+            }
+            self.go_to(State::RegionStart, end);
+            return Ok(true);
+        }
+        if !may_be_shout(rest.as_bytes()) || before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        {
+            return Ok(false);
+        }
+        let name = word(self.at, |byte| byte.is_ascii_uppercase() || *byte == b'_', input)?;
+        let is_shout = SHOUTS.iter().any(|shout| name.len() > shout.len() && name.starts_with(shout));
+        if is_shout {
+            // Prose has such names too, as it has headings.
+            let marker = Marker { name, attributes: "", style: Style::Heading, edge: Edge::Either };
+            self.marker(marker, self.at + name.len(), input);
+        }
+        Ok(is_shout)
+    }
+}
+
+/// The run of such bytes at `start`, once it has ended.
+fn word<'a>(start: usize, belongs: fn(&u8) -> bool, input: &Input<'_, 'a>) -> Result<&'a str, Undecided> {
+    let rest = input.lexer.rest(start);
+    let len = rest.bytes().take(LONGEST_MARKER).take_while(belongs).count();
+    if len == rest.len() {
+        input.wait(start)?;
+    }
+    Ok(&rest[..len])
+}
