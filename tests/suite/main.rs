@@ -23,6 +23,7 @@ mod fuzzed;
 mod hygiene;
 mod import;
 mod import_checks;
+mod import_openapi;
 mod import_tools;
 mod instructions;
 mod limits;

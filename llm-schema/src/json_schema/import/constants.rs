@@ -18,6 +18,29 @@ fn between(low: Number, high: Number) -> Draft {
     Draft { rules, ..Draft::of(integer.map_or(Shape::Float(FloatWidth::Double), Shape::Integer), Vec::new()) }
 }
 
+/// The numbers among the values: a range if they are one number or a run of integers, else a list.
+fn numbers(values: &[&Json]) -> Option<Draft> {
+    let number = |value: &&Json| if let Json::Number(number) = value { Some(*number) } else { None };
+    let all: Vec<_> = values.iter().filter_map(number).collect();
+    let mut wholes: Vec<_> = values.iter().filter_map(|value| narrow_integer(value)).collect();
+    wholes.sort_unstable();
+    Some(match all[..] {
+        [] => return None,
+        [only] => between(only, only),
+        _ if wholes.len() == all.len() && wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1).count() == 1 => {
+            between(Number::Int(wholes[0]), Number::Int(wholes[wholes.len() - 1]))
+        }
+        _ => {
+            let is_whole = all.iter().all(|number| number.whole().is_some());
+            let shape = if is_whole { Shape::Integer(ANY_INTEGER) } else { Shape::Float(FloatWidth::Double) };
+            Draft {
+                rules: vec![Rule::OneOfNumbers(all.into_iter().collect())],
+                ..Draft::of(shape, Vec::new())
+            }
+        }
+    })
+}
+
 /// The `type` of a value. An integer is a number.
 pub(super) fn type_of(value: &Json) -> &'static str {
     match value {
@@ -64,17 +87,21 @@ pub(super) fn annotate(variants: &mut [Variant], place: &mut Place<'_>) -> Impor
     Ok(())
 }
 
-/// Whether the place is allowed strings and nothing else of consequence.
+/// Whether the place is read as an enum of strings.
 pub(super) fn is_choice(place: &Place<'_>) -> bool {
+    // Our export has a second `enum` for a field's `one_of` beside its newtype's, which stay two rules.
+    let is_single = place.all("enum").count() < 2 || place.all("type").count() > 1;
+    is_single && is_only_names(place)
+}
+
+/// Whether the place is allowed strings and nothing else of consequence.
+pub(super) fn is_only_names(place: &Place<'_>) -> bool {
     let mut rest = place.clone();
     let has_no_rules =
         ["x-trim", "x-lowercase", "x-uppercase"].iter().all(|keyword| rest.peek(keyword).is_none());
-    // Our export has a second `enum` for a field's `one_of` beside its newtype's, which stay two rules.
-    let is_single = place.all("enum").count() < 2 || place.all("type").count() > 1;
     let is_text = rest.types().is_ok_and(|types| matches!(types[..], [] | ["string"]));
     take_constants(&mut rest);
     has_no_rules
-        && is_single
         && is_text
         && names(place).is_some_and(|names| !names.is_empty())
         && rest.constraint().is_none()
@@ -139,24 +166,16 @@ impl<'d> Importer<'d> {
             values.iter().filter_map(|value| value.as_text()).map(|name| (name, "")).collect();
         let mut drafts =
             if texts.is_empty() { Vec::new() } else { vec![Self::choice(texts.into_iter(), place)?] };
-        let mut wholes: Vec<_> = values.iter().filter_map(|value| narrow_integer(value)).collect();
-        wholes.sort_unstable();
-        for run in wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1) {
-            drafts.push(between(Number::Int(run[0]), Number::Int(run[run.len() - 1])));
-        }
+        drafts.extend(numbers(&values));
         let boolean = |rules| Draft { rules, ..Draft::of(Shape::Bool, Vec::new()) };
         drafts.extend(match [true, false].map(|own| values.contains(&&Json::Bool(own))) {
             [false, false] => None,
             [true, true] => Some(boolean(Vec::new())),
             [only, _] => Some(boolean(vec![Rule::Only(only)])),
         });
-        for value in values {
-            drafts.push(match value {
-                Json::Text(_) | Json::Bool(_) | Json::Number(Number::Int(_)) => continue,
-                Json::Null => Draft::null(),
-                Json::Number(number) => between(*number, *number),
-                _ => return Err(place.error("cannot enforce an `enum` or a `const` of arrays or objects")),
-            });
+        drafts.extend(values.contains(&&Json::Null).then(Draft::null));
+        if values.iter().any(|value| matches!(value, Json::List(_) | Json::Object(_) | Json::Opaque)) {
+            return Err(place.error("cannot enforce an `enum` or a `const` of arrays or objects"));
         }
         Ok(self.untagged(drafts))
     }

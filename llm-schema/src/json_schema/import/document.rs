@@ -17,6 +17,14 @@ pub(super) struct Keyword<'d> {
     pub branch: usize,
 }
 
+/// A key that a union needs to tell its alternatives apart.
+#[derive(Clone, Copy)]
+pub(super) struct Tag<'d> {
+    pub key: &'d str,
+    /// The schema that a `discriminator` adds to the key's own.
+    pub values: Option<&'d Json>,
+}
+
 #[derive(Clone)]
 pub(super) struct Place<'d> {
     pub pointer: String,
@@ -24,8 +32,8 @@ pub(super) struct Place<'d> {
     keywords: Vec<Keyword<'d>>,
     /// For each branch, the one that it stands in.
     parents: Vec<Option<usize>>,
-    /// The keys that a `oneOf` around this place needs to tell its alternatives apart.
-    pub required_tags: Vec<&'d str>,
+    /// Those of the unions around this place.
+    pub required_tags: Vec<Tag<'d>>,
 }
 
 impl<'d> Place<'d> {

@@ -17,7 +17,7 @@ pub(super) fn is_export(document: &Json) -> bool {
         && has_export_keywords(document, &["$schema", "$id", "title"])
 }
 
-fn get<'d>(members: &'d [(String, Json)], keyword: &str) -> Option<&'d Json> {
+pub(super) fn get<'d>(members: &'d [(String, Json)], keyword: &str) -> Option<&'d Json> {
     members.iter().find(|(own, _)| own == keyword).map(|(_, value)| value)
 }
 

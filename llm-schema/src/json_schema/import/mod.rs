@@ -5,6 +5,7 @@
 
 mod constants;
 mod containers;
+mod discriminator;
 mod document;
 pub(crate) mod ignored;
 mod layout;
@@ -21,7 +22,7 @@ mod vocabulary;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use self::document::{Imported, Place};
+use self::document::{Imported, Place, Tag};
 use self::ignored::{Address, Annotations, Ignored};
 use self::ranges::Bounds;
 use self::references::Budget;
@@ -92,8 +93,10 @@ impl Schema {
 }
 
 fn import(document: &Json, bytes: usize, annotations: Annotations) -> Imported<(Schema, Annotations)> {
+    let tag_schemas = discriminator::tag_schemas(document);
     let mut importer = Importer {
         document,
+        tag_schemas: &tag_schemas,
         members: MemberIndex::default(),
         rebased: references::rebased(document),
         budget: Budget::for_size(bytes),
@@ -103,14 +106,18 @@ fn import(document: &Json, bytes: usize, annotations: Annotations) -> Imported<(
         reused: HashSet::new(),
         bounds: HashMap::new(),
         is_export: layout::is_export(document),
+        is_in_copy: false,
         depth: 0,
     };
     importer.define_referred("#", document, "", Vec::new())?;
     Ok((Schema::new(importer.parts), importer.annotations))
 }
 
+type TagIdentity<'d> = (&'d str, Option<Address>);
+
 struct Importer<'d> {
     pub document: &'d Json,
+    tag_schemas: &'d HashMap<Address, Json>,
     pub members: MemberIndex<'d>,
     /// The references that do not start from the document.
     rebased: HashSet<Address>,
@@ -119,7 +126,7 @@ struct Importer<'d> {
     pub parts: Parts,
     /// By the address of the definition, however a reference spells the way to it, and the tags
     /// that it has to have there.
-    defined: HashMap<(Address, Vec<&'d str>), NodeId>,
+    defined: HashMap<(Address, Vec<TagIdentity<'d>>), NodeId>,
     /// The definitions that were referred to again. One that is still being imported is recursive.
     reused: HashSet<NodeId>,
     /// What the definitions and the options hold inside, for the keywords beside them to agree with.
@@ -127,6 +134,8 @@ struct Importer<'d> {
     /// A schema file has to open even if no value meets its bounds: a field can contradict its
     /// newtype, and files exist that were exported from an imported empty range.
     is_export: bool,
+    /// Whether a discriminator's alternative is being copied, since the latest definition began.
+    is_in_copy: bool,
     depth: usize,
 }
 
@@ -194,7 +203,7 @@ impl<'d> Importer<'d> {
         pointer: &str,
         target: &'d Json,
         key: &str,
-        tags: Vec<&'d str>,
+        tags: Vec<Tag<'d>>,
     ) -> Imported<NodeId> {
         let title = match target {
             Json::Object(members) if key.is_empty() => {
@@ -210,17 +219,20 @@ impl<'d> Importer<'d> {
         pointer: String,
         target: &'d Json,
         name: &str,
-        tags: Vec<&'d str>,
+        tags: Vec<Tag<'d>>,
     ) -> Imported<NodeId> {
-        let identity = (std::ptr::from_ref(target), tags);
+        let identities = tags.iter().map(|tag| (tag.key, tag.values.map(std::ptr::from_ref)));
+        let identity = (std::ptr::from_ref(target), identities.collect());
         if let Some(&id) = self.defined.get(&identity) {
             self.reused.insert(id);
             return Ok(id);
         }
         let (id, mut place) = (self.parts.reserve(), Place::new(pointer, [target])?);
-        place.required_tags.clone_from(&identity.1);
+        place.required_tags = tags;
         self.defined.insert(identity, id);
+        let outer = std::mem::take(&mut self.is_in_copy);
         self.value(place).map(|draft| self.set_definition(id, name, draft))?;
+        self.is_in_copy = outer;
         Ok(id)
     }
 

@@ -57,7 +57,13 @@ impl<'d> Importer<'d> {
                 outline.properties[at].declared.push(Keyword { value, ..keyword });
             }
         }
-        let mut required = std::mem::take(&mut place.required_tags);
+        let mut required = Vec::new();
+        for tag in std::mem::take(&mut place.required_tags) {
+            let at = position(&mut outline.properties, tag.key);
+            let values = tag.values.map(|value| Keyword { name: "properties", value, branch: 0 });
+            outline.properties[at].declared.extend(values);
+            required.push(tag.key);
+        }
         while place.peek("required").is_some() {
             self.budget.spend(place.len(), place)?;
             required.extend(place.texts("required")?);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::document::{Imported, Place};
+use super::document::{Imported, Place, Tag};
 use super::{DEEPEST, Importer};
 use crate::schema::json::Json;
 
@@ -66,7 +66,7 @@ impl<'d> Importer<'d> {
         if lacking.len() < 2 || self.have_own_keys(&objects)? {
             return Ok(());
         }
-        let tag = tag.ok_or_else(overlap)?;
+        let tag = Tag { key: tag.ok_or_else(overlap)?, values: None };
         lacking.into_iter().for_each(|branch| branches[branch].required_tags.push(tag));
         Ok(())
     }
@@ -111,23 +111,34 @@ impl<'d> Importer<'d> {
     /// The key under which each alternative has constants of its own.
     fn tag_among(&self, objects: &[&Leaf<'d>]) -> Imported<Option<&'d str>> {
         let first = &objects[0].place;
-        'keys: for (key, _) in first.properties().flatten() {
-            let mut owners = Owners::default();
-            for object in objects {
-                self.budget.spend(object.place.len(), first)?;
-                let schemas = object.place.properties().filter_map(|all| self.members.get(all, key));
-                let tag =
-                    self.followed(&object.place.child_of_all(&format!("properties/{key}"), schemas)?)?;
-                let is_own = |values: Vec<_>| {
-                    values.into_iter().all(|value| owners.claim(identity(value), object.branch))
-                };
-                if !self.allowed(&tag)?.is_some_and(is_own) {
-                    continue 'keys;
-                }
+        let declared = first.properties().flatten().map(|(key, _)| key.as_str());
+        for key in declared.chain(first.required_tags.iter().map(|tag| tag.key)) {
+            if self.is_tag(key, objects)? {
+                return Ok(Some(key));
             }
-            return Ok(Some(key));
         }
         Ok(None)
+    }
+
+    /// All that the object's value under the key has to meet.
+    pub fn tag_schema(&self, place: &Place<'d>, key: &str) -> Imported<Place<'d>> {
+        let mapped = place.required_tags.iter().filter(|tag| tag.key == key).filter_map(|tag| tag.values);
+        let schemas = place.properties().filter_map(|all| self.members.get(all, key)).chain(mapped);
+        self.followed(&place.child_of_all(&format!("properties/{key}"), schemas)?)
+    }
+
+    pub fn is_tag(&self, key: &str, objects: &[&Leaf<'d>]) -> Imported<bool> {
+        let mut owners = Owners::default();
+        for Leaf { branch, place } in objects {
+            self.budget.spend(place.len(), &objects[0].place)?;
+            let tag = self.tag_schema(place, key)?;
+            let is_own =
+                |values: Vec<_>| values.into_iter().all(|value| owners.claim(identity(value), *branch));
+            if !self.allowed(&tag)?.is_some_and(is_own) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether each object requires a key that no other takes, as serde's externally tagged variants do.

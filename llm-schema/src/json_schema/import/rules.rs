@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::document::{Imported, Place};
 use super::patterns::{without_calendar, without_look_ahead};
-use super::vocabulary::text_format;
+use super::vocabulary::{FORMAT_BOUNDS, text_format};
 use crate::compile_time::contradiction::holds;
 use crate::json_schema::keywords::{BOUNDS, only_zero};
 use crate::schema::json::Json;
@@ -69,8 +69,8 @@ fn numbers(place: &mut Place<'_>, rules: &mut Vec<Rule>) -> Imported<()> {
 }
 
 fn dates(place: &mut Place<'_>, shape: &Shape, rules: &mut Vec<Rule>) -> Imported<()> {
-    for (side, _, keyword) in BOUNDS {
-        if let Some(text) = place.text(keyword)? {
+    for (side, keyword) in BOUNDS.map(|(side, _, keyword)| (side, keyword)).into_iter().chain(FORMAT_BOUNDS) {
+        while let Some(text) = place.text(keyword)? {
             let limit = Moment::parse(text).map(Limit::Moment).filter(|limit| holds(Some(shape), *limit));
             rules.push(Rule::Bound(
                 side,

@@ -78,6 +78,7 @@ impl<'d> Importer<'d> {
     pub fn union(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
         let is_exclusive = place.union_keyword() == Some("oneOf");
         let mut branches = self.branches(place)?;
+        self.discriminate(&mut branches, place)?;
         if is_exclusive && branches.len() > 1 {
             self.keep_apart(&mut branches, place)?;
         }
@@ -101,6 +102,9 @@ impl<'d> Importer<'d> {
             return self.described_choice(branches, place);
         }
         self.take_repeated_type(&branches, place)?;
+        if let Some(key) = self.mapped_key(&branches)? {
+            return self.mapped(key, &branches);
+        }
         // Following references copies their targets, which would not end on a recursive union.
         if let Some(tag) = self.tag_of(&branches).filter(|_| branches.len() > 1) {
             return self.tagged(tag, branches);
@@ -203,8 +207,9 @@ impl<'d> Importer<'d> {
 
     /// The required key under which each object has a string of its own.
     fn tag_of(&self, objects: &[Place<'d>]) -> Option<&'d str> {
-        let required =
-            |object: &Place<'d>| object.required().chain(object.required_tags.iter().copied()).collect();
+        let required = |object: &Place<'d>| {
+            object.required().chain(object.required_tags.iter().map(|tag| tag.key)).collect()
+        };
         let required: Vec<HashSet<_>> = objects.iter().map(required).collect();
         let is_tag = |key: &&str| {
             let mut seen = HashSet::new();

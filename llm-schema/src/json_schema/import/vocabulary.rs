@@ -3,6 +3,15 @@
 use crate::json_schema::keywords::FORMATS;
 use crate::schema::format::Format;
 use crate::schema::json::Json;
+use crate::schema::rule::Side;
+
+/// Ajv's bounds on a date or a time.
+pub(super) const FORMAT_BOUNDS: [(Side, &str); 4] = [
+    (Side::Ge, "formatMinimum"),
+    (Side::Gt, "formatExclusiveMinimum"),
+    (Side::Le, "formatMaximum"),
+    (Side::Lt, "formatExclusiveMaximum"),
+];
 
 /// The values that a keyword can refuse.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +52,7 @@ pub(super) fn subject(keyword: &str, value: &Json) -> Option<Subject> {
             Subject::Number
         }
         "minLength" | "maxLength" | "pattern" => Subject::Text,
+        _ if FORMAT_BOUNDS.iter().any(|(_, own)| *own == keyword) => Subject::Text,
         "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "minItems" | "maxItems"
         | "uniqueItems" | "contains" | "minContains" | "maxContains" => Subject::Array,
         "properties"
