@@ -46,3 +46,4 @@ mod support;
 mod surroundings;
 mod tables;
 mod via_serde;
+mod wording;

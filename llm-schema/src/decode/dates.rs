@@ -2,7 +2,7 @@
 
 use super::decoder::Decoder;
 use super::scalars::{is_nothing, refuse_text, unchecked_text};
-use super::units::narrow;
+use super::units::{before_full_stop, narrow};
 use crate::check;
 use crate::error::change::Coercion;
 use crate::error::problem::{Problem, Wanted};
@@ -51,13 +51,18 @@ fn checked_moment(decoder: &mut Decoder<'_>, kind: TextKind, rules: &[Rule]) -> 
         None if is_placeholder(&written, Wanted::Text) => {
             return decoder.reject(start, Problem::Placeholder);
         }
-        None => match decoder.leniency.coerce.then(|| parse(&in_iso(narrowed.trim())?)).flatten() {
-            Some(moment) => {
-                decoder.note(Coercion::Date, decoder.lexer.since(start));
-                moment
+        None => {
+            let trimmed = narrowed.trim();
+            let reading = in_iso(trimmed).or_else(|| in_iso(before_full_stop(trimmed)?));
+            match reading.and_then(|reading| Some((parse(&reading.iso)?, reading.contradicted_weekday))) {
+                Some((_, Some(actual))) => return decoder.reject(start, Problem::Weekday { actual, kind }),
+                Some((moment, None)) if decoder.leniency.coerce => {
+                    decoder.note(Coercion::Date, decoder.lexer.since(start));
+                    moment
+                }
+                _ => return refuse_text(decoder, start, &written, Problem::Malformed(kind)),
             }
-            None => return refuse_text(decoder, start, &written, Problem::Malformed(kind)),
-        },
+        }
     };
     let passes = check::moment(moment, rules, &mut decoder.reporter(start));
     if rules.iter().all(|rule| matches!(rule, Rule::Bound(..) | Rule::Description(_))) {

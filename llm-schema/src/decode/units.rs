@@ -12,7 +12,20 @@ use crate::syntax::numeral::{Numeral, is_json_number, respelled};
 /// The number that `text` gives in the declared unit, in JSON's spelling.
 pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {
     let text = narrow(text.trim_matches(is_blank));
-    let alone = figure(&text);
+    // After a digit, a point may be what is left of a fraction.
+    let is_point =
+        text.strip_suffix('.').is_some_and(|rest| rest.trim_end().ends_with(|c: char| c.is_ascii_digit()));
+    in_unit(&text, declared).or_else(|| in_unit(before_full_stop(&text).filter(|_| !is_point)?, declared))
+}
+
+/// The text before a closing full stop. Several stops are an ellipsis.
+pub(super) fn before_full_stop(text: &str) -> Option<&str> {
+    const STOPS: [char; 3] = ['。', '｡', '.'];
+    Some(text.strip_suffix(STOPS)?.trim_end()).filter(|rest| !rest.ends_with(STOPS))
+}
+
+fn in_unit(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {
+    let alone = figure(text);
     if let Some(Figure { number, scale: 0, form: Form::Digits, measure: Measure::Unstated }) = alone {
         return Some((number, Coercion::Number));
     }
@@ -24,10 +37,10 @@ pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Co
     };
     let declared = narrow(declared.trim());
     let (power, base) = scale_and_base(&declared);
-    let number = with_base(&text, power, base)
+    let number = with_base(text, power, base)
         .or_else(|| alone.as_ref().and_then(|figure| without_base(figure, power, base)))
         .or_else(|| alone.as_ref().and_then(|figure| ratio(figure, &declared)))
-        .or_else(|| in_currency(&text, &declared))?;
+        .or_else(|| in_currency(text, &declared))?;
     Some((number, Coercion::Unit))
 }
 

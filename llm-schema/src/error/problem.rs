@@ -63,6 +63,12 @@ pub enum Problem {
     Pattern(Text),
     Format(Format),
     Malformed(TextKind),
+    /// A date comes with another day of the week than its own.
+    Weekday {
+        /// From 0 for Monday.
+        actual: u8,
+        kind: TextKind,
+    },
     /// What `FromStr` or `TryFrom` said.
     Unconvertible(String),
     Repeated {
@@ -145,7 +151,9 @@ impl Problem {
             }
             Self::Length { .. } => Code::Length,
             Self::Pattern(_) => Code::Pattern,
-            Self::Format(_) | Self::Malformed(_) | Self::Unconvertible(_) => Code::Format,
+            Self::Format(_) | Self::Malformed(_) | Self::Weekday { .. } | Self::Unconvertible(_) => {
+                Code::Format
+            }
             Self::Repeated { .. } => Code::Unique,
             Self::Custom(_) => Code::Custom,
         }

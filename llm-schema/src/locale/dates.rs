@@ -52,13 +52,20 @@ impl Period {
     }
 }
 
+pub(crate) struct Reading {
+    pub iso: String,
+    /// The date's day of the week, from 0 for Monday, if the text gives another.
+    pub contradicted_weekday: Option<u8>,
+}
+
 /// A date, a time or both, spelled as in ISO 8601. Whether those exist is not checked. `text` has
 /// its full-width signs narrowed.
-pub(crate) fn in_iso(text: &str) -> Option<String> {
+pub(crate) fn in_iso(text: &str) -> Option<Reading> {
     let mut weekdays = Vec::new();
     let rest = past_weekday(text, &mut weekdays);
     let Some((Date { year, month, day }, rest)) = date(past_gap(rest)) else {
-        return time(text, false).filter(|(_, rest)| rest.is_empty()).map(|(time, _)| time);
+        let (iso, rest) = time(text, false)?;
+        return rest.is_empty().then_some(Reading { iso, contradicted_weekday: None });
     };
     let date = format!("{year:04}-{month:02}-{day:02}");
     let (iso, rest) = match past_weekday(rest, &mut weekdays) {
@@ -72,7 +79,8 @@ pub(crate) fn in_iso(text: &str) -> Option<String> {
     };
     // 1970 began on a Thursday.
     let weekday = (Moment::parse(&date)?.day?.since_1970() + 3).rem_euclid(7);
-    (rest.is_empty() && weekdays.iter().all(|written| i64::from(*written) == weekday)).then_some(iso)
+    let is_contradicted = weekdays.iter().any(|written| i64::from(*written) != weekday);
+    rest.is_empty().then_some(Reading { iso, contradicted_weekday: is_contradicted.then_some(weekday as u8) })
 }
 
 fn past_gap(text: &str) -> &str {

@@ -86,11 +86,14 @@ pub(crate) struct Choice {
 #[derive(Clone, Copy)]
 pub(crate) enum Frame<'a> {
     Opening(Wanted),
+    /// The opening before several alternatives.
+    OpeningOfForms(Wanted),
     ShortOpening,
     Closing,
     Definition {
         name: &'a str,
         description: &'a str,
+        has_forms: bool,
     },
     /// The start of what is said of a whole value, which has no field's name.
     Whole,

@@ -45,15 +45,21 @@ pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String 
     if let [only] = &mut forms[..] {
         page.field_list(only);
     }
-    let opening =
-        locale.frame(if style == Style::Full { Frame::Opening(wanted(root)) } else { Frame::ShortOpening });
+    let opening = match (style, forms.len() > 1) {
+        (Style::Full, false) => locale.frame(Frame::Opening(wanted(root))),
+        (Style::Full, true) => locale.frame(Frame::OpeningOfForms(wanted(root))),
+        (_, false) => locale.frame(Frame::ShortOpening),
+        (_, true) => format!("{}\n{}", locale.frame(Frame::ShortOpening), locale.frame(Frame::Alternatives)),
+    };
     page.lines.push(opening + &names.get(root.id).map(|name| format!("<{name}>")).unwrap_or_default());
     page.forms(forms);
     for &id in &names.order {
         let (ty, name) = (Type { graph, id }, names.get(id).unwrap_or_default());
         let description = page.description(ty).filter(|_| id != root.id).unwrap_or_default();
-        page.lines.push(locale.frame(Frame::Definition { name, description: &description }));
-        page.forms(page.sketcher.forms(ty));
+        let forms = page.sketcher.forms(ty);
+        let has_forms = forms.len() > 1;
+        page.lines.push(locale.frame(Frame::Definition { name, description: &description, has_forms }));
+        page.forms(forms);
     }
     page.lines.extend((style == Style::Full).then(|| locale.frame(Frame::Closing)));
     page.lines.join("\n")
@@ -98,7 +104,6 @@ impl Page<'_> {
     }
 
     fn forms(&mut self, forms: Vec<Sketch>) {
-        self.lines.extend((forms.len() > 1).then(|| self.sketcher.locale.frame(Frame::Alternatives)));
         let says_more = |form: &Sketch| form.0.iter().any(|line| !line.remarks.is_empty());
         let is_numbered = self.style == Style::Full && forms.len() > 1 && forms.iter().any(says_more);
         for (mut form, place) in forms.into_iter().zip(1..) {

@@ -46,11 +46,20 @@ impl Locale for English {
             Frame::Opening(_) => {
                 "Reply with one JSON value in this format, with strings in double quotes:".into()
             }
+            Frame::OpeningOfForms(Wanted::Object) => {
+                "Reply with one JSON object that has exactly the keys and types of one of these forms:".into()
+            }
+            Frame::OpeningOfForms(_) => {
+                "Reply with one JSON value in one of these forms, with strings in double quotes:".into()
+            }
             Frame::ShortOpening => "JSON:".into(),
             Frame::Closing => "Write only the JSON, with no comments and no added or renamed keys.".into(),
-            Frame::Definition { name, description: "" } => format!("where {name} is:"),
-            Frame::Definition { name, description } => {
-                format!("where {name} ({}) is:", description.trim_end_matches(['.', '。']))
+            Frame::Definition { name, description, has_forms } => {
+                let lead_in = if has_forms { "is one of these forms:" } else { "is:" };
+                match description.trim_end_matches(['.', '。']) {
+                    "" => format!("where {name} {lead_in}"),
+                    description => format!("where {name} ({description}) {lead_in}"),
+                }
             }
             Frame::Whole => "The whole value: ".into(),
             Frame::Form(place) => format!("Form {place}: "),
@@ -156,6 +165,12 @@ impl Locale for English {
             }
             Problem::Format(format) => format_noun(*format).into(),
             Problem::Malformed(kind) => spelling(*kind).into(),
+            Problem::Weekday { actual, kind } => format!(
+                "{}, after checking the date, as this one is a {}",
+                spelling(*kind),
+                ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+                    [usize::from(*actual)]
+            ),
             Problem::Repeated { first: Some(first) } => format!("no repeat of the item at index {first}"),
             Problem::Repeated { first: None } => "distinct items".into(),
             Problem::Unconvertible(message) | Problem::Custom(message) => message.clone(),
@@ -210,6 +225,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "wrong format"
         }
+        Problem::Weekday { .. } => "the date and the weekday disagree",
         Problem::Repeated { .. } => "repeated item",
         Problem::Custom(_) => "failed check",
     }

@@ -41,17 +41,24 @@ impl Locale for Chinese {
             }
             Frame::Opening(Wanted::List) => "请严格按以下格式输出一个JSON数组：".into(),
             Frame::Opening(_) => "请严格按以下格式输出一个JSON值，字符串要加双引号：".into(),
+            Frame::OpeningOfForms(Wanted::Object) => {
+                "请从下面几种写法中选一种，输出一个JSON对象，字段名和类型必须完全匹配：".into()
+            }
+            Frame::OpeningOfForms(_) => "请从下面几种写法中选一种，输出一个JSON值，字符串要加双引号：".into(),
             Frame::ShortOpening => "JSON：".into(),
             Frame::Closing => "只输出JSON，不要注释，不要增加或改名字段。".into(),
-            Frame::Definition { name, description } => match description.trim_end_matches('。') {
-                "" => format!("<{name}>的格式如下："),
-                description => format!("<{name}>（{description}）的格式如下："),
-            },
+            Frame::Definition { name, description, has_forms } => {
+                let lead_in = if has_forms { ALTERNATIVES } else { "的格式如下：" };
+                match description.trim_end_matches('。') {
+                    "" => format!("<{name}>{lead_in}"),
+                    description => format!("<{name}>（{description}）{lead_in}"),
+                }
+            }
             Frame::Whole => "整体要求：".into(),
             Frame::Form(place) => format!("第{place}种："),
             Frame::FieldList => "字段说明：".into(),
             Frame::Entry(path) => format!("- {path}："),
-            Frame::Alternatives => "从下面几种写法中选一种：".into(),
+            Frame::Alternatives => ALTERNATIVES.into(),
             Frame::OrNull => "或null".into(),
             Frame::FeedbackOpening => "你上一次的回答有以下问题：".into(),
             Frame::MoreIssues(count) => format!("另有{count}个问题未列出。"),
@@ -121,6 +128,11 @@ impl Locale for Chinese {
                 (noun, Some(layout)) => format!("应为有效的{noun}，格式为{layout}"),
                 (noun, None) => format!("应为有效的{noun}"),
             },
+            Problem::Weekday { actual, kind } => format!(
+                "这个日期是星期{}，应先核对日期是否写错，再按{}填写",
+                ["一", "二", "三", "四", "五", "六", "日"][usize::from(*actual)],
+                spelling(*kind).1.unwrap_or_default()
+            ),
             Problem::Repeated { first: Some(first) } => format!("应与第{}项不同", first + 1),
             Problem::Repeated { first: None } => "应各不相同".into(),
             Problem::Unconvertible(message) | Problem::Custom(message) => message.clone(),
@@ -139,6 +151,7 @@ impl Locale for Chinese {
     }
 }
 
+const ALTERNATIVES: &str = "从下面几种写法中选一种：";
 const IN_DECLARED_UNIT: &str = "应把数字换算成要求的单位，不另注单位";
 
 fn cause(problem: &Problem) -> &'static str {
@@ -166,6 +179,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Pattern(_) | Problem::Format(_) | Problem::Malformed(_) | Problem::Unconvertible(_) => {
             "格式不对"
         }
+        Problem::Weekday { .. } => "日期与星期不符",
         Problem::Repeated { .. } => "内容重复",
         Problem::Custom(_) => "未通过检查",
     }

@@ -18,6 +18,7 @@ pub(super) fn sentence(remarks: &[Remark]) -> String {
 fn about(subject: &str, remarks: &[Remark]) -> String {
     let own = remarks.iter().filter(|remark| part(remark).is_none()).enumerate().map(|(index, remark)| {
         let text = match (subject, index, remark) {
+            (_, 1.., Remark::Format(format)) if is_named(*format, remarks) => beyond_name(*format).into(),
             ("", _, _) => phrase(remark),
             (_, 0, _) => format!("{subject}{}", predicate(remark)),
             (_, _, Remark::Nullable) => predicate(remark),
@@ -34,6 +35,30 @@ fn about(subject: &str, remarks: &[Remark]) -> String {
         let clause = about(&name, inner);
         if before.is_empty() { clause } else { format!("{}；{clause}", before.trim_end_matches('。')) }
     })
+}
+
+/// Whether the description ends in the format's name, as 联系人手机号 does.
+fn is_named(format: Format, remarks: &[Remark]) -> bool {
+    let names: &[&str] = match format {
+        Format::Email => &["邮箱", "邮箱地址", "邮件地址"],
+        Format::IdCard => &["身份证", "身份证号", "身份证号码"],
+        Format::Uscc => &["信用代码"],
+        Format::Mobile => &["手机", "手机号", "手机号码"],
+        Format::Ipv4 | Format::Ipv6 | Format::Ip => &[format_noun(format)],
+    };
+    remarks.iter().any(|remark| {
+        matches!(remark, Remark::Description(text)
+            if names.iter().any(|name| text.trim_end_matches(['。', '.']).ends_with(name)))
+    })
+}
+
+/// What is left to say of a format that has been named.
+fn beyond_name(format: Format) -> &'static str {
+    match format {
+        Format::IdCard | Format::Uscc => "须为18位",
+        Format::Mobile => "须为11位数字",
+        Format::Email | Format::Ipv4 | Format::Ipv6 | Format::Ip => "格式须有效",
+    }
 }
 
 /// The part of a value that the remark is about, and what it says of that.
