@@ -10,6 +10,7 @@ use super::scalars::{is_nothing, read_null};
 use crate::error::problem::{Problem, Wanted};
 use crate::locale::words::{self, Sense};
 use crate::options::Leniency;
+use crate::schema::number::Number;
 use crate::schema::shape::{Enum, Form, Role, Variant};
 use crate::syntax::lexer::Position;
 use crate::syntax::lookahead::Bracket;
@@ -87,7 +88,7 @@ pub(crate) fn read_untagged(
         Verdict::Take(index, leniency) => (index, leniency),
         Verdict::Refuse => match closest(decoder, shape, &start, read) {
             Some(index) => (index, decoder.leniency),
-            None => return refuse_every_variant(decoder, &start),
+            None => return refuse_every_variant(decoder, shape, &start),
         },
     };
     let is_read = read_alternative(decoder, shape, index, leniency, read);
@@ -131,8 +132,16 @@ fn remember(decoder: &mut Decoder<'_>, identity: Identity, start: &Checkpoint, v
     if is_scalar { &mut verdicts.of_scalar } else { &mut verdicts.of_containers }.insert(trial, verdict);
 }
 
-fn refuse_every_variant(decoder: &mut Decoder<'_>, start: &Checkpoint) -> bool {
-    let is_blank = matches!(decoder.lexer.token(), Some(Token::Text(text)) if is_nothing(&text) && !words::means(&text, Sense::Absent));
+fn refuse_every_variant(decoder: &mut Decoder<'_>, shape: &Enum, start: &Checkpoint) -> bool {
+    let token = decoder.lexer.token();
+    if let Some(Token::Number(number)) = &token
+        && let Some((value, choices)) = number.parse().ok().map(Number::Float).zip(shape.listed_numbers())
+    {
+        decoder.reject::<()>(start.at.pos, Problem::NotAmongNumbers { choices, value: Box::new(value) });
+        return false;
+    }
+    let is_blank =
+        matches!(token, Some(Token::Text(text)) if is_nothing(&text) && !words::means(&text, Sense::Absent));
     if decoder.rewind(start) {
         decoder.log.tally.blanks += usize::from(is_blank && decoder.leniency.coerce);
         decoder.refuse::<()>(start.at.pos, Problem::mismatch(Wanted::Alternative));

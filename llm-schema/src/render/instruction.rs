@@ -28,7 +28,7 @@ impl Style {
 pub(crate) fn render(graph: &Graph, style: Style, language: Language) -> String {
     let (root, uses) = (graph.root(), Uses::of(graph));
     let mut names = Names::new(graph, &uses, |ty| {
-        let has_forms = matches!(ty.shape(), Shape::Enum(shape) if !shape.is_choice());
+        let has_forms = matches!(ty.shape(), Shape::Enum(shape) if super::skeleton::has_forms(shape));
         uses.is_repeated(ty.id) || uses.is_spread(ty.id) || has_forms && ty.id != root.id
     });
     names.add_oversized(graph, &uses);

@@ -16,6 +16,11 @@ pub(super) struct Sketcher<'a> {
     pub describes: bool,
 }
 
+/// Whether an enum's values are more than one list of names or numbers can say.
+pub(super) fn has_forms(shape: &Enum) -> bool {
+    !shape.is_choice() && shape.listed_numbers().is_none()
+}
+
 impl Sketcher<'_> {
     pub fn description(&self, text: &str) -> Option<Remark> {
         Some(one_line(text)).filter(|text| self.describes && !text.is_empty()).map(Remark::Description)
@@ -24,7 +29,7 @@ impl Sketcher<'_> {
     /// The forms that a type's values take: several for an enum with data, else one.
     pub fn forms(&self, ty: Type<'_>) -> Vec<Sketch> {
         match ty.shape() {
-            Shape::Enum(shape) if !shape.is_choice() => {
+            Shape::Enum(shape) if has_forms(shape) => {
                 shape.variants.iter().map(|variant| self.variant(ty, shape, variant)).collect()
             }
             _ => vec![self.written_out(ty, &[])],
@@ -79,7 +84,14 @@ impl Sketcher<'_> {
                     .introduced(keys)
             }
             Shape::Record(record) => return self.body(ty, &record.body, rules),
-            Shape::Enum(shape) => placeholder(Wanted::Text).introduced(self.choices(shape)),
+            Shape::Enum(shape) => match shape.listed_numbers() {
+                Some(numbers) => {
+                    let is_whole = numbers.iter().all(|number| number.whole().is_some());
+                    placeholder(if is_whole { Wanted::Integer } else { Wanted::Number })
+                        .introduced([Remark::OneOfNumbers(numbers.to_vec())])
+                }
+                None => placeholder(Wanted::Text).introduced(self.choices(shape)),
+            },
         };
         sketch.introduced(worth_stating(constraints(ty.shape(), rules)))
     }

@@ -3,8 +3,8 @@
 
 use super::json::Json;
 use super::moment::MomentKind;
-use super::number::Whole;
-use super::rule::{Pattern, Rule};
+use super::number::{Number, Whole};
+use super::rule::{Limit, Pattern, Rule, Side};
 use super::shared::{Shared, Text};
 
 #[derive(Clone, Debug)]
@@ -305,6 +305,21 @@ impl Preset {
 }
 
 impl Enum {
+    /// The one number that each variant takes, as in an imported `enum` of numbers.
+    pub(crate) fn listed_numbers(&self) -> Option<Shared<[Number]>> {
+        let only = |variant: &Variant| {
+            let field = variant.body.fields.first().filter(|field| field.description.is_empty())?;
+            match (variant.body.form, &*field.rules) {
+                (Form::Newtype, [Rule::Bound(Side::Ge, Limit::Number(low)), Rule::Bound(Side::Le, high)])
+                    if Limit::Number(*low) == *high && variant.name.is_empty() =>
+                {
+                    Some(*low)
+                }
+                _ => None,
+            }
+        };
+        self.variants.iter().map(only).collect()
+    }
     pub(crate) fn tagged(&self) -> &[Variant] {
         &self.variants[..self.variants.partition_point(|variant| variant.role != Role::Untagged)]
     }

@@ -18,27 +18,14 @@ fn between(low: Number, high: Number) -> Draft {
     Draft { rules, ..Draft::of(integer.map_or(Shape::Float(FloatWidth::Double), Shape::Integer), Vec::new()) }
 }
 
-/// The numbers among the values: a range if they are one number or a run of integers, else a list.
-fn numbers(values: &[&Json]) -> Option<Draft> {
-    let number = |value: &&Json| if let Json::Number(number) = value { Some(*number) } else { None };
-    let all: Vec<_> = values.iter().filter_map(number).collect();
+/// A range for each run of integers among the values.
+///
+/// Cache keys hold a schema's export, so another shape for these would lose stored entries.
+fn integer_runs(values: &[&Json]) -> Vec<Draft> {
     let mut wholes: Vec<_> = values.iter().filter_map(|value| narrow_integer(value)).collect();
     wholes.sort_unstable();
-    Some(match all[..] {
-        [] => return None,
-        [only] => between(only, only),
-        _ if wholes.len() == all.len() && wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1).count() == 1 => {
-            between(Number::Int(wholes[0]), Number::Int(wholes[wholes.len() - 1]))
-        }
-        _ => {
-            let is_whole = all.iter().all(|number| number.whole().is_some());
-            let shape = if is_whole { Shape::Integer(ANY_INTEGER) } else { Shape::Float(FloatWidth::Double) };
-            Draft {
-                rules: vec![Rule::OneOfNumbers(all.into_iter().collect())],
-                ..Draft::of(shape, Vec::new())
-            }
-        }
-    })
+    let runs = wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1);
+    runs.map(|run| between(Number::Int(run[0]), Number::Int(run[run.len() - 1]))).collect()
 }
 
 /// The `type` of a value. An integer is a number.
@@ -108,19 +95,13 @@ pub(super) fn is_only_names(place: &Place<'_>) -> bool {
 }
 
 impl<'d> Importer<'d> {
-    /// Whether the place is a number with a `one_of`. In another's schema, a run of integers is
-    /// read as a range, which takes fewer words.
+    /// Whether the place is a number with a `one_of`, as our own export writes it, or with bounds beside it.
     pub fn is_choice_of_numbers(&self, types: &[&str], place: &Place<'d>) -> bool {
-        let ([name @ ("integer" | "number")], None) = (types, place.peek("const")) else { return false };
-        let Some(common) =
-            place.constants().filter(|_| place.all("enum").all(|own| listed_numbers(own.value).is_some()))
-        else {
-            return false;
-        };
-        let mut wholes: Vec<_> = common.iter().filter_map(|value| narrow_integer(value)).collect();
-        wholes.sort_unstable();
-        let is_run = wholes.len() == common.len() && wholes.chunk_by(|a, b| a.abs_diff(*b) <= 1).count() <= 1;
-        self.is_export || !is_run && common.iter().all(|value| has_type(value, name))
+        let bounds = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+        (self.is_export || bounds.iter().any(|keyword| place.peek(keyword).is_some()))
+            && matches!((types, place.peek("const")), (["integer" | "number"], None))
+            && place.constants().is_some()
+            && place.all("enum").all(|own| listed_numbers(own.value).is_some())
     }
 
     pub fn plain_text(&mut self, place: &mut Place<'d>) -> Imported<Draft> {
@@ -166,16 +147,20 @@ impl<'d> Importer<'d> {
             values.iter().filter_map(|value| value.as_text()).map(|name| (name, "")).collect();
         let mut drafts =
             if texts.is_empty() { Vec::new() } else { vec![Self::choice(texts.into_iter(), place)?] };
-        drafts.extend(numbers(&values));
+        drafts.extend(integer_runs(&values));
         let boolean = |rules| Draft { rules, ..Draft::of(Shape::Bool, Vec::new()) };
         drafts.extend(match [true, false].map(|own| values.contains(&&Json::Bool(own))) {
             [false, false] => None,
             [true, true] => Some(boolean(Vec::new())),
             [only, _] => Some(boolean(vec![Rule::Only(only)])),
         });
-        drafts.extend(values.contains(&&Json::Null).then(Draft::null));
-        if values.iter().any(|value| matches!(value, Json::List(_) | Json::Object(_) | Json::Opaque)) {
-            return Err(place.error("cannot enforce an `enum` or a `const` of arrays or objects"));
+        for value in values {
+            drafts.push(match value {
+                Json::Text(_) | Json::Bool(_) | Json::Number(Number::Int(_)) => continue,
+                Json::Null => Draft::null(),
+                Json::Number(number) => between(*number, *number),
+                _ => return Err(place.error("cannot enforce an `enum` or a `const` of arrays or objects")),
+            });
         }
         Ok(self.untagged(drafts))
     }
