@@ -127,11 +127,11 @@ fn checked_text<'a>(
 fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> bool {
     let Some((description, depth)) = &decoder.scope.description else { return false };
     fn plain(text: &str) -> &str {
-        text.trim().trim_start_matches('<').trim_end_matches(['>', '。', '.'])
+        text.trim().trim_start_matches(['<', '[', '【']).trim_end_matches(['>', ']', '】', '。', '.'])
     }
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
         && text.len() <= description.len() + 8
-        && plain(text) == plain(description)
+        && plain(text).eq_ignore_ascii_case(plain(description))
         && !rules.iter().any(|rule| matches!(rule, Rule::OneOf(_)))
 }
 
