@@ -232,7 +232,7 @@ pub(super) fn comment_changes_unit<'g>(
         .filter(|word| word.chars().all(char::is_alphabetic) && !matches!(*word, "stock" | "total"));
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
-    if words::means(comment.text, Sense::Bound) && is_beside_number() {
+    if comment.text.len() <= SHORT / 2 && words::means(comment.text, Sense::Bound) && is_beside_number() {
         return true;
     } else if claims.is_empty() && named.is_none() && !comment.text.contains([':', '：']) {
         return false;

@@ -69,7 +69,7 @@ impl Lexer<'_> {
                 break;
             };
             let comment = Comment::at(self.text, self.pos, len);
-            let follows_list = || comment.line().trim_end_matches(',').ends_with(']');
+            let follows_list = || comment.before.trim_end_matches([' ', ',']).ends_with(']');
             if starts_with_ellipsis(comment.text)
                 || (in_list || follows_list()) && speaks_of_more(comment.text)
             {
