@@ -33,7 +33,7 @@ pub fn run() {
         let reply = format!("{}。此外", "4星 ".repeat(size));
         Box::new(move || schema.parse_with_fallback(&reply, &Options::strict().finish(Finish::Cut)))
     });
-    row("nested anyOf that nothing fits", [10, 100], |size| {
+    row("nested anyOf that nothing fits", [3, 30], |size| {
         let inner = |at: usize| json!({"$ref": format!("#/$defs/d{}", at - 1)});
         let levels = (1..=size).map(|at| (format!("d{at}"), json!({"anyOf": [inner(at), inner(at)]})));
         let levels = Value::from_iter(levels.chain([("d0".to_owned(), json!({"type": "integer"}))]));

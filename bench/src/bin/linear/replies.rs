@@ -28,12 +28,14 @@ fn measure<T: LlmSchema>((name, [start, part, end]): Recipe<'_>) {
     for (mode, options) in [("strict", Options::strict()), ("lenient", Options::lenient())] {
         let replies = [100_000, 1_000_000, 10_000_000]
             .map(|size| [start, &part.repeat(size / part.len()), end].concat());
-        let [small, medium, large] =
-            replies.each_ref().map(|reply| best_of(3, || T::parse_with(reply, &options)));
+        let [small, medium] =
+            [&replies[0], &replies[1]].map(|reply| best_of(3, || T::parse_with(reply, &options)));
         let before = ALLOCATOR.current_usage();
         ALLOCATOR.reset_peak_usage();
+        let started = std::time::Instant::now();
         let outcome = T::parse_with(&replies[2], &options)
             .map_or_else(|error| error.issues()[0].code().as_str(), |_| "value");
+        let large = started.elapsed().as_secs_f64();
         let memory = (ALLOCATOR.peak_usage() - before) as f64 / replies[2].len() as f64;
         println!(
             "| {name} | {mode} | {outcome} | {:.1} | {:.1} | {:.0} | {memory:.1} |",
