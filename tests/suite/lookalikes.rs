@@ -83,6 +83,15 @@ fn text_that_is_just_its_description_is_a_placeholder() {
         lenient_errors::<Bid>("{company: 中标的公司, tags: ['标签']}"),
         "missing company, missing tags[0]"
     );
+    #[derive(Debug, LlmSchema)]
+    struct Winner {
+        /// The winning company
+        company: String,
+    }
+    assert_eq!(strict::<Winner>(r#"{"company": "The Winning Co"}"#).company, "The Winning Co");
+    for text in ["the winning company.", "[The winning company]"] {
+        assert_eq!(strict_errors::<Winner>(&format!(r#"{{"company": "{text}"}}"#)), "missing company");
+    }
     let bid = strict::<Bid>(r#"{"company": "中标的公司A", "tags": ["中标的公司"], "verdict": "通过"}"#);
     assert_eq!(
         (bid.company.unwrap(), bid.tags.len(), bid.verdict.unwrap()),

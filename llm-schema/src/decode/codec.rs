@@ -44,9 +44,15 @@ pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
         // Most text differs from its field's description in its first bytes.
         b'"' | b'\'' => {
             let start = decoder.lexer.bytes()[decoder.lexer.pos + 1..].first_chunk::<3>();
-            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'"' | b'\''))
+            // 0xE3 starts 【, and the bit is that of ASCII's case.
+            let folded = |bytes: &[u8; 3]| bytes.map(|byte| byte | 0x20);
+            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'[' | 0xE3 | b'"' | b'\''))
                 && (field.description.is_empty()
-                    || field.description.as_bytes().first_chunk().is_some_and(|own| Some(own) != start))
+                    || field
+                        .description
+                        .as_bytes()
+                        .first_chunk()
+                        .is_some_and(|own| Some(folded(own)) != start.map(folded)))
         }
         _ => field.description.is_empty() && field.default.is_none(),
     }
