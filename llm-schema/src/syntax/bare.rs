@@ -2,11 +2,16 @@
 
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
+use super::markup::text_within;
 use super::numeral::{is_json_number, respelled, ungrouped};
 use super::omission::speaks_of_more;
 use super::token::Token;
 use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
+
+/// Outside any bracket a longer phrase is prose. One may start after every marker, so following
+/// each to its end would be quadratic.
+const LONGEST_AT_ROOT: usize = 256;
 
 impl<'a> Lexer<'a> {
     pub(crate) fn loose_word(&mut self) -> Option<Token<'a>> {
@@ -79,7 +84,11 @@ impl<'a> Lexer<'a> {
 
     fn phrase(&mut self) -> Option<Token<'a>> {
         let rest = self.rest(self.pos);
-        let len = phrase_len(rest, self.position);
+        let near = if self.position == Position::Root { text_within(rest, LONGEST_AT_ROOT) } else { rest };
+        let len = phrase_len(near, self.position);
+        if len == near.len() && len < rest.len() {
+            return self.unexpected(SyntaxError::NoValue);
+        }
         // `[12,500件]` may have one item or two.
         if self.position == Position::Item
             && (groups_digits(rest, len) || groups_digits(self.text, self.pos.saturating_sub(1)))
