@@ -34,6 +34,11 @@ fn a_key_that_gives_another_unit_is_refused() {
         ("currency_code", r#""XYZ""#),
         ("deposit_unit", r#""千克""#),
         ("multiplier", "1000"),
+        ("factor", "10000"),
+        ("deposit_factor", "1e4"),
+        ("conversion_factor", "0.001"),
+        ("单位换算系数", r#""10,000""#),
+        ("缩放因子", "100"),
         ("in_thousands", "true"),
         ("口径", r#""万元""#),
         ("basis", r#""EUR""#),
@@ -50,10 +55,29 @@ fn a_key_that_gives_another_unit_is_refused() {
 }
 
 #[test]
+fn only_a_large_factor_scales_a_number_with_no_unit() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Estimate {
+        mean: f64,
+    }
+    assert_eq!(lenient::<Estimate>(r#"{"mean": 3, "coefficient": 0.01}"#).mean, 3.0);
+    assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3, "factor": 1000}"#), "unknown_field factor");
+}
+
+#[test]
 fn a_comment_that_gives_another_unit_is_refused() {
-    for comment in
-        ["万元", "单位：卢布", "单位：贝壳", "USD", "in thousands", "x1000", "k", "即5万", "（美金）"]
-    {
+    for comment in [
+        "万元",
+        "单位：卢布",
+        "单位：贝壳",
+        "USD",
+        "in thousands",
+        "x1000",
+        "factor: 10000",
+        "k",
+        "即5万",
+        "（美金）",
+    ] {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
     }
     assert_eq!(deposit("/* 万元 */\n\"deposit\": 5"), Err("syntax".into()));
@@ -82,6 +106,11 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         r#", "currency": "CNY""#,
         r#", "unit": null"#,
         r#", "unit_price": 3"#,
+        r#", "factor": 1"#,
+        r#", "risk_factor": 10"#,
+        r#", "难度系数": 0.1"#,
+        r#", "conversion": 0.1"#,
+        r#", "limit": 10000"#,
         r#", "business_unit": "Sales""#,
         r#", "source": "万科年报""#,
         r#", "size": "M""#,
@@ -92,6 +121,7 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         " // 押金，已付",
         " // 约合0.7美元",
         " // 2023年",
+        " // factor: his income",
     ] {
         assert_eq!(deposit(&format!("\"deposit\": 5{other}")), Ok(Some(5)), "{other}");
     }

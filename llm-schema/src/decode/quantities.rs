@@ -194,3 +194,13 @@ pub(super) fn multiplier(text: &str) -> Option<Mention> {
     };
     Some(Mention { span: 0..text.len(), scale: Some(scale), unit: None })
 }
+
+/// The scale that a factor other than 1 stands for: `10,000`, `0.001`, `10^4`, 10000倍.
+pub(super) fn power_of_ten(text: &str) -> Option<Mention> {
+    let of_figure = || {
+        let figure: f64 = text.trim_end_matches('倍').replace(',', "").parse().ok()?;
+        let scale = format!("{figure:e}").strip_prefix("1e")?.parse().ok()?;
+        Some(Mention { span: 0..text.len(), scale: Some(scale), unit: None })
+    };
+    of_figure().or_else(|| multiplier(text)).filter(|factor| factor.scale != Some(0))
+}

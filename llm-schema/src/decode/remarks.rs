@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::quantities::{Quantities, multiplier};
+use super::quantities::{Quantities, multiplier, power_of_ten};
 use crate::locale::units::{Mention, mentions_in_prose};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
@@ -68,10 +68,16 @@ pub(crate) fn speaks_of_units(text: &str) -> bool {
 /// A remark this short is about little else than a unit that it names.
 const SHORT: usize = 24;
 
-/// What follows a label such as `unit:` or 单位为 at the start of a remark.
+/// What follows a label such as `unit:` or 单位为 at the start of a remark, or the 10000 of `factor: 10000`.
 pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
-    static LABELS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
-    LABELS.iter().find_map(|label| {
+    static UNITS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
+    static FACTORS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Factor).collect());
+    after_label(remark, &UNITS)
+        .or_else(|| after_label(remark, &FACTORS).filter(|rest| power_of_ten(rest).is_some()))
+}
+
+fn after_label<'r>(remark: &'r str, labels: &[&str]) -> Option<&'r str> {
+    labels.iter().find_map(|label| {
         let (_, rest) =
             remark.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))?;
         let rest = rest.trim_start();

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::quantities::Quantities;
+use super::quantities::{Quantities, power_of_ten};
 use super::remarks::{claims, stated_unit};
 use super::scalars::is_nothing;
 use crate::error::change::Change;
@@ -217,6 +217,12 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
+            } else if self.names_factor(key)
+                && let Some(factor) = power_of_ten(scalar)
+            {
+                // Beside numbers with no unit, 0.1 or 10 is more often a weight or a statistic.
+                let is_scale = quantities().has_unit() || factor.scale >= Some(3);
+                return is_scale && quantities().conflict_with(&factor, false);
             }
             let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
             if let Some(unit) = stated_unit(scalar) {
@@ -263,6 +269,13 @@ impl<'a> Object<'a> {
             || words::split(key).any(|word| words::means(word, Sense::Unit))
                 && words::split(key).all(is_understood)
                 && !is_price
+    }
+
+    /// Whether a key is one such as `factor` or `deposit_factor`, and not `risk_factor`.
+    fn names_factor(&self, key: &str) -> bool {
+        let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
+        words::split(key).any(|word| words::means(word, Sense::Factor))
+            && words::split(key).all(|word| words::senses(word).has_any(&senses) || self.knows(word))
     }
 
     /// The units of the object's own numbers; or of all, if it has objects inside.

@@ -49,6 +49,10 @@ pub(crate) enum Sense {
     Unit,
     /// May stand beside that in a key: "code".
     UnitQualifier,
+    /// Names a scale if its value is a power of ten, and anything else otherwise: "factor".
+    Factor,
+    /// May stand beside that in a key: "conversion".
+    FactorQualifier,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
     /// Makes a number a bound: "at least".

@@ -75,6 +75,8 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::UnitQualifier,
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign",
         ),
+        (Sense::Factor, "factor, coefficient, divisor, multiply, divide"),
+        (Sense::FactorQualifier, "conversion, scaling, multiplication, division, value, by"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

@@ -57,6 +57,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
+        (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例"),
+        (Sense::FactorQualifier, "换算, 折算, 缩放, 比例"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
