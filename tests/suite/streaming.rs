@@ -255,6 +255,18 @@ fn a_violation_shows_once_its_value_is_whole() {
 }
 
 #[test]
+fn a_violation_stays_through_a_long_run_of_blanks() {
+    for options in [Options::strict(), Options::lenient()] {
+        let mut stream = Vec::<u8>::stream_with(&options);
+        stream.push("[1, 300]");
+        for _ in 0..5000 {
+            assert_eq!(stream.push("\n"), Progress::Unchanged);
+            assert_eq!(stream.violation().map(summary).as_deref(), Some("range [1]"));
+        }
+    }
+}
+
+#[test]
 fn limits_and_the_servers_word_hold() {
     let mut stream = CityData::stream_with(&Options::strict().max_bytes(10));
     shown(&mut stream, CITY);

@@ -67,6 +67,7 @@ fn main() {
         sizes.map(|size| format!("{{\"text\": \"{}", "他说\"好\"".repeat(size / 11))),
     );
     measure::<Note>("invalid drafts", &strict, sizes.map(|size| "{\"title\": 1}\n".repeat(size / 13)));
+    measure::<Note>("trailing blanks", &strict, sizes.map(|size| format!("{{}}{}", " ".repeat(size))));
     measure::<Note>(
         "unclosed comment",
         &lenient,

@@ -30,6 +30,8 @@ pub(super) struct Attempt {
     pub halt: Option<Halt>,
     /// How much of the value had come when its likeness was last judged.
     pub judged: usize,
+    /// It is whole, and only blanks follow it up to here.
+    pub blanks_end: Option<usize>,
 }
 
 /// A value that no repair reads, and whose end has not come. It starts at the scanner's offset.
@@ -63,14 +65,26 @@ impl Scanner {
         }
         let walker = Walker::new(start, self.levels);
         let is_second_walk = bracket.is_none();
-        self.state =
-            State::Value(Attempt { walker, bracket, first_span, is_second_walk, halt: None, judged: 0 });
+        self.state = State::Value(Attempt {
+            walker,
+            bracket,
+            first_span,
+            is_second_walk,
+            halt: None,
+            judged: 0,
+            blanks_end: None,
+        });
     }
 
     #[inline]
     pub(super) fn value(&mut self, input: &mut Input<'_, '_>) -> Step {
         let is_in_focus = self.is_in_focus();
         let State::Value(attempt) = &mut self.state else { return Ok(()) };
+        // A model may write blanks without end, and they decide nothing.
+        attempt.blanks_end = attempt.blanks_end.map(|end| input.lexer.past_blanks(end));
+        if attempt.blanks_end == Some(input.lexer.text.len()) && input.is_arriving() {
+            return Err(Undecided);
+        }
         let has_repairs = self.leniency.repair || attempt.is_second_walk;
         input.lexer.grammar.repairs = has_repairs;
         let outcome = attempt.walker.walk(input.lexer, &mut self.tape.spans);
@@ -78,8 +92,11 @@ impl Scanner {
             input.lexer.budget.spend(cost);
             return Err(Undecided);
         }
-        let (bracket, first_span, is_second_walk) =
-            (attempt.bracket, attempt.first_span, attempt.is_second_walk);
+        if let (Outcome::Whole(end), None, true) = (outcome, attempt.blanks_end, input.is_arriving()) {
+            attempt.blanks_end = Some(input.lexer.past_blanks(end));
+        }
+        let (bracket, first_span, is_second_walk, next) =
+            (attempt.bracket, attempt.first_span, attempt.is_second_walk, attempt.blanks_end);
         if input.is_arriving() && !is_in_focus {
             self.try_focus(outcome, input);
         }
@@ -101,7 +118,7 @@ impl Scanner {
             (Outcome::Halted(halt), None) => self.broken_scalar(halt, first_span, input),
             (Outcome::Whole(end), _) => {
                 self.hide_frame(input);
-                see_what_follows(end, input)?;
+                next.map_or(Ok(()), |next| see_what_follows(next, input))?;
                 // Without repairs, or without the text after it, a quote may have closed it early.
                 if !is_second_walk && (!has_repairs || input.is_arriving()) && input.lexer.goes_on(end) {
                     self.walk_again(None, input);
@@ -122,6 +139,7 @@ impl Scanner {
         // In a mode without repairs, what was shown stays, and only the value's end is sought.
         let levels = if self.leniency.repair { self.levels } else { 0 };
         (attempt.walker, attempt.is_second_walk, attempt.halt) = (Walker::new(self.at, levels), true, halt);
+        attempt.blanks_end = None;
         if self.leniency.repair {
             (attempt.first_span, attempt.judged) = (self.tape.spans.len(), 0);
             self.focus.take_if(|_| is_in_focus);
@@ -409,18 +427,14 @@ fn has_more_of_string(value: &str, between: &str) -> bool {
 }
 
 /// Waits until the text after a value shows whether the value stands alone or goes on.
-fn see_what_follows(end: usize, input: &Input<'_, '_>) -> Step {
-    if !input.is_arriving() {
-        return Ok(());
-    }
-    let next = input.lexer.past_blanks(end);
+fn see_what_follows(next: usize, input: &Input<'_, '_>) -> Step {
     input.markup_at(next)?;
     let member = input.lexer.rest(next).trim_start_matches([',', '，']).trim_start();
     let may_become_key = Quote::starting(member).is_some()
         && member.len() < LONGEST_KEY_AHEAD
         && !member.contains(['\n', '{', '['])
         && key_ahead(member).is_none();
-    if member.is_empty() || may_become_key { input.wait(end) } else { Ok(()) }
+    if member.is_empty() || may_become_key { input.wait(next) } else { Ok(()) }
 }
 
 /// Where an object with one of the schema's keys starts, if only a stray `{` or `{"` at `start`
