@@ -333,6 +333,64 @@ fn a_latex_environment_is_a_marker() {
 }
 
 #[test]
+fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
+    for thought in [
+        "（思考：也许是{A}，不对）",
+        "(Draft answer: {A})",
+        "(\nThinking: maybe {A}\n)",
+        "(Thinking: 1) he is named, 2) so maybe {A}, but no)",
+        "（思考：答案也许是{A}，再看一遍，还是{A}，但不确定）",
+        "（思考：格式是{\"name\": \"<字符串>\"}，也许是{A}，不对）",
+        r"\think{Half, or \frac{1}{2}: {A}}",
+        "【我的想法：{A}（未核对）】",
+        "[Chain of thought: maybe\n{A}\nbut no]",
+        r"\plan{a {b} c {A} no}",
+        "[maybe {A} but no]",
+        "/* maybe {A} but no */",
+        "{# maybe {A} but no #}",
+        "<?plan maybe {A} but no ?>",
+    ] {
+        assert_eq!(outcome(&format!("{thought}\nNo idea.")), "no_json", "{thought}");
+        assert_eq!(outcome(&format!("{thought}\n{{B}}")), "ambiguous", "{thought}");
+    }
+    for cut in
+        ["(思考过程：也许是{A}", "（思考：先写出\n```json\n{A}\n```\n等等，押金", r"\think{maybe {A} or"]
+    {
+        assert_eq!(outcome(cut), "truncated", "{cut}");
+    }
+}
+
+#[test]
+fn other_brackets_around_an_answer_change_nothing() {
+    for reply in [
+        "(reasoning: the text names him) {A} That is all.",
+        "(Reasoning: the text names him. Answer: {A})",
+        "（思路：定义域为 (0, 1]，取端点）\n```json\n{A}\n```",
+        "Sorry :(\n{A}",
+        "$\\frac{\\sqrt{2}{2}$\n{A}",
+        "\\boxed{\n```json\n{A}\n```\n}",
+        r"\answer{It is {A} here} Done.",
+        "已提取完毕（结果为 {A}，共两个字段）。请查收。",
+        "【结果：{A}，已核对】以上。",
+        "【推理结果：{A}】",
+        "(after some thought: {A}) Done.",
+        "(I take {A} to be right)",
+        "[create_tenant(data={A}, notify=True)]\nDone.",
+        "（最终答案为 {A}，已核对）\n谢谢",
+        "（根据第3条提取：{A}，已核对）\n谢谢",
+        "（思考：合同写明了，所以答案是 {A}）",
+        "(No errors: {A})",
+        "【JSON格式：{A}】",
+        "(Thinking: see clause 3)\n{A}\nThat is all.",
+        "(Reasoning: the text names him.\n\n**Answer:** {A}\nThat is all.",
+        "（思考：原文为“押金（壹元”）\n{A}\n以上。",
+        "\\think{it starts with \"{\"}\n{A}",
+    ] {
+        assert_eq!(outcome(reply), "甲", "{reply}");
+    }
+}
+
+#[test]
 fn a_quoted_value_among_entries_is_text() {
     for reply in ["body: '{A}'\nmethod: POST", "action: write\ncontent: \"{\\\"name\\\": \\\"甲\\\"}\""] {
         assert_eq!(outcome(reply), "no_json", "{reply}");

@@ -4,6 +4,7 @@ mod broken;
 mod calls;
 mod choice;
 mod frames;
+mod groups;
 mod labels;
 #[cfg(feature = "retry")]
 pub(crate) mod left_calls;

@@ -16,7 +16,8 @@ pub(in crate::locale) const WORDS: Words = Words {
             "result, results, answer, answers, response, reply, output, outputs, input, data, json, value, \
              values, object, obj, item, items, list, array, record, entry, payload, body, content, contents, \
              properties, fields, attributes, info, information, details, arguments, args, parameters, params, \
-             solution, extraction, root, return, call, calls, invoke, function, functions, tool, tools, action",
+             solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
+             tools, action",
         ),
         (
             Sense::Qualifier,

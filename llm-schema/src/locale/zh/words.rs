@@ -30,7 +30,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Class, "分类, 类别, 类型, 标签, 情感, 倾向, 意图, 等级, 级别, 状态"),
         (Sense::Aside, "错误, 示例, 例子, 样例, 范例, 反例, 草稿, 初稿, 草案, 模板, 格式"),
-        (Sense::Reasoning, "思考, 思维, 思路, 推理, 想法"),
+        (Sense::Reasoning, "思考, 思维, 思路, 推理, 想法, 独白"),
         (Sense::Formatting, "注, 注意, 提示, 备注"),
         (Sense::Format, "格式, 模板"),
         (Sense::Final, "最终, 正式"),

@@ -13,6 +13,7 @@ use self::focus::Focus;
 use self::reasoning::Reasoning;
 use self::values::{Attempt, Broken};
 use super::calls::opens_argument;
+use super::groups::skip_bracketed_draft;
 use super::labels::skip_labelled_reasoning;
 use super::naming::{Holds, holds};
 use super::notation::Notation;
@@ -153,6 +154,7 @@ impl Scanner {
         } else {
             self.sections.finish(reply, &mut self.tape);
             skip_labelled_reasoning(reply, &mut self.tape);
+            skip_bracketed_draft(reply, input.schema, &mut self.tape);
         }
         self.tape
     }

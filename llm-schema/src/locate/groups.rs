@@ -1,0 +1,170 @@
+//! A draft that only brackets set apart: （思考：…）, `\plan{…}`, `/* … */`.
+//!
+//! Prose also puts each of several answers in brackets. So such a value still rivals any other, and
+//! is passed over only when every candidate is in the same brackets.
+
+use std::ops::Range;
+
+use super::naming::{Holds, holds};
+use super::prose::{is_labelled_as_answer, starts_line};
+use super::tape::Tape;
+use crate::decode::decoder::SchemaRef;
+use crate::error::problem::{Cut, Problem};
+use crate::locale::words::{self, Sense};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Delimiter {
+    /// Round and square ones are one kind, since an interval mixes them and models mix their widths.
+    Bracket,
+    Brace,
+    Comment,
+    /// `<? … ?>` or `<% … %>`.
+    Instruction,
+}
+
+struct Group {
+    delimiter: Delimiter,
+    opener: Range<usize>,
+    /// A closer that was taken for an inner group's, or for part of `1)`, may have been its own.
+    may_have_closed: bool,
+}
+
+/// More open groups than this are not told apart.
+const MOST_OPEN: usize = 16;
+
+pub(super) fn skip_bracketed_draft(reply: &str, schema: &dyn SchemaRef, tape: &mut Tape) {
+    let candidates = tape.candidates();
+    let Some(last) = candidates.last else { return };
+    let values = candidates.earlier.first().unwrap_or(&last).start..last.end;
+    let (mut open, mut from) = (Vec::new(), 0);
+    for skipped in tape.skipped.iter().take_while(|skipped| skipped.end <= values.start) {
+        follow(reply, from..skipped.start.max(from), &mut open, |_, _| ());
+        from = skipped.end;
+    }
+    follow(reply, from..values.start, &mut open, |_, _| ());
+    if open.is_empty() {
+        return;
+    }
+    let mut from = values.start;
+    for value in candidates.earlier.iter().chain([&last]) {
+        follow(reply, from..value.start.max(from), &mut open, |_, _| ());
+        from = value.end;
+    }
+    let draft_start = |group: &Group, end| group.draft_start(reply, &values, last.start, end, schema);
+    let mut closed = None;
+    follow(reply, values.end..reply.len(), &mut open, |group, end| {
+        closed = draft_start(group, Some(end)).or(closed);
+    });
+    let unclosed = open.iter().find_map(|group| draft_start(group, None));
+    if let Some(start) = unclosed.or(closed) {
+        tape.skip(start..reply.len());
+        let problem = if unclosed.is_some() { Problem::Truncated(Cut::InReasoning) } else { Problem::NoJson };
+        tape.problem.get_or_insert(problem);
+    }
+}
+
+/// Keeps the groups that are open, outermost first, and tells of each that closes and where.
+fn follow(reply: &str, prose: Range<usize>, open: &mut Vec<Group>, mut closes: impl FnMut(&Group, usize)) {
+    for (at, c) in reply[prose.clone()].char_indices().map(|(at, c)| (prose.start + at, c)) {
+        let follows = |marks: &[char]| reply[..at].ends_with(marks);
+        let (delimiter, start) = match c {
+            '(' | '（' | '[' | '［' | '【' | '〔' | '「' => (Delimiter::Bracket, Some(at)),
+            ')' | '）' | ']' | '］' | '】' | '〕' | '」' => (Delimiter::Bracket, None),
+            '{' | '｛' => (Delimiter::Brace, Some(at)),
+            '}' | '｝' => (Delimiter::Brace, None),
+            '*' if follows(&['/']) => (Delimiter::Comment, Some(at - 1)),
+            '/' if follows(&['*']) => (Delimiter::Comment, None),
+            '?' | '%' if follows(&['<']) => (Delimiter::Instruction, Some(at - 1)),
+            '>' if follows(&['?', '%']) => (Delimiter::Instruction, None),
+            _ => continue,
+        };
+        let end = at + c.len_utf8();
+        if let Some(start) = start {
+            open.drain(..usize::from(open.len() == MOST_OPEN));
+            open.push(Group { delimiter, opener: start..end, may_have_closed: false });
+        } else if let Some(index) = open.iter().rposition(|group| group.delimiter == delimiter) {
+            if !(matches!(c, ')' | '）') && index == 0 && ends_in_item_number(&reply[..at])) {
+                closes(&open[index], end);
+                open.truncate(index);
+            }
+            open.iter_mut().for_each(|outer| outer.may_have_closed |= outer.delimiter == delimiter);
+        }
+    }
+}
+
+impl Group {
+    /// Where the group starts, if it makes drafts of the values, the last of which starts at `last`.
+    /// It has no `end` if it never closes.
+    fn draft_start(
+        &self,
+        reply: &str,
+        values: &Range<usize>,
+        last: usize,
+        end: Option<usize>,
+        schema: &dyn SchemaRef,
+    ) -> Option<usize> {
+        let before = reply.get(self.opener.end..last).filter(|_| self.opener.end <= values.start)?;
+        let after = &reply[values.end..end.unwrap_or(reply.len())];
+        let name = command(&reply[..self.opener.start]).filter(|_| self.delimiter == Delimiter::Brace);
+        let start = self.opener.start - name.map_or(0, |name| name.len() + 1);
+        let (is_announced, goes_on) = (names_answer(before), after.contains(char::is_alphanumeric));
+        // A bracket may be left open by mistake, with the answer on a later line.
+        let is_past_end = self.may_have_closed || before.contains('\n') && (is_announced || !goes_on);
+        if is_labelled_as_answer(before) || is_announced && !goes_on || end.is_none() && is_past_end {
+            return None;
+        }
+        let has_words = [has_word(before.chars().rev()), has_word(after.chars())];
+        let is_followed = end.map(|end| reply[end..].contains(char::is_alphanumeric));
+        let is_draft = match name.map(|name| holds(words::split(name), schema.graph().root())) {
+            Some(Holds::Answer) => false,
+            Some(Holds::Aside) => true,
+            _ if is_labelled_as_aside(before) => true,
+            _ if is_announced || before.trim_end().ends_with([':', '：', '=', '(']) => false,
+            // In the middle of a sentence or a formula, it is that one's own.
+            _ if !starts_line(&reply[..start]) => false,
+            Some(Holds::Unknown) => has_words.contains(&true) && is_followed != Some(false),
+            None => has_words == [true; 2] && is_followed == Some(true),
+        };
+        is_draft.then_some(start)
+    }
+}
+
+/// The name of the LaTeX command that ends the text.
+fn command(before: &str) -> Option<&str> {
+    let rest = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    (rest.len() < before.len() && rest.ends_with('\\')).then(|| &before[rest.len()..])
+}
+
+fn ends_in_item_number(before: &str) -> bool {
+    let rest = before.strip_suffix(|c: char| c.is_ascii_digit());
+    rest.is_some_and(|rest| rest.ends_with([' ', '\n', '：', '，', '；', '。']))
+}
+
+/// Whether a word comes before the line ends. What is past a brace or a backslash is LaTeX's.
+fn has_word(side: impl Iterator<Item = char>) -> bool {
+    side.take_while(|c| !matches!(c, '\n' | '{' | '}' | '\\')).any(char::is_alphanumeric)
+}
+
+/// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
+fn names_answer(before: &str) -> bool {
+    let before = before.trim_end();
+    let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n']);
+    let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
+    let says = |sense| words::split(clause).any(|word| words::means(word, sense));
+    says(Sense::Container) && !says(Sense::Aside)
+}
+
+/// Whether the text starts with a label such as 思考过程： or `Draft answer:`, but not 推理结果：,
+/// `No errors:`, JSON格式： or "after some thought:".
+fn is_labelled_as_aside(text: &str) -> bool {
+    let Some((label, _)) = text.trim_start().lines().next().and_then(|line| line.split_once([':', '：']))
+    else {
+        return false;
+    };
+    let telling = words::split(label).map(words::senses).filter(|senses| !senses.has(Sense::Qualifier));
+    let telling: Vec<_> = telling.take(3).collect();
+    let says = |wanted: &[Sense]| telling.iter().any(|senses| senses.has_any(wanted));
+    telling.len() <= 2
+        && !says(&[Sense::Negation, Sense::End, Sense::Format])
+        && (says(&[Sense::Aside]) || says(&[Sense::Reasoning]) && !says(&[Sense::Container]))
+}
