@@ -129,6 +129,29 @@ fn no_case_that_parses_has_a_violation() {
 }
 
 #[test]
+fn a_value_that_parsing_passes_over_leaves_no_violation() {
+    for (schema, reply) in [
+        (Vec::<u8>::llm_schema(), r#"[1, 2]<answer>["a"]"#),
+        (Vec::<u8>::llm_schema(), r#"[1,["a"]</think>[1,2]"#),
+        (Vec::<u8>::llm_schema(), "[3)[1,2]"),
+        (Vec::<u8>::llm_schema(), "[{a:1][]</plan>[1]"),
+        (String::llm_schema(), r#""a""b"</think>"c""#),
+    ] {
+        assert!(schema.parse(reply).is_ok() || schema.parse_lenient(reply).is_ok(), "{reply}");
+        agrees_with_parsing(schema, reply, &[1]).unwrap();
+    }
+}
+
+#[test]
+fn no_run_of_values_and_markers_that_parses_has_a_violation() {
+    let pieces = r#"[1,2] ["a"] [1, [] [{a:1] { } ( ) " ' , no </plan> <plan> </think> <answer> ``` \plan{"#;
+    let pieces = prop::sample::select(pieces.split(' ').chain(["\n"]).collect::<Vec<_>>());
+    property(3000, (prop::collection::vec(pieces, 1..7), sizes()), |(pieces, sizes)| {
+        agrees_with_parsing(Vec::<u8>::llm_schema(), &pieces.concat(), &sizes)
+    });
+}
+
+#[test]
 fn a_stream_matches_keys_and_ends_values_as_parsing_does() {
     #[derive(Debug, LlmSchema)]
     struct Person {

@@ -4,6 +4,7 @@ mod checker;
 pub(crate) mod edit;
 mod filler;
 mod growing;
+mod reparse;
 mod typed;
 mod view;
 
@@ -15,6 +16,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use serde_json::Value;
 
 use self::checker::{Checker, Reader};
+use self::reparse::Reparse;
 use self::view::View;
 use crate::context::Context;
 use crate::decode::decoder::Decoder;
@@ -68,6 +70,7 @@ pub struct Stream<T> {
     spent_on_checks: AtomicUsize,
     /// The scanner is out of credit, so it has not seen all the text.
     is_behind: bool,
+    reparse: Mutex<Reparse>,
     draft: Draft,
 }
 
@@ -152,6 +155,7 @@ impl<T> Stream<T> {
             spent: 0,
             spent_on_checks: AtomicUsize::new(0),
             is_behind: false,
+            reparse: Mutex::default(),
             draft: Draft::default(),
         }
     }
@@ -326,9 +330,21 @@ impl<T> Stream<T> {
         // What the scanner has not decided yet may show that all this was a draft.
         let is_final = || {
             self.text.len() > self.options.max_bytes
-                || !self.is_behind && !self.scanner.has_later_value(&self.text)
+                || !self.is_behind && !self.scanner.has_later_value(&self.text) && !self.has_other_answer()
         };
         self.refusal.as_ref().or_else(|| self.first_issue().filter(|_| is_final()))
+    }
+
+    /// Whether the text so far parses all the same. Parsing sees it whole, so it may split damaged
+    /// text into other values than the scanner had to, or choose another of them.
+    fn has_other_answer(&self) -> bool {
+        let is_only_value = self.draft.is_whole
+            && self.spans().last().is_some_and(|last| (last.start, last.end) == (0, self.text.len()));
+        let parse = |text: &str| {
+            self.schema.parse_in(text, &self.options.clone().finish(Finish::Complete), &self.context).is_ok()
+        };
+        !is_only_value
+            && self.reparse.lock().unwrap_or_else(PoisonError::into_inner).passes(&self.text, parse)
     }
 
     pub(crate) fn schema(&self) -> &Schema {
