@@ -9,12 +9,13 @@ use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
 use crate::syntax::lexer::Budget;
 
+/// `graph` is no type parameter, which would compile all of this again for each of a user's types.
 pub(super) fn objection<'g>(
     comment: &Comment<'_>,
-    graph: impl Fn() -> &'g Graph,
+    graph: &dyn Fn() -> &'g Graph,
     budget: &Budget,
 ) -> Option<SyntaxError> {
-    if changes_unit(comment, &graph, budget) {
+    if changes_unit(comment, graph, budget) {
         return Some(SyntaxError::UnitInComment);
     }
     let figure = corrected_figure(comment.follows_number().then_some(comment.text)?, graph)?;
@@ -22,7 +23,7 @@ pub(super) fn objection<'g>(
 }
 
 /// Whether it gives the value beside it, or every value, another unit.
-fn changes_unit<'g>(comment: &Comment<'_>, graph: impl FnOnce() -> &'g Graph, budget: &Budget) -> bool {
+fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
     let text = comment.text;
     let mut claims = claims(text);
     claims.extend(Claim::of_multiplier(text));

@@ -9,10 +9,7 @@ const LONGEST_LEAD: usize = 96;
 
 /// The figure that a remark ends in, if a word of correction leads up to it, with nothing else but
 /// linking words and fields' names.
-pub(crate) fn corrected_figure<'t, 'g>(
-    remark: &'t str,
-    graph: impl FnOnce() -> &'g Graph,
-) -> Option<&'t str> {
+pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g Graph) -> Option<&'t str> {
     let end = remark.rfind(|c: char| c.is_ascii_digit())? + 1;
     let lead = remark[..end].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let (figure, unit) =

@@ -33,7 +33,7 @@ impl<S: SchemaRef> Vocabulary for S {
     }
 
     fn objection(&self, comment: &Comment<'_>, budget: &Budget) -> Option<SyntaxError> {
-        comments::objection(comment, || self.graph(), budget)
+        comments::objection(comment, &|| self.graph(), budget)
     }
 }
 

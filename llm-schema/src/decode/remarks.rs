@@ -151,11 +151,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
 }
 
 /// Whether prose says in so many words that the answer's numbers are in another unit.
-pub(crate) fn prose_changes_unit<'g>(
-    prose: &str,
-    graph: impl FnOnce() -> &'g Graph,
-    budget: &Budget,
-) -> bool {
+pub(crate) fn prose_changes_unit<'g>(prose: &str, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
     let mut claims = Vec::new();
     for line in prose.lines() {
         let comment = line

@@ -195,7 +195,8 @@ impl<'a> Object<'a> {
             _ if is_field_with(&corrects) => is_new(text),
             _ => {
                 let remark = if corrects(key) { &format!("{key}: {text}") } else { text };
-                corrected_figure(remark, || self.graph).is_some_and(|figure| text != figure && is_new(figure))
+                corrected_figure(remark, &|| self.graph)
+                    .is_some_and(|figure| text != figure && is_new(figure))
             }
         }
     }

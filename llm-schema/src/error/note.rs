@@ -240,13 +240,13 @@ impl Notes {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
         if first < self.len() {
-            self.add_nest(first, segment);
+            self.add_nest(first, segment());
         }
     }
 
     #[inline(never)]
-    fn add_nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
-        let (notes, segment) = (first..self.len(), segment());
+    fn add_nest(&mut self, first: usize, segment: Segment) {
+        let notes = first..self.len();
         let has_item_each = notes.len() == 1 && matches!(segment, Segment::Index(_));
         match (self.arena.nests.last_mut(), &segment) {
             (

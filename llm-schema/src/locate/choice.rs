@@ -183,13 +183,13 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
         end = if other.start >= answer.end { end.min(other.start) } else { end };
     }
     let changes_unit =
-        |prose: &Range<usize>| prose_changes_unit(&text[prose.clone()], graph, &decoder.lexer.budget);
+        |prose: &Range<usize>| prose_changes_unit(&text[prose.clone()], &graph, &decoder.lexer.budget);
     if let Some(prose) = [start..answer.start, answer.end..end].into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
     let figures = || text[answer.start..answer.end].split(|c: char| !c.is_ascii_digit() && c != '.');
     let sentences = text[answer.end..end].split(['\n', '。']).flat_map(|line| line.split(". "));
-    let mut corrections = sentences.filter_map(|sentence| corrected_figure(sentence, graph));
+    let mut corrections = sentences.filter_map(|sentence| corrected_figure(sentence, &graph));
     let is_corrected = corrections.any(|figure| figures().all(|own| own != figure));
     is_corrected.then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }
