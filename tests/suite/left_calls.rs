@@ -1,5 +1,7 @@
 //! Turns whose calls a server left in the text.
 
+use std::sync::LazyLock;
+
 use llm_schema::Finish;
 use llm_schema::ask::{Policy, Reply, Step, ToolCall, Tools, Turn};
 
@@ -8,7 +10,8 @@ use crate::tools::{Action, File, weather};
 use crate::turns::values;
 
 fn receive(reply: Reply) -> Result<Turn<Action>, &'static str> {
-    let mut exchange = Policy::default().retries(0).start_tools(&Tools::of().unwrap(), "查一下");
+    static TOOLS: LazyLock<Tools<Action>> = LazyLock::new(|| Tools::of().unwrap());
+    let mut exchange = Policy::default().retries(0).start_tools(&TOOLS, "查一下");
     let Step::Done(outcome) = exchange.receive(reply) else { panic!("there are no retries") };
     outcome.map(|answer| answer.value).map_err(|error| error.issues()[0].code().as_str())
 }
