@@ -72,8 +72,9 @@ const SHORT: usize = 24;
 pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
     static UNITS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
     static FACTORS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Factor).collect());
-    after_label(remark, &UNITS)
-        .or_else(|| after_label(remark, &FACTORS).filter(|rest| power_of_ten(rest).is_some()))
+    let may_be_factor = remark.contains('1');
+    let factor = || after_label(remark, &FACTORS).filter(|rest| power_of_ten(rest).is_some());
+    after_label(remark, &UNITS).or_else(|| may_be_factor.then(factor)?)
 }
 
 fn after_label<'r>(remark: &'r str, labels: &[&str]) -> Option<&'r str> {
