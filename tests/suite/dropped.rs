@@ -39,6 +39,9 @@ fn a_key_that_gives_another_unit_is_refused() {
         ("conversion_factor", "0.001"),
         ("单位换算系数", r#""10,000""#),
         ("缩放因子", "100"),
+        ("系数", r#""1万""#),
+        ("放大倍数", r#""10⁴""#),
+        ("multiplied_by", "1000"),
         ("in_thousands", "true"),
         ("口径", r#""万元""#),
         ("basis", r#""EUR""#),
@@ -62,6 +65,8 @@ fn only_a_large_factor_scales_a_number_with_no_unit() {
     }
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3, "coefficient": 0.01}"#).mean, 3.0);
     assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3, "factor": 1000}"#), "unknown_field factor");
+    assert_eq!(lenient::<Estimate>(r#"{"mean": 3 /* coefficient: 0.01 */}"#).mean, 3.0);
+    assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3 /* factor: 1,000 */}"#), "syntax");
 }
 
 #[test]
@@ -74,6 +79,10 @@ fn a_comment_that_gives_another_unit_is_refused() {
         "in thousands",
         "x1000",
         "factor: 10000",
+        "conversion factor: 10000",
+        "换算系数：10000。",
+        "multiply by 1,000",
+        "需乘以1万",
         "k",
         "即5万",
         "（美金）",
@@ -93,6 +102,8 @@ fn a_unit_outside_the_object_or_the_answer_counts_too() {
         "unknown_field unit"
     );
     assert_eq!(strict_errors::<CityData>(&format!("{CITY}\n注：GDP单位为万亿元。")), "ambiguous");
+    assert_eq!(strict_errors::<CityData>(&format!("{CITY}\n（换算系数：1000）")), "ambiguous");
+    assert_eq!(lenient::<CityData>(&format!("{CITY}\n系数：0.1")).gdp, 1.0);
     assert_eq!(
         lenient::<CityData>(&format!("{CITY}\n单位：GDP为亿元，人口为万人，房价为万元/平米。")).gdp,
         1.0
@@ -122,6 +133,9 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         " // 约合0.7美元",
         " // 2023年",
         " // factor: his income",
+        " // risk factor: 10",
+        " // 已乘以10000",
+        " // 0.05乘以100",
     ] {
         assert_eq!(deposit(&format!("\"deposit\": 5{other}")), Ok(Some(5)), "{other}");
     }

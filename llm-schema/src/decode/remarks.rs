@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::quantities::{Quantities, multiplier, power_of_ten};
+use super::quantities::{Quantities, is_large_factor, multiplier, power_of_ten};
 use crate::locale::units::{Mention, mentions_in_prose};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
@@ -29,7 +29,8 @@ impl<'t> Claim<'t> {
                 Some(&remark[..remark.len() - 1]),
             ))
         };
-        let (mention, number) = multiplier(remark).map(|mention| (mention, None)).or_else(scaled)?;
+        let factor = multiplier(remark).or_else(|| stated_scale(remark));
+        let (mention, number) = factor.map(|mention| (mention, None)).or_else(scaled)?;
         Some(Self { mention, number, is_one_of_several: false, is_cued: false })
     }
 
@@ -68,23 +69,37 @@ pub(crate) fn speaks_of_units(text: &str) -> bool {
 /// A remark this short is about little else than a unit that it names.
 const SHORT: usize = 24;
 
-/// What follows a label such as `unit:` or 单位为 at the start of a remark, or the 10000 of `factor: 10000`.
+/// What follows a label such as `unit:` or 单位为 at the start of a remark, or the figure of a stated factor.
 pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
-    static UNITS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
-    static FACTORS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Factor).collect());
-    let may_be_factor = remark.contains('1');
-    let factor = || after_label(remark, &FACTORS).filter(|rest| power_of_ten(rest).is_some());
-    after_label(remark, &UNITS).or_else(|| may_be_factor.then(factor)?)
-}
-
-fn after_label<'r>(remark: &'r str, labels: &[&str]) -> Option<&'r str> {
-    labels.iter().find_map(|label| {
+    static LABELS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
+    let after_label = LABELS.iter().find_map(|label| {
         let (_, rest) =
             remark.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))?;
         let rest = rest.trim_start();
         let unit = rest.strip_prefix([':', '：', '=', '为', '是']);
         unit.or(rest.starts_with(|c: char| c.is_ascii_digit()).then_some(rest)).map(str::trim)
-    })
+    });
+    after_label.or_else(|| stated_factor(remark))
+}
+
+/// The power of ten that is all a remark says: `conversion factor: 10000`, 需乘以1万。
+fn stated_factor(remark: &str) -> Option<&str> {
+    let (label, figure) = remark.split_at(remark.find(|c: char| c.is_ascii_digit())?);
+    let figure = figure.trim_end_matches([' ', '.', '。', ')', '）']);
+    power_of_ten(figure)?;
+    let belongs = |word: &str| words::senses(word).has_any(&[Sense::Link, Sense::Negation]);
+    names_factor(label, &belongs).then_some(figure)
+}
+
+fn stated_scale(remark: &str) -> Option<Mention> {
+    stated_factor(remark).and_then(power_of_ten).filter(is_large_factor)
+}
+
+/// Whether a name is one such as `scale_factor`, and not `risk_factor`. It may also have words that `belongs` takes.
+pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
+    let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
+    words::split(name).any(|word| words::means(word, Sense::Factor))
+        && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
 }
 
 fn ends_in(text: &str, sense: Sense) -> bool {
@@ -153,24 +168,25 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
 
 /// Whether prose says in so many words that the answer's numbers are in another unit.
 pub(crate) fn prose_changes_unit<'g>(prose: &str, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
-    let mut claims = Vec::new();
+    let mut said = Vec::new();
     for line in prose.lines() {
         let comment = line
             .trim_start()
             .strip_prefix("//")
             .or(line.split_once(" //").map(|(_, text)| text))
             .map(str::trim);
-        let found = self::claims(comment.unwrap_or(line));
+        let found = claims(comment.unwrap_or(line));
         // With a figure in it, the line may only tell where a value came from.
         let is_cued =
             || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
         let is_label = || matches!(&found[..], [only] if only.labels(line));
         if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
-            claims.extend(found.into_iter().filter(|claim| claim.number.is_none()));
+            said.extend(found.into_iter().filter(|claim| claim.number.is_none()).map(|claim| claim.mention));
         }
+        said.extend(stated_scale(line));
     }
-    !claims.is_empty() && {
+    !said.is_empty() && {
         let quantities = Quantities::all(graph(), budget);
-        claims.iter().any(|claim| quantities.conflict_with(&claim.mention, true))
+        said.iter().any(|mention| quantities.conflict_with(mention, true))
     }
 }

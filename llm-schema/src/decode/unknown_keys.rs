@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::quantities::{Quantities, power_of_ten};
-use super::remarks::{claims, stated_unit};
+use super::quantities::{Quantities, is_large_factor, power_of_ten};
+use super::remarks::{claims, names_factor, stated_unit};
 use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
@@ -218,11 +218,10 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
-            } else if self.names_factor(key)
+            } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
-                // Beside numbers with no unit, 0.1 or 10 is more often a weight or a statistic.
-                let is_scale = quantities().has_unit() || factor.scale >= Some(3);
+                let is_scale = quantities().has_unit() || is_large_factor(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
             let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
@@ -270,13 +269,6 @@ impl<'a> Object<'a> {
             || words::split(key).any(|word| words::means(word, Sense::Unit))
                 && words::split(key).all(is_understood)
                 && !is_price
-    }
-
-    /// Whether a key is one such as `factor` or `deposit_factor`, and not `risk_factor`.
-    fn names_factor(&self, key: &str) -> bool {
-        let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
-        words::split(key).any(|word| words::means(word, Sense::Factor))
-            && words::split(key).all(|word| words::senses(word).has_any(&senses) || self.knows(word))
     }
 
     /// The units of the object's own numbers; or of all, if it has objects inside.

@@ -76,7 +76,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::UnitQualifier,
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign",
         ),
-        (Sense::Factor, "factor, coefficient, divisor, multiply, divide"),
+        (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided"),
         (Sense::FactorQualifier, "conversion, scaling, multiplication, division, value, by"),
         (Sense::UnitCue, "in, per"),
         (
