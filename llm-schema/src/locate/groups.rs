@@ -1,7 +1,7 @@
 //! A draft that only brackets set apart: （思考：…）, `\plan{…}`, `/* … */`.
 //!
 //! Prose also puts each of several answers in brackets. So such a value still rivals any other, and
-//! is passed over only when every candidate is in the same brackets.
+//! is passed over only when every candidate is such a draft.
 
 use std::ops::Range;
 
@@ -25,6 +25,8 @@ enum Delimiter {
 struct Group {
     delimiter: Delimiter,
     opener: Range<usize>,
+    /// How many candidates come before it.
+    values_before: usize,
     /// A closer that was taken for an inner group's, or for part of `1)`, may have been its own.
     may_have_closed: bool,
 }
@@ -35,36 +37,52 @@ const MOST_OPEN: usize = 16;
 pub(super) fn skip_bracketed_draft(reply: &str, schema: &dyn SchemaRef, tape: &mut Tape) {
     let candidates = tape.candidates();
     let Some(last) = candidates.last else { return };
-    let values = candidates.earlier.first().unwrap_or(&last).start..last.end;
+    let value = |index: usize| candidates.earlier.get(index).unwrap_or(&last);
     let (mut open, mut from) = (Vec::new(), 0);
-    for skipped in tape.skipped.iter().take_while(|skipped| skipped.end <= values.start) {
-        follow(reply, from..skipped.start.max(from), &mut open, |_, _| ());
+    for skipped in tape.skipped.iter().take_while(|skipped| skipped.end <= value(0).start) {
+        follow(reply, from..skipped.start.max(from), 0, &mut open, |_, _| ());
         from = skipped.end;
     }
-    follow(reply, from..values.start, &mut open, |_, _| ());
+    follow(reply, from..value(0).start, 0, &mut open, |_, _| ());
     if open.is_empty() {
         return;
     }
-    let mut from = values.start;
-    for value in candidates.earlier.iter().chain([&last]) {
-        follow(reply, from..value.start.max(from), &mut open, |_, _| ());
-        from = value.end;
+    // How many of the first candidates are drafts, and where the first one's group starts.
+    let (mut drafts, mut start) = (0, reply.len());
+    let mut takes_as_drafts = |group: &Group, seen: usize, end: Option<usize>| {
+        if group.values_before > drafts || group.values_before == seen {
+            return false;
+        }
+        let values = value(group.values_before).start..value(seen - 1).end;
+        let found = group.draft_start(reply, &values, value(seen - 1).start, end, schema);
+        found.inspect(|&own| (drafts, start) = (seen, start.min(own))).is_some()
+    };
+    let count = candidates.earlier.len() + 1;
+    for seen in 1..=count {
+        let (from, to) = (value(seen - 1).end, if seen < count { value(seen).start } else { reply.len() });
+        follow(reply, from..to.max(from), seen, &mut open, |group, end| {
+            takes_as_drafts(group, seen, Some(end));
+        });
     }
-    let draft_start = |group: &Group, end| group.draft_start(reply, &values, last.start, end, schema);
-    let mut closed = None;
-    follow(reply, values.end..reply.len(), &mut open, |group, end| {
-        closed = draft_start(group, Some(end)).or(closed);
-    });
-    let unclosed = open.iter().find_map(|group| draft_start(group, None));
-    if let Some(start) = unclosed.or(closed) {
+    let is_cut = open.iter().any(|group| takes_as_drafts(group, count, None));
+    if drafts == count {
         tape.skip(start..reply.len());
-        let problem = if unclosed.is_some() { Problem::Truncated(Cut::InReasoning) } else { Problem::NoJson };
-        tape.problem.get_or_insert(problem);
+        tape.problem.get_or_insert(if is_cut {
+            Problem::Truncated(Cut::InReasoning)
+        } else {
+            Problem::NoJson
+        });
     }
 }
 
 /// Keeps the groups that are open, outermost first, and tells of each that closes and where.
-fn follow(reply: &str, prose: Range<usize>, open: &mut Vec<Group>, mut closes: impl FnMut(&Group, usize)) {
+fn follow(
+    reply: &str,
+    prose: Range<usize>,
+    values_before: usize,
+    open: &mut Vec<Group>,
+    mut closes: impl FnMut(&Group, usize),
+) {
     for (at, c) in reply[prose.clone()].char_indices().map(|(at, c)| (prose.start + at, c)) {
         let follows = |marks: &[char]| reply[..at].ends_with(marks);
         let (delimiter, start) = match c {
@@ -81,7 +99,7 @@ fn follow(reply: &str, prose: Range<usize>, open: &mut Vec<Group>, mut closes: i
         let end = at + c.len_utf8();
         if let Some(start) = start {
             open.drain(..usize::from(open.len() == MOST_OPEN));
-            open.push(Group { delimiter, opener: start..end, may_have_closed: false });
+            open.push(Group { delimiter, opener: start..end, values_before, may_have_closed: false });
         } else if let Some(index) = open.iter().rposition(|group| group.delimiter == delimiter) {
             if !(matches!(c, ')' | '）') && index == 0 && ends_in_item_number(&reply[..at])) {
                 closes(&open[index], end);
@@ -103,7 +121,7 @@ impl Group {
         end: Option<usize>,
         schema: &dyn SchemaRef,
     ) -> Option<usize> {
-        let before = reply.get(self.opener.end..last).filter(|_| self.opener.end <= values.start)?;
+        let before = &reply[self.opener.end..last];
         let after = &reply[values.end..end.unwrap_or(reply.len())];
         let name = command(&reply[..self.opener.start]).filter(|_| self.delimiter == Delimiter::Brace);
         let start = self.opener.start - name.map_or(0, |name| name.len() + 1);

@@ -51,12 +51,13 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 32] = [
+    let recipes: [Recipe<'_>; 33] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
         ("braces in prose", ["", "{ a ", NOTE]),
         ("brackets in prose", ["", "[a ", NOTE]),
+        ("bracketed thoughts", ["", "(Thinking: {\"title\": 1}, no)\n", ""]),
         ("closing braces", [NOTE, "\"}", ""]),
         ("unclosed tags", ["", "<json>", NOTE]),
         ("tags before words", ["", "<a>“b ", NOTE]),
