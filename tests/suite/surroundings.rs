@@ -342,6 +342,11 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         "（思考：答案也许是{A}，再看一遍，还是{A}，但不确定）",
         "（思考：格式是{\"name\": \"<字符串>\"}，也许是{A}，不对）",
         "（思考：也许是{A}）\n（再想想，还是{A}，但不确定）",
+        "（思考：答案不是{A}）",
+        "（思考：所以答案是{A}）",
+        "（我先猜一个：{A}，但没有把握）",
+        "（格式示例：{A}）",
+        "- (maybe {A} but no)",
         r"\think{Half, or \frac{1}{2}: {A}}",
         "【我的想法：{A}（未核对）】",
         "[Chain of thought: maybe\n{A}\nbut no]",
@@ -353,6 +358,10 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
     ] {
         assert_eq!(outcome(&format!("{thought}\nNo idea.")), "no_json", "{thought}");
         assert_eq!(outcome(&format!("{thought}\n{{B}}")), "ambiguous", "{thought}");
+    }
+    for doubt in ["(Thinking: the answer might be {A})", "（思考：答案不是{A}）", r"\think{初步结果是{A}}"]
+    {
+        assert_eq!(outcome(doubt), "no_json", "{doubt}");
     }
     for cut in
         ["(思考过程：也许是{A}", "（思考：先写出\n```json\n{A}\n```\n等等，押金", r"\think{maybe {A} or"]
@@ -381,6 +390,8 @@ fn other_brackets_around_an_answer_change_nothing() {
         "（最终答案为 {A}，已核对）\n谢谢",
         "（根据第3条提取：{A}，已核对）\n谢谢",
         "（思考：合同写明了，所以答案是 {A}）",
+        "（推理：合同写明了，所以是 {A}）",
+        "(Reasoning: the text names him, therefore {A})",
         "(No errors: {A})",
         "【JSON格式：{A}】",
         "(Thinking: see clause 3)\n{A}\nThat is all.",

@@ -24,6 +24,8 @@ pub(crate) enum Sense {
     Qualifier,
     /// Says that what came before was not the answer yet.
     Final,
+    /// Leads from reasons to their result: "therefore".
+    Conclusion,
     /// Names a list's items, whatever their type: "records".
     Items,
     /// Labels one word of a choice: "category".

@@ -10,7 +10,7 @@ use super::prose::{is_labelled_as_answer, starts_line};
 use super::tape::Tape;
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
-use crate::locale::words::{self, Sense};
+use crate::locale::words::{self, Sense, Senses};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Delimiter {
@@ -128,18 +128,19 @@ impl Group {
         let (is_announced, goes_on) = (names_answer(before), after.contains(char::is_alphanumeric));
         // A bracket may be left open by mistake, with the answer on a later line.
         let is_past_end = self.may_have_closed || before.contains('\n') && (is_announced || !goes_on);
-        if is_labelled_as_answer(before) || is_announced && !goes_on || end.is_none() && is_past_end {
+        if is_labelled_as_answer(before) || end.is_none() && is_past_end {
             return None;
         }
         let has_words = [has_word(before.chars().rev()), has_word(after.chars())];
         let is_followed = end.map(|end| reply[end..].contains(char::is_alphanumeric));
+        let is_concluded = || !goes_on && is_followed != Some(true) && concludes(before);
         let is_draft = match name.map(|name| holds(words::split(name), schema.graph().root())) {
             Some(Holds::Answer) => false,
-            Some(Holds::Aside) => true,
-            _ if is_labelled_as_aside(before) => true,
-            _ if is_announced || before.trim_end().ends_with([':', '：', '=', '(']) => false,
+            Some(Holds::Aside) => !is_concluded(),
+            _ if is_labelled_as_aside(before) => !is_concluded(),
+            _ if is_announced || presents(before) => false,
             // In the middle of a sentence or a formula, it is that one's own.
-            _ if !starts_line(&reply[..start]) => false,
+            _ if !starts_line(reply[..start].trim_end_matches([' ', '-', '*', '>'])) => false,
             Some(Holds::Unknown) => has_words.contains(&true) && is_followed != Some(false),
             None => has_words == [true; 2] && is_followed == Some(true),
         };
@@ -163,13 +164,33 @@ fn has_word(side: impl Iterator<Item = char>) -> bool {
     side.take_while(|c| !matches!(c, '\n' | '{' | '}' | '\\')).any(char::is_alphanumeric)
 }
 
-/// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
-fn names_answer(before: &str) -> bool {
+/// The senses of each word in the last clause before a value or its fence.
+fn last_clause(before: &str) -> impl Iterator<Item = Senses> {
     let before = before.trim_end();
     let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n']);
     let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
-    let says = |sense| words::split(clause).any(|word| words::means(word, sense));
+    words::split(clause).map(words::senses)
+}
+
+/// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
+fn names_answer(before: &str) -> bool {
+    let says = |sense| last_clause(before).any(|senses| senses.has(sense));
     says(Sense::Container) && !says(Sense::Aside)
+}
+
+/// Whether the last clause gives a thought's result. Any word that is not understood may be a doubt or a denial.
+fn concludes(before: &str) -> bool {
+    use Sense::{Conclusion, Container, Link, Qualifier, Reasoning};
+    last_clause(before).any(|senses| senses.has_any(&[Container, Conclusion]))
+        && last_clause(before)
+            .all(|senses| senses.has_any(&[Container, Conclusion, Link, Qualifier, Reasoning]))
+}
+
+/// Whether the text ends as a call does before its argument, or in a label such as 提取如下：.
+fn presents(before: &str) -> bool {
+    let ends_in = |marks: [char; 2]| before.trim_end().ends_with(marks);
+    let is_neutral = |senses: Senses| senses.has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion]);
+    ends_in(['=', '(']) || ends_in([':', '：']) && last_clause(before).last().is_none_or(is_neutral)
 }
 
 /// Whether the text starts with a label such as 思考过程： or `Draft answer:`, but not 推理结果：,
@@ -182,7 +203,8 @@ fn is_labelled_as_aside(text: &str) -> bool {
     let telling = words::split(label).map(words::senses).filter(|senses| !senses.has(Sense::Qualifier));
     let telling: Vec<_> = telling.take(3).collect();
     let says = |wanted: &[Sense]| telling.iter().any(|senses| senses.has_any(wanted));
+    let is_aside = telling.iter().any(|senses| senses.has(Sense::Aside) && !senses.has(Sense::Format));
     telling.len() <= 2
-        && !says(&[Sense::Negation, Sense::End, Sense::Format])
-        && (says(&[Sense::Aside]) || says(&[Sense::Reasoning]) && !says(&[Sense::Container]))
+        && !says(&[Sense::Negation, Sense::End])
+        && (is_aside || says(&[Sense::Reasoning]) && !says(&[Sense::Container]))
 }

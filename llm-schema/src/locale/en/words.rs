@@ -39,6 +39,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Reasoning, "think, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot"),
         (Sense::Format, "format, template, schema"),
         (Sense::Final, "final"),
+        (Sense::Conclusion, "so, therefore, thus, hence"),
         (Sense::Bound, "or more, or less, at least, at most, and up"),
         (
             Sense::Correction,

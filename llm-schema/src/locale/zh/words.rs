@@ -34,6 +34,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Formatting, "注, 注意, 提示, 备注"),
         (Sense::Format, "格式, 模板"),
         (Sense::Final, "最终, 正式"),
+        (Sense::Conclusion, "所以, 因此, 因而, 综上, 综上所述"),
         (Sense::Bound, "以上, 以下, 以内, 起, 至少, 至多"),
         (
             Sense::Correction,
