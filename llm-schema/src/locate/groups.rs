@@ -10,7 +10,7 @@ use super::prose::{is_labelled_as_answer, starts_line};
 use super::tape::Tape;
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
-use crate::locale::words::{self, Sense, Senses};
+use crate::locale::words::{self, Sense};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Delimiter {
@@ -138,9 +138,9 @@ impl Group {
             Some(Holds::Answer) => false,
             Some(Holds::Aside) => !is_concluded(),
             _ if is_labelled_as_aside(before) => !is_concluded(),
-            _ if is_announced || presents(before) => false,
+            _ if is_announced || presents(before, schema) => false,
             // In the middle of a sentence or a formula, it is that one's own.
-            _ if !starts_line(reply[..start].trim_end_matches([' ', '-', '*', '>'])) => false,
+            _ if !starts_line(without_bullet(&reply[..start])) => false,
             Some(Holds::Unknown) => has_words.contains(&true) && is_followed != Some(false),
             None => has_words == [true; 2] && is_followed == Some(true),
         };
@@ -154,6 +154,10 @@ fn command(before: &str) -> Option<&str> {
     (rest.len() < before.len() && rest.ends_with('\\')).then(|| &before[rest.len()..])
 }
 
+fn without_bullet(before: &str) -> &str {
+    ["- ", "* ", "> "].iter().find_map(|bullet| before.strip_suffix(bullet)).unwrap_or(before)
+}
+
 fn ends_in_item_number(before: &str) -> bool {
     let rest = before.strip_suffix(|c: char| c.is_ascii_digit());
     rest.is_some_and(|rest| rest.ends_with([' ', '\n', '：', '，', '；', '。']))
@@ -164,33 +168,37 @@ fn has_word(side: impl Iterator<Item = char>) -> bool {
     side.take_while(|c| !matches!(c, '\n' | '{' | '}' | '\\')).any(char::is_alphanumeric)
 }
 
-/// The senses of each word in the last clause before a value or its fence.
-fn last_clause(before: &str) -> impl Iterator<Item = Senses> {
+/// The words of the last clause before a value or its fence.
+fn last_clause(before: &str) -> impl Iterator<Item = &str> {
     let before = before.trim_end();
     let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n']);
     let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
-    words::split(clause).map(words::senses)
+    words::split(clause)
 }
 
 /// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
 fn names_answer(before: &str) -> bool {
-    let says = |sense| last_clause(before).any(|senses| senses.has(sense));
+    let says = |sense| last_clause(before).any(|word| words::means(word, sense));
     says(Sense::Container) && !says(Sense::Aside)
 }
 
 /// Whether the last clause gives a thought's result. Any word that is not understood may be a doubt or a denial.
 fn concludes(before: &str) -> bool {
     use Sense::{Conclusion, Container, Link, Qualifier, Reasoning};
-    last_clause(before).any(|senses| senses.has_any(&[Container, Conclusion]))
-        && last_clause(before)
-            .all(|senses| senses.has_any(&[Container, Conclusion, Link, Qualifier, Reasoning]))
+    let senses = || last_clause(before).map(words::senses);
+    senses().any(|senses| senses.has_any(&[Container, Conclusion]))
+        && senses().all(|senses| senses.has_any(&[Container, Conclusion, Link, Qualifier, Reasoning]))
 }
 
-/// Whether the text ends as a call does before its argument, or in a label such as 提取如下：.
-fn presents(before: &str) -> bool {
+/// Whether the text ends as a call does before its argument, or in a label such as 如下： or the type's name.
+fn presents(before: &str, schema: &dyn SchemaRef) -> bool {
     let ends_in = |marks: [char; 2]| before.trim_end().ends_with(marks);
-    let is_neutral = |senses: Senses| senses.has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion]);
-    ends_in(['=', '(']) || ends_in([':', '：']) && last_clause(before).last().is_none_or(is_neutral)
+    let is_neutral = |word| words::senses(word).has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion]);
+    let is_understood = || {
+        last_clause(before).last().is_none_or(is_neutral)
+            || holds(last_clause(before), schema.graph().root()) == Holds::Answer
+    };
+    ends_in(['=', '(']) || ends_in([':', '：']) && is_understood()
 }
 
 /// Whether the text starts with a label such as 思考过程： or `Draft answer:`, but not 推理结果：,
