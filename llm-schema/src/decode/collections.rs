@@ -88,9 +88,10 @@ fn read_items<C: Codec>(
     while decoder.lexer.next_item(&mut open) {
         let (mark, item_start) = (decoder.mark(), decoder.lexer.pos);
         if let Some(value) = item.read(decoder, item_rules) {
-            let is_new = |repeats| is_new(decoder, repeats, item_start, &item.json(&value), count);
-            if repeats.as_mut().is_none_or(is_new) {
-                items.push(value);
+            // It is looked at in the list, since a borrow before that would cost every item a copy.
+            items.push(value);
+            if let Some(repeats) = &mut repeats {
+                items.pop_if(|value| !is_new(decoder, repeats, item_start, &item.json(value), count));
             }
         }
         decoder.nest(mark, || Segment::Index(count));
