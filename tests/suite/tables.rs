@@ -129,6 +129,21 @@ fn the_alternatives_of_nested_unions_share_their_columns() {
 }
 
 #[test]
+fn a_shared_union_has_columns_wherever_it_holds_no_object_around_it() {
+    let to = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
+    let document = json!({
+        "properties": {"a": to("either"), "b": to("left"), "c": to("right"), "d": to("either")},
+        "$defs": {
+            "either": {"anyOf": [to("left"), to("right")]},
+            "left": {"properties": {"next": to("either")}},
+            "right": {"properties": {"size": {"type": "integer"}}},
+        },
+    });
+    let text = Table::from_values(&Schema::from_json_schema(document).unwrap(), []).unwrap().to_string();
+    assert_eq!(text.lines().next(), Some("| a.next | a.size | b.next | c.size | d.next | d.size |"));
+}
+
+#[test]
 fn a_wide_row_has_each_cell_under_its_header() {
     let keys = || (100..200).map(|number| (format!("k{number}"), number));
     let fields = keys().map(|(key, _)| (key, json!({"type": "integer", "description": "n"})));

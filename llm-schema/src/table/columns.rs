@@ -1,20 +1,17 @@
 //! The columns that a schema's values fill.
 
-use std::collections::{HashMap, HashSet};
-use std::ptr;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Headers;
+use super::outline::{Label, Outline, Outlines, Place};
 #[cfg(feature = "xlsx")]
 use super::workbook::style::Style;
 use crate::error::path::{Path, Segment};
-use crate::locale::{Remark, one_line};
-use crate::render::contract::forms::FormCache;
-use crate::render::contract::{Contract, Kind, Property, Spec};
+use crate::render::contract::Contract;
 use crate::runtime::Schema;
 use crate::schema::json::Json;
 use crate::schema::members::MemberIndex;
-use crate::schema::shape::Title;
 use crate::schema::shared::Text;
 
 /// As many as a worksheet has.
@@ -34,35 +31,6 @@ pub(super) struct Column {
     pub items: Option<Vec<Column>>,
     #[cfg(feature = "xlsx")]
     pub style: Style,
-}
-
-#[derive(Clone, Debug)]
-struct Label {
-    /// The field's given title, its description, or its key.
-    own: String,
-    imported_title: Option<String>,
-}
-
-impl Label {
-    /// The properties have one name, in several variants. They lend the label only what they agree on.
-    fn of(alike: &[&Property]) -> Self {
-        let shared = |text: fn(&Property) -> Option<&str>| {
-            let first = text(alike[0]).filter(|first| alike.iter().all(|other| text(other) == Some(first)));
-            first.filter(|first| !first.is_empty())
-        };
-        let given = shared(|property| match &property.title {
-            Some(Title::Given(title)) => Some(title.trim()),
-            _ => None,
-        });
-        let imported = shared(|property| match &property.title {
-            Some(Title::Imported(title)) => Some(title.trim()),
-            _ => None,
-        });
-        let description =
-            shared(|property| Some(&property.spec.description)).and_then(|text| text.lines().next());
-        let own = given.or(description.map(|text| text.trim_end_matches(['。', '.'])));
-        Self { own: one_line(own.unwrap_or(&alike[0].name)), imported_title: imported.map(one_line) }
-    }
 }
 
 impl Column {
@@ -120,16 +88,16 @@ pub(super) fn with_lists(schema: &Schema) -> Result<Vec<Column>, String> {
 
 fn laid_out(schema: &Schema, lists_left: usize) -> Result<Vec<Column>, String> {
     let contract = Contract::of(schema.graph());
-    let cache = FormCache::of(&contract);
-    let mut layout = Layout { cache, entered: HashSet::new(), columns: Vec::new(), count: 0, lists_left };
-    layout.add(&[&contract.root], &mut Column::default(), 0)?;
+    let outlines = Outlines::of(&contract);
+    let mut layout = Layout { outlines, entered: Vec::new(), columns: Vec::new(), count: 0, lists_left };
+    layout.add(&Place::of(vec![&contract.root]), &mut Column::default(), 0)?;
     Ok(layout.columns)
 }
 
 struct Layout<'c> {
-    cache: FormCache<'c>,
+    outlines: Outlines<'c>,
     /// The objects around the current column. One that comes again is a cell of JSON.
-    entered: HashSet<*const Spec>,
+    entered: Vec<Rc<Outline<'c>>>,
     columns: Vec<Column>,
     /// How many columns there are, with those of lists.
     count: usize,
@@ -138,37 +106,33 @@ struct Layout<'c> {
 }
 
 impl<'c> Layout<'c> {
-    /// `specs` are what the value at this place may be: the variants of an enum share its columns.
-    fn add(&mut self, specs: &[&'c Spec], column: &mut Column, depth: usize) -> Result<(), String> {
-        let forms = self.forms(specs);
-        let fields = self.fields(&forms);
-        if fields.is_empty() || depth >= MAX_DEPTH {
-            return self.add_leaf(&forms, column, depth);
+    fn add(&mut self, place: &Place<'c>, column: &mut Column, depth: usize) -> Result<(), String> {
+        let outline = self.outlines.at(place);
+        if !self.has_columns(&outline) || depth >= MAX_DEPTH {
+            return self.add_leaf(&outline, column, depth);
         }
-        self.entered.extend(forms.iter().copied().map(ptr::from_ref));
-        for alike in fields {
-            column.keys.push(alike[0].name.clone());
-            column.labels.push(Label::of(&alike));
-            self.add(&alike.iter().map(|property| &property.spec).collect::<Vec<_>>(), column, depth + 1)?;
+        self.entered.push(Rc::clone(&outline));
+        for field in &outline.fields {
+            column.keys.push(field.key.clone());
+            column.labels.push(field.label.clone());
+            self.add(&field.place, column, depth + 1)?;
             column.keys.pop();
             column.labels.pop();
         }
-        for form in forms {
-            self.entered.remove(&ptr::from_ref(form));
-        }
+        self.entered.pop();
         Ok(())
     }
 
-    fn add_leaf(&mut self, forms: &[&'c Spec], column: &Column, depth: usize) -> Result<(), String> {
+    fn add_leaf(&mut self, outline: &Outline<'c>, column: &Column, depth: usize) -> Result<(), String> {
         if self.count == MOST_COLUMNS {
             return Err(format!("the schema has more than {MOST_COLUMNS} columns"));
         }
         self.count += 1;
-        let (unit, items) = (shared_unit(forms), self.items(forms, depth + 1)?);
+        let items = self.items(outline, depth + 1)?;
         self.columns.push(Column {
             #[cfg(feature = "xlsx")]
-            style: Style::of(forms, unit.as_deref()),
-            unit,
+            style: outline.style,
+            unit: outline.unit.clone(),
             items,
             ..column.clone()
         });
@@ -176,57 +140,22 @@ impl<'c> Layout<'c> {
     }
 
     /// The columns of the items, if every form is a list of objects.
-    fn items(&mut self, forms: &[&'c Spec], depth: usize) -> Result<Option<Vec<Column>>, String> {
-        let item = |form: &&'c Spec| if let Kind::List(item) = &form.kind { Some(&**item) } else { None };
+    fn items(&mut self, list: &Outline<'c>, depth: usize) -> Result<Option<Vec<Column>>, String> {
         let may_open = self.lists_left > 0 && depth < MAX_DEPTH;
-        let Some(items) = may_open.then(|| forms.iter().map(item).collect::<Option<Vec<_>>>()).flatten()
-        else {
-            return Ok(None);
-        };
-        let forms = self.forms(&items);
-        if self.fields(&forms).is_empty() {
+        let Some(items) = list.items.as_ref().filter(|_| may_open) else { return Ok(None) };
+        let outline = self.outlines.at(items);
+        if !self.has_columns(&outline) {
             return Ok(None);
         }
         self.lists_left -= 1;
         let outer = std::mem::take(&mut self.columns);
-        self.add(&items, &mut Column::default(), depth)?;
+        self.add(items, &mut Column::default(), depth)?;
         Ok(Some(std::mem::replace(&mut self.columns, outer)))
     }
 
-    /// The forms of each spec, once for all that refer to the same type.
-    fn forms(&mut self, specs: &[&'c Spec]) -> Vec<&'c Spec> {
-        let mut seen = HashSet::new();
-        let lists = specs.iter().map(|spec| self.cache.forms(spec, self.cache.affordable()).all);
-        lists.filter(|list| seen.insert(Rc::as_ptr(list))).flat_map(|list| list.to_vec()).collect()
+    fn has_columns(&mut self, outline: &Outline<'c>) -> bool {
+        !outline.fields.is_empty() && !self.entered.iter().any(|outer| self.outlines.overlap(outer, outline))
     }
-
-    /// The properties of each name among the forms. There are none unless every form has columns.
-    fn fields(&self, forms: &[&'c Spec]) -> Vec<Vec<&'c Property>> {
-        let (mut fields, mut positions, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
-        for form in forms.iter().copied().filter(|form| seen.insert(ptr::from_ref(*form))) {
-            let Kind::Object(object) = &form.kind else { return Vec::new() };
-            if object.rest.is_some() || self.entered.contains(&ptr::from_ref(form)) {
-                return Vec::new();
-            }
-            for property in &object.properties {
-                let at = *positions.entry(&*property.name).or_insert_with(|| {
-                    fields.push(Vec::new());
-                    fields.len() - 1
-                });
-                fields[at].push(property);
-            }
-        }
-        fields
-    }
-}
-
-fn shared_unit(forms: &[&Spec]) -> Option<Text> {
-    let mut units = forms.iter().map(|form| match form.remarks.first() {
-        Some(Remark::Unit(unit)) => Some(unit),
-        _ => None,
-    });
-    let first = units.next()??;
-    units.all(|unit| unit == Some(first)).then(|| first.clone())
 }
 
 pub(super) fn headers(columns: &[Column], kind: Headers) -> Vec<String> {

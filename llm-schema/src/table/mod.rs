@@ -7,6 +7,7 @@ mod csv;
 mod file;
 #[cfg(feature = "html")]
 mod html;
+mod outline;
 mod quotations;
 #[cfg(feature = "html")]
 mod review;

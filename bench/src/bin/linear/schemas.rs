@@ -10,7 +10,7 @@ const SIZES: [usize; 2] = [1_000, 10_000];
 /// Makes a document with this many parts.
 type Recipe = fn(usize) -> Value;
 
-const RECIPES: [(&str, Recipe); 11] = [
+const RECIPES: [(&str, Recipe); 12] = [
     ("tagged union", |size| {
         union(
             size,
@@ -29,6 +29,12 @@ const RECIPES: [(&str, Recipe); 11] = [
     ("fields that share a union", |size| {
         let mut document = object(size, |_| reference(0));
         document["$defs"] = json!({"d0": union(size, |at| json!({"type": "integer", "minimum": at}))});
+        document
+    }),
+    ("fields that share a union of objects", |size| {
+        let mut document = object(size, |_| reference(0));
+        let variant = |at| json!({"properties": {"a": {"type": "integer", "minimum": at}}});
+        document["$defs"] = json!({"d0": union(size, variant)});
         document
     }),
     ("fields along a chain of unions", |size| {
