@@ -42,6 +42,8 @@ fn a_key_that_gives_another_unit_is_refused() {
         ("系数", r#""1万""#),
         ("放大倍数", r#""10⁴""#),
         ("multiplied_by", "1000"),
+        ("换算系数", r#""一万""#),
+        ("备注", r#""真正的押金还得乘以10000""#),
         ("in_thousands", "true"),
         ("口径", r#""万元""#),
         ("basis", r#""EUR""#),
@@ -70,6 +72,34 @@ fn only_a_large_factor_scales_a_number_with_no_unit() {
 }
 
 #[test]
+fn a_factor_in_prose_is_refused_unless_it_is_the_working() {
+    let read = |reply: &str| {
+        let reply = reply.replace("{A}", r#"{"name": "甲", "deposit": 5}"#);
+        Lease::parse(&reply).map(|lease| lease.deposit).map_err(|error| summary(&error))
+    };
+    for reply in [
+        "换算系数：10000\n{A}",
+        "{A} // 用之前乘以一万",
+        "{A}\n注：押金需乘以10000。",
+        "{A}\nNote: multiply the deposit by 10000.",
+        "{A}\nAll figures must be multiplied by 10,000.",
+        "{A}\n1. Conversion factor: **10000**",
+        "{A}\n×10000",
+    ] {
+        assert_eq!(read(reply), Err("ambiguous".into()), "{reply}");
+    }
+    for reply in [
+        "Steps:\n- read the total\n- divide by 1000\n\nResult:\n{A}",
+        "{A}\nI multiplied the deposit by 10000.",
+        "{A}\n押金已乘以10000。",
+        "{A}\nThe deposit is 5000 divided by 1000.",
+        "{A}\nThe deposit is under **1000**.",
+    ] {
+        assert_eq!(read(reply), Ok(Some(5)), "{reply}");
+    }
+}
+
+#[test]
 fn a_comment_that_gives_another_unit_is_refused() {
     for comment in [
         "万元",
@@ -83,6 +113,15 @@ fn a_comment_that_gives_another_unit_is_refused() {
         "换算系数：10000。",
         "multiply by 1,000",
         "需乘以1万",
+        "真要用的话得乘十万",
+        "换算系数：10000！",
+        "×10⁴",
+        "factor: 10k",
+        "factor of 10 000",
+        "kindly multiply by 10000 to get yuan",
+        "read as this times 1000",
+        "scaled down by 10000",
+        "已缩小一万倍",
         "k",
         "即5万",
         "（美金）",
@@ -103,7 +142,7 @@ fn a_unit_outside_the_object_or_the_answer_counts_too() {
     );
     assert_eq!(strict_errors::<CityData>(&format!("{CITY}\n注：GDP单位为万亿元。")), "ambiguous");
     assert_eq!(strict_errors::<CityData>(&format!("{CITY}\n（换算系数：1000）")), "ambiguous");
-    assert_eq!(lenient::<CityData>(&format!("{CITY}\n系数：0.1")).gdp, 1.0);
+    assert_eq!(lenient::<CityData>(&format!("{CITY}\n系数：0.01")).gdp, 1.0);
     assert_eq!(
         lenient::<CityData>(&format!("{CITY}\n单位：GDP为亿元，人口为万人，房价为万元/平米。")).gdp,
         1.0
@@ -118,9 +157,10 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         r#", "unit": null"#,
         r#", "unit_price": 3"#,
         r#", "factor": 1"#,
-        r#", "risk_factor": 10"#,
-        r#", "难度系数": 0.1"#,
-        r#", "conversion": 0.1"#,
+        r#", "risk_factor": 100"#,
+        r#", "coefficient": 0.1"#,
+        r#", "难度系数": 0.01"#,
+        r#", "conversion": 0.01"#,
         r#", "limit": 10000"#,
         r#", "business_unit": "Sales""#,
         r#", "source": "万科年报""#,
@@ -133,9 +173,17 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         " // 约合0.7美元",
         " // 2023年",
         " // factor: his income",
-        " // risk factor: 10",
+        " // risk factor: 100",
         " // 已乘以10000",
         " // 0.05乘以100",
+        " // 0.005乘以1000",
+        " // 无需再乘以10000",
+        " // already multiplied by 1000",
+        " // 上限10000",
+        " // max 1000",
+        " // 扣除1000后的余额",
+        r#", "note": "这台显微镜可放大1000倍""#,
+        r#", "method": "To get grams, multiply by 1000""#,
     ] {
         assert_eq!(deposit(&format!("\"deposit\": 5{other}")), Ok(Some(5)), "{other}");
     }

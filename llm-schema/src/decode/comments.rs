@@ -1,6 +1,7 @@
 //! Whether a comment bears on a value, so that it may not be dropped.
 
 use super::corrections::corrected_figure;
+use super::factors::{Factor, power_of_ten};
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
@@ -27,6 +28,14 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let text = comment.text;
     let mut claims = claims(text);
     claims.extend(Claim::of_multiplier(text));
+    let repeats_value = |factor: &Factor<'_>| {
+        let value = comment.member().and_then(|(_, value)| power_of_ten(value));
+        value.is_some_and(|value| value.scale == factor.scale.scale)
+    };
+    let is_factor = |factor: &Factor<'_>| {
+        factor.scales_its_subject() && (factor.is_whole_remark() || !repeats_value(factor))
+    };
+    claims.extend(Factor::of(text).filter(is_factor).map(Claim::of_factor));
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };

@@ -17,6 +17,7 @@ pub(crate) mod corrections;
 pub(crate) mod dates;
 pub(crate) mod decoder;
 pub(crate) mod enums;
+mod factors;
 pub(crate) mod grounding;
 pub(crate) mod keys;
 pub(crate) mod numbers;

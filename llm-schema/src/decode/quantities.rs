@@ -194,25 +194,3 @@ pub(super) fn multiplier(text: &str) -> Option<Mention> {
     };
     Some(Mention { span: 0..text.len(), scale: Some(scale), unit: None })
 }
-
-/// The scale that a factor other than 1 stands for: `10,000`, `0.001`, `10^4`, `10⁴`, 1万倍.
-pub(super) fn power_of_ten(text: &str) -> Option<Mention> {
-    let figure = text.trim_end_matches('倍');
-    let scaled = words::scales().find_map(|(word, scale)| Some((figure.strip_suffix(word)?, scale)));
-    let (digits, of_word) = scaled.unwrap_or((figure, 0));
-    let of_digits = || {
-        let number: f64 = digits.trim_end().replace(',', "").parse().ok()?;
-        format!("{number:e}").strip_prefix("1e")?.parse::<i64>().ok()
-    };
-    let of_superscript = || {
-        let exponent: char = digits.strip_prefix("10")?.parse().ok()?;
-        "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip(0..).find_map(|(digit, power)| (digit == exponent).then_some(power))
-    };
-    let scale = of_digits().or_else(of_superscript).or_else(|| multiplier(digits)?.scale)? + of_word;
-    (scale != 0).then_some(Mention { span: 0..text.len(), scale: Some(scale), unit: None })
-}
-
-/// Whether it is surely a scale, where 0.1 or 10 is more often a weight or a statistic.
-pub(super) fn is_large_factor(factor: &Mention) -> bool {
-    factor.scale >= Some(3)
-}

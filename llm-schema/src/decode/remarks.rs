@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-use super::quantities::{Quantities, is_large_factor, multiplier, power_of_ten};
+use super::factors::Factor;
+use super::quantities::{Quantities, multiplier};
 use crate::locale::units::{Mention, mentions_in_prose};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
@@ -29,9 +30,12 @@ impl<'t> Claim<'t> {
                 Some(&remark[..remark.len() - 1]),
             ))
         };
-        let factor = multiplier(remark).or_else(|| stated_scale(remark));
-        let (mention, number) = factor.map(|mention| (mention, None)).or_else(scaled)?;
+        let (mention, number) = multiplier(remark).map(|mention| (mention, None)).or_else(scaled)?;
         Some(Self { mention, number, is_one_of_several: false, is_cued: false })
+    }
+
+    pub(super) fn of_factor(factor: Factor<'_>) -> Self {
+        Self { mention: factor.scale, number: None, is_one_of_several: false, is_cued: false }
     }
 
     /// Whether it makes another number of the one that is written as `value`.
@@ -79,27 +83,7 @@ pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
         let unit = rest.strip_prefix([':', '：', '=', '为', '是']);
         unit.or(rest.starts_with(|c: char| c.is_ascii_digit()).then_some(rest)).map(str::trim)
     });
-    after_label.or_else(|| stated_factor(remark))
-}
-
-/// The power of ten that is all a remark says: `conversion factor: 10000`, 需乘以1万。
-fn stated_factor(remark: &str) -> Option<&str> {
-    let (label, figure) = remark.split_at(remark.find(|c: char| c.is_ascii_digit())?);
-    let figure = figure.trim_end_matches([' ', '.', '。', ')', '）']);
-    power_of_ten(figure)?;
-    let belongs = |word: &str| words::senses(word).has_any(&[Sense::Link, Sense::Negation]);
-    names_factor(label, &belongs).then_some(figure)
-}
-
-fn stated_scale(remark: &str) -> Option<Mention> {
-    stated_factor(remark).and_then(power_of_ten).filter(is_large_factor)
-}
-
-/// Whether a name is one such as `scale_factor`, and not `risk_factor`. It may also have words that `belongs` takes.
-pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
-    let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
-    words::split(name).any(|word| words::means(word, Sense::Factor))
-        && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
+    after_label.or_else(|| Some(Factor::of(remark).filter(Factor::is_whole_remark)?.figure))
 }
 
 fn ends_in(text: &str, sense: Sense) -> bool {
@@ -166,8 +150,20 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
     claims
 }
 
+/// Where prose stands beside the answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Before,
+    After,
+}
+
 /// Whether prose says in so many words that the answer's numbers are in another unit.
-pub(crate) fn prose_changes_unit<'g>(prose: &str, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
+pub(crate) fn prose_changes_unit<'g>(
+    prose: &str,
+    side: Side,
+    graph: &dyn Fn() -> &'g Graph,
+    budget: &Budget,
+) -> bool {
     let mut said = Vec::new();
     for line in prose.lines() {
         let comment = line
@@ -183,10 +179,21 @@ pub(crate) fn prose_changes_unit<'g>(prose: &str, graph: &dyn Fn() -> &'g Graph,
         if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
             said.extend(found.into_iter().filter(|claim| claim.number.is_none()).map(|claim| claim.mention));
         }
-        said.extend(stated_scale(line));
+        let factor = Factor::of(comment.unwrap_or(without_item_number(line))).filter(|factor| match side {
+            // What comes first may be the working that led to the answer.
+            Side::Before => factor.is_labelled() && factor.is_whole_remark() && factor.scales_its_subject(),
+            Side::After if comment.is_some() => factor.scales_its_subject(),
+            Side::After => factor.scales_answer(graph, budget),
+        });
+        said.extend(factor.map(|factor| factor.scale));
     }
     !said.is_empty() && {
         let quantities = Quantities::all(graph(), budget);
         said.iter().any(|mention| quantities.conflict_with(mention, true))
     }
+}
+
+fn without_item_number(line: &str) -> &str {
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    [". ", "、"].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(line)
 }

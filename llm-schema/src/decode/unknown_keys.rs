@@ -6,8 +6,9 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::quantities::{Quantities, is_large_factor, power_of_ten};
-use super::remarks::{claims, names_factor, stated_unit};
+use super::factors::{Factor, is_large_factor, names_factor, power_of_ten};
+use super::quantities::Quantities;
+use super::remarks::{claims, stated_unit};
 use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
@@ -227,6 +228,10 @@ impl<'a> Object<'a> {
             let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
             if let Some(unit) = stated_unit(scalar) {
                 return quantities().differ_from(unit);
+            } else if let Some(factor) = Factor::of(scalar)
+                && factor.scales_answer(&|| self.graph, budget)
+            {
+                return quantities().conflict_with(&factor.scale, false);
             } else if scalar.len() == 1 && says_unit() {
                 let units = [scalar.to_owned(), format!("°{scalar}")];
                 return units

@@ -55,6 +55,10 @@ pub(crate) enum Sense {
     Factor,
     /// May stand beside that in a key: "conversion".
     FactorQualifier,
+    /// Says that a factor has been applied, or need not be: "already".
+    Settled,
+    /// Stands for any of an answer's numbers: "figures".
+    Figure,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
     /// Makes a number a bound: "at least".
@@ -81,7 +85,7 @@ pub(super) struct Words {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Senses(u32);
+pub(crate) struct Senses(u64);
 
 impl Senses {
     pub fn has(self, sense: Sense) -> bool {
@@ -158,9 +162,9 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 6] =
-        [Sense::Link, Sense::Yes, Sense::No, Sense::Absent, Sense::UnitCue, Sense::Negation];
-    let others = IN_SENTENCES.iter().fold(u32::MAX, |others, &sense| others & !(1 << sense as u32));
+    const IN_SENTENCES: [Sense; 7] =
+        [Sense::Link, Sense::Yes, Sense::No, Sense::Absent, Sense::UnitCue, Sense::Negation, Sense::Settled];
+    let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()
 }
 

@@ -16,7 +16,7 @@ use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
 use crate::decode::corrections::corrected_figure;
 use crate::decode::decoder::{Decoder, Reporting};
-use crate::decode::remarks::prose_changes_unit;
+use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::change::Repair;
 use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Leniency, Options};
@@ -182,9 +182,11 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
         start = if other.end <= answer.start { start.max(other.end) } else { start };
         end = if other.start >= answer.end { end.min(other.start) } else { end };
     }
-    let changes_unit =
-        |prose: &Range<usize>| prose_changes_unit(&text[prose.clone()], &graph, &decoder.lexer.budget);
-    if let Some(prose) = [start..answer.start, answer.end..end].into_iter().find(changes_unit) {
+    let changes_unit = |(prose, side): &(Range<usize>, Side)| {
+        prose_changes_unit(&text[prose.clone()], *side, &graph, &decoder.lexer.budget)
+    };
+    let sides = [(start..answer.start, Side::Before), (answer.end..end, Side::After)];
+    if let Some((prose, _)) = sides.into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
     let figures = || text[answer.start..answer.end].split(|c: char| !c.is_ascii_digit() && c != '.');

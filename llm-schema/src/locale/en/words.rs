@@ -77,8 +77,14 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::UnitQualifier,
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign",
         ),
-        (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided"),
+        (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::FactorQualifier, "conversion, scaling, multiplication, division, value, by"),
+        (
+            Sense::Settled,
+            "already, has been, have been, was multiplied, were multiplied, i multiplied, we multiplied, i divided, \
+             we divided, no need, no factor, do not, don't",
+        ),
+        (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

@@ -60,6 +60,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
         (Sense::FactorQualifier, "换算, 折算, 缩放, 放大, 缩小, 比例"),
+        (Sense::Settled, "已, 无需, 无须, 不需, 不用, 不必, 不要"),
+        (Sense::Figure, "数字, 数值, 金额"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],

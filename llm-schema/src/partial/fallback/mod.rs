@@ -11,7 +11,7 @@ use crate::context::{self, Context};
 use crate::decode::codec::Codec;
 use crate::decode::decoder::Decoder;
 use crate::decode::keys::KeyResolver;
-use crate::decode::remarks::prose_changes_unit;
+use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::Error;
 use crate::error::change::Change;
 use crate::error::issue::{Code, Layer};
@@ -86,7 +86,7 @@ impl Schema {
         let is_in_doubt = mending.survey.is_reshaped
             || mending.survey.may_hide_more && !mending.is_cut
             // A clause of its own may give the unit: 租金是300元，以港币计。
- || prose_changes_unit(&text.replace('，', "\n").replace(", ", "\n"), &|| self.graph(), &Budget::for_text(text));
+ || prose_changes_unit(&text.replace('，', "\n").replace(", ", "\n"), Side::After, &|| self.graph(), &Budget::for_text(text));
         let is_mended = !is_in_doubt && mending.mend(&fields);
         let Mending { written, log, mut notes, .. } = mending;
         if log.tally.faults > 0 {
