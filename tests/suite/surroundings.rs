@@ -352,6 +352,12 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         "[Chain of thought: maybe\n{A}\nbut no]",
         r"\plan{a {b} c {A} no}",
         "[maybe {A} but no]",
+        "《思考：也许是{A}，不对》",
+        "⟦thinking: maybe {A} fits⟧",
+        "(Thinking: two readings, a) {A} or b) none)",
+        "(Thinking: tricky :) maybe {A} fits)",
+        "(Hmm, the answer might be {A} but I doubt it)",
+        "（嗯，答案不是{A}这个）",
         "/* maybe {A} but no */",
         "{# maybe {A} but no #}",
         "<?plan maybe {A} but no ?>",
@@ -359,13 +365,21 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         assert_eq!(outcome(&format!("{thought}\nNo idea.")), "no_json", "{thought}");
         assert_eq!(outcome(&format!("{thought}\n{{B}}")), "ambiguous", "{thought}");
     }
-    for doubt in ["(Thinking: the answer might be {A})", "（思考：答案不是{A}）", r"\think{初步结果是{A}}"]
-    {
+    for doubt in [
+        "(Thinking: the answer might be {A})",
+        "（思考：答案不是{A}）",
+        r"\think{初步结果是{A}}",
+        "（思考：所以是{A}？）",
+        "(Thinking: so it is {A}...)",
+    ] {
         assert_eq!(outcome(doubt), "no_json", "{doubt}");
     }
-    for cut in
-        ["(思考过程：也许是{A}", "（思考：先写出\n```json\n{A}\n```\n等等，押金", r"\think{maybe {A} or"]
-    {
+    for cut in [
+        "(思考过程：也许是{A}",
+        "（思考：先写出\n```json\n{A}\n```\n等等，押金",
+        r"\think{maybe {A} or",
+        "(Just to myself, try {A} and check",
+    ] {
         assert_eq!(outcome(cut), "truncated", "{cut}");
     }
 }
@@ -392,6 +406,12 @@ fn other_brackets_around_an_answer_change_nothing() {
         "（思考：合同写明了，所以答案是 {A}）",
         "（推理：合同写明了，所以是 {A}）",
         "(Reasoning: the text names him, therefore {A})",
+        "(Reasoning: the text names him. Therefore, {A})",
+        "（思考：合同写明了。综上，{A}）",
+        "（思考：合同写明了，因此我给出 {A}）",
+        "[Name: {A} as written]\nThanks",
+        "(Thinking: see annex b)\n{A}\nGood luck :)",
+        "据《租赁合同》提取：{A}，见《附件》。",
         "（租客：{A}，已核对）\n谢谢",
         "(Tenant: {A}, checked)\nThanks",
         "**(I read {A} here)**\nThanks",

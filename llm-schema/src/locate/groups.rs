@@ -27,7 +27,7 @@ struct Group {
     opener: Range<usize>,
     /// How many candidates come before it.
     values_before: usize,
-    /// A closer that was taken for an inner group's, or for part of `1)`, may have been its own.
+    /// A closer that was taken for an inner group's, or for part of `1)` or `:)`, may have been its own.
     may_have_closed: bool,
 }
 
@@ -86,8 +86,12 @@ fn follow(
     for (at, c) in reply[prose.clone()].char_indices().map(|(at, c)| (prose.start + at, c)) {
         let follows = |marks: &[char]| reply[..at].ends_with(marks);
         let (delimiter, start) = match c {
-            '(' | '（' | '[' | '［' | '【' | '〔' | '「' => (Delimiter::Bracket, Some(at)),
-            ')' | '）' | ']' | '］' | '】' | '〕' | '」' => (Delimiter::Bracket, None),
+            '(' | '（' | '[' | '［' | '【' | '〔' | '「' | '『' | '《' | '〈' | '〖' | '⟦' | '⟨' => {
+                (Delimiter::Bracket, Some(at))
+            }
+            ')' | '）' | ']' | '］' | '】' | '〕' | '」' | '』' | '》' | '〉' | '〗' | '⟧' | '⟩' => {
+                (Delimiter::Bracket, None)
+            }
             '{' | '｛' => (Delimiter::Brace, Some(at)),
             '}' | '｝' => (Delimiter::Brace, None),
             '*' if follows(&['/']) => (Delimiter::Comment, Some(at - 1)),
@@ -101,7 +105,7 @@ fn follow(
             open.drain(..usize::from(open.len() == MOST_OPEN));
             open.push(Group { delimiter, opener: start..end, values_before, may_have_closed: false });
         } else if let Some(index) = open.iter().rposition(|group| group.delimiter == delimiter) {
-            if !(matches!(c, ')' | '）') && index == 0 && ends_in_item_number(&reply[..at])) {
+            if !(matches!(c, ')' | '）') && index == 0 && takes_lone_bracket(&reply[..at])) {
                 closes(&open[index], end);
                 open.truncate(index);
             }
@@ -133,16 +137,17 @@ impl Group {
         }
         let has_words = [has_word(before.chars().rev()), has_word(after.chars())];
         let is_followed = end.map(|end| reply[end..].contains(char::is_alphanumeric));
-        let is_concluded = || !goes_on && is_followed != Some(true) && concludes(before);
+        let is_firm = || !after.contains(['?', '？', '…']) && !after.contains("...");
+        let is_concluded = || !goes_on && is_followed != Some(true) && is_firm() && concludes(before);
         let is_draft = match name.map(|name| holds(words::split(name), schema.graph().root())) {
             Some(Holds::Answer) => false,
             Some(Holds::Aside) => !is_concluded(),
             _ if is_labelled_as_aside(before) => !is_concluded(),
-            _ if is_announced || presents(before, schema) => false,
+            _ if is_announced && asserts_answer(before) || presents(before, schema) => false,
             // In the middle of a sentence or a formula, it is that one's own.
             _ if !starts_line(without_bullet(&reply[..start])) => false,
             Some(Holds::Unknown) => has_words.contains(&true) && is_followed != Some(false),
-            None => has_words == [true; 2] && is_followed == Some(true),
+            None => has_words == [true; 2] && is_followed != Some(false),
         };
         is_draft.then_some(start)
     }
@@ -158,8 +163,9 @@ fn without_bullet(before: &str) -> &str {
     ["- ", "* ", "> "].iter().find_map(|bullet| before.strip_suffix(bullet)).unwrap_or(before)
 }
 
-fn ends_in_item_number(before: &str) -> bool {
-    let rest = before.strip_suffix(|c: char| c.is_ascii_digit());
+/// Whether the text ends in an item's number or letter, or in a smiley's eyes.
+fn takes_lone_bracket(before: &str) -> bool {
+    let rest = before.strip_suffix(|c: char| c.is_ascii_digit() || matches!(c, 'a'..='e' | ':' | ';'));
     rest.is_some_and(|rest| rest.ends_with([' ', '\n', '：', '，', '；', '。']))
 }
 
@@ -171,7 +177,7 @@ fn has_word(side: impl Iterator<Item = char>) -> bool {
 /// The words of the last clause before a value or its fence.
 fn last_clause(before: &str) -> impl Iterator<Item = &str> {
     let before = before.trim_end();
-    let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n']);
+    let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n', ',', '，']);
     let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
     words::split(clause)
 }
@@ -182,21 +188,36 @@ fn names_answer(before: &str) -> bool {
     says(Sense::Container) && !says(Sense::Aside)
 }
 
-/// Whether the last clause gives a thought's result. Any word that is not understood may be a doubt or a denial.
-fn concludes(before: &str) -> bool {
-    use Sense::{Conclusion, Container, Link, Qualifier, Reasoning};
-    let senses = || last_clause(before).map(words::senses);
-    senses().any(|senses| senses.has_any(&[Container, Conclusion]))
-        && senses().all(|senses| senses.has_any(&[Container, Conclusion, Link, Qualifier, Reasoning]))
+/// Whether only linking words stand between the word for the answer and the value.
+fn asserts_answer(before: &str) -> bool {
+    let clause: Vec<_> = last_clause(before).collect();
+    clause.into_iter().rev().take_while(|word| !words::means(word, Sense::Container)).all(is_neutral)
 }
 
-/// Whether the text ends as a call does before its argument, or in a label such as 如下： or the type's name.
+/// Whether the last clause gives a thought's result. Any word that is not understood may be a doubt or a denial.
+fn concludes(before: &str) -> bool {
+    use Sense::{Conclusion, Container, Reasoning};
+    let says = |word, senses| words::senses(word).has_any(senses);
+    last_clause(before).any(|word| says(word, &[Container, Conclusion]))
+        && last_clause(before).all(|word| is_neutral(word) || says(word, &[Container, Reasoning]))
+}
+
+/// Whether it only leads on to what follows. Chinese links come in runs, as in 我给出.
+fn is_neutral(word: &str) -> bool {
+    let links = |word| words::means(word, Sense::Link);
+    let is_two_links = || word.char_indices().take(4).any(|(at, _)| links(&word[..at]) && links(&word[at..]));
+    words::senses(word).has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion])
+        || !word.is_ascii() && is_two_links()
+}
+
+/// Whether the text ends as a call does before its argument, or in a label such as 如下：, the type's name or
+/// a field's.
 fn presents(before: &str, schema: &dyn SchemaRef) -> bool {
-    let ends_in = |marks: [char; 2]| before.trim_end().ends_with(marks);
-    let is_neutral = |word| words::senses(word).has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion]);
+    let (graph, ends_in) = (schema.graph(), |marks: [char; 2]| before.trim_end().ends_with(marks));
     let is_understood = || {
         last_clause(before).last().is_none_or(is_neutral)
-            || holds(last_clause(before), schema.graph().root()) == Holds::Answer
+            || holds(last_clause(before), graph.root()) == Holds::Answer
+            || last_clause(before).all(|word| graph.knows_key(word))
     };
     ends_in(['=', '(']) || ends_in([':', '：']) && is_understood()
 }
