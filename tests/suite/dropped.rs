@@ -42,6 +42,7 @@ fn a_key_that_gives_another_unit_is_refused() {
         ("系数", r#""1万""#),
         ("放大倍数", r#""10⁴""#),
         ("multiplied_by", "1000"),
+        ("factor_to_apply_later", "5000"),
         ("换算系数", r#""一万""#),
         ("备注", r#""真正的押金还得乘以10000""#),
         ("in_thousands", "true"),
@@ -100,6 +101,11 @@ fn a_factor_in_prose_is_refused_unless_it_is_the_working() {
 }
 
 #[test]
+fn a_comment_after_the_answer_may_take_a_figure_back() {
+    assert_eq!(strict_errors::<Lease>(r#"{"name": "甲", "deposit": 5} // oops, typo for 7."#), "ambiguous");
+}
+
+#[test]
 fn a_comment_that_gives_another_unit_is_refused() {
     for comment in [
         "万元",
@@ -122,6 +128,9 @@ fn a_comment_that_gives_another_unit_is_refused() {
         "read as this times 1000",
         "scaled down by 10000",
         "已缩小一万倍",
+        "后面省略四个零",
+        "three zeros dropped",
+        "sorry, make that 7",
         "k",
         "即5万",
         "（美金）",
@@ -181,6 +190,8 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         " // already multiplied by 1000",
         " // 上限10000",
         " // max 1000",
+        " // sorry, that took a while",
+        " // oops, nearly forgot the 5",
         " // 扣除1000后的余额",
         r#", "note": "这台显微镜可放大1000倍""#,
         r#", "method": "To get grams, multiply by 1000""#,

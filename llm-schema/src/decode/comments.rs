@@ -1,7 +1,7 @@
 //! Whether a comment bears on a value, so that it may not be dropped.
 
-use super::corrections::corrected_figure;
-use super::factors::{Factor, power_of_ten};
+use super::corrections::{corrected_figure, figure_after_apology};
+use super::factors::{Factor, counts_zeros, power_of_ten};
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
@@ -19,7 +19,8 @@ pub(super) fn objection<'g>(
     if changes_unit(comment, graph, budget) {
         return Some(SyntaxError::UnitInComment);
     }
-    let figure = corrected_figure(comment.follows_number().then_some(comment.text)?, graph)?;
+    let text = comment.follows_number().then_some(comment.text)?;
+    let figure = corrected_figure(text, graph).or_else(|| figure_after_apology(text))?;
     comment.member().is_none_or(|(_, value)| value != figure).then_some(SyntaxError::ValueInComment)
 }
 
@@ -39,7 +40,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
-    if senses.has(Sense::Bound) && is_beside_number() {
+    if (senses.has(Sense::Bound) || counts_zeros(text)) && is_beside_number() {
         return true;
     }
     // `in` and one word name a unit, whether or not that is known.

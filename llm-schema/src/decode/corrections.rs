@@ -27,6 +27,15 @@ pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g 
     ((unit.is_empty() || is_unit()) && only_links(&between, graph())).then_some(figure)
 }
 
+/// The figure that a comment ends in, if it opens as "sorry, …" does. A comment is about its value,
+/// so the words between need not be understood.
+pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
+    let lead = comment.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let figure = Some(comment[lead.len()..].trim_matches('.')).filter(|figure| !figure.is_empty())?;
+    let (opening, _) = lead.split_once([',', '，'])?;
+    words::means(opening.trim(), Sense::Correction).then_some(figure)
+}
+
 /// The text with a space for each word of correction. None if it has no such word.
 fn without_corrections(text: &str) -> Option<String> {
     let han = words::all(Sense::Correction).filter(|word| !word.is_ascii());

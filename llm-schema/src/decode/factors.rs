@@ -102,6 +102,18 @@ pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
         && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
 }
 
+/// Whether the value is too large for a weight, so that any word for a factor in the key makes it a scale.
+pub(super) fn is_large_factor_member(key: &str, value: &str) -> bool {
+    let is_large = value.parse::<f64>().is_ok_and(|number| number >= 1000.0);
+    is_large && words::split(key).any(|word| words::means(word, Sense::Factor))
+}
+
+/// Whether a remark gives a scale as a count of zeros: 省略四个零.
+pub(super) fn counts_zeros(remark: &str) -> bool {
+    static PHRASES: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Zeros).collect());
+    PHRASES.iter().any(|phrase| remark.contains(phrase))
+}
+
 /// The scale that a factor stands for: `10,000`, `0.001`, `10^4`, `10⁴`, `10k`, 一万倍.
 /// 0.1 and 10 stand for none, since they are weights far more often.
 pub(super) fn power_of_ten(text: &str) -> Option<Mention> {

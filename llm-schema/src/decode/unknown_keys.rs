@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::factors::{Factor, is_large_factor, names_factor, power_of_ten};
+use super::factors::{Factor, is_large_factor, is_large_factor_member, names_factor, power_of_ten};
 use super::quantities::Quantities;
 use super::remarks::{claims, stated_unit};
 use super::scalars::is_nothing;
@@ -224,6 +224,9 @@ impl<'a> Object<'a> {
             {
                 let is_scale = quantities().has_unit() || is_large_factor(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
+            }
+            if is_large_factor_member(key, scalar) {
+                return quantities().has_unit();
             }
             let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
             if let Some(unit) = stated_unit(scalar) {

@@ -59,6 +59,8 @@ pub(crate) enum Sense {
     Settled,
     /// Stands for any of an answer's numbers: "figures".
     Figure,
+    /// Speaks of zeros that a number lacks: 个零.
+    Zeros,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
     /// Makes a number a bound: "at least".
@@ -162,8 +164,16 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 7] =
-        [Sense::Link, Sense::Yes, Sense::No, Sense::Absent, Sense::UnitCue, Sense::Negation, Sense::Settled];
+    const IN_SENTENCES: [Sense; 8] = [
+        Sense::Link,
+        Sense::Yes,
+        Sense::No,
+        Sense::Absent,
+        Sense::UnitCue,
+        Sense::Negation,
+        Sense::Settled,
+        Sense::Zeros,
+    ];
     let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()
 }

@@ -14,7 +14,7 @@ use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
 use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
-use crate::decode::corrections::corrected_figure;
+use crate::decode::corrections::{corrected_figure, figure_after_apology};
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::change::Repair;
@@ -191,7 +191,10 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     }
     let figures = || text[answer.start..answer.end].split(|c: char| !c.is_ascii_digit() && c != '.');
     let sentences = text[answer.end..end].split(['\n', '。']).flat_map(|line| line.split(". "));
-    let mut corrections = sentences.filter_map(|sentence| corrected_figure(sentence, &graph));
+    let mut corrections = sentences.filter_map(|sentence| {
+        corrected_figure(sentence, &graph)
+            .or_else(|| figure_after_apology(sentence.trim().strip_prefix("//")?))
+    });
     let is_corrected = corrections.any(|figure| figures().all(|own| own != figure));
     is_corrected.then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }

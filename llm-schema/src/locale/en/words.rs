@@ -36,7 +36,10 @@ pub(in crate::locale) const WORDS: Words = Words {
              guess, guesses, attempts, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
         ),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
-        (Sense::Reasoning, "think, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot"),
+        (
+            Sense::Reasoning,
+            "think, thinks, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot",
+        ),
         (Sense::Format, "format, template, schema"),
         (Sense::Final, "final"),
         (Sense::Conclusion, "so, therefore, thus, hence"),
@@ -85,6 +88,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              we divided, no need, no factor, do not, don't",
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
+        (Sense::Zeros, "three zero, four zero, six zero, 3 zero, 4 zero, 6 zero"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

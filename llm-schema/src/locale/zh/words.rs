@@ -62,6 +62,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::FactorQualifier, "换算, 折算, 缩放, 放大, 缩小, 比例"),
         (Sense::Settled, "已, 无需, 无须, 不需, 不用, 不必, 不要"),
         (Sense::Figure, "数字, 数值, 金额"),
+        (Sense::Zeros, "三个零, 四个零, 3个零, 4个零, 三个0, 四个0, 3个0, 4个0"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
