@@ -11,6 +11,7 @@ use super::tape::Tape;
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense};
+use crate::syntax::markup::text_within;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Delimiter {
@@ -20,6 +21,8 @@ enum Delimiter {
     Comment,
     /// `<? … ?>` or `<% … %>`.
     Instruction,
+    /// Asterisks have many uses, so they open a group only before a label such as `thinking:`.
+    Emphasis,
 }
 
 struct Group {
@@ -95,6 +98,8 @@ fn follow(
             '{' | '｛' => (Delimiter::Brace, Some(at)),
             '}' | '｝' => (Delimiter::Brace, None),
             '*' if follows(&['/']) => (Delimiter::Comment, Some(at - 1)),
+            '*' if opens_aside(&reply[at + 1..]) => (Delimiter::Emphasis, Some(at)),
+            '*' => (Delimiter::Emphasis, None),
             '/' if follows(&['*']) => (Delimiter::Comment, None),
             '?' | '%' if follows(&['<']) => (Delimiter::Instruction, Some(at - 1)),
             '>' if follows(&['?', '%']) => (Delimiter::Instruction, None),
@@ -151,6 +156,11 @@ impl Group {
         };
         is_draft.then_some(start)
     }
+}
+
+fn opens_aside(rest: &str) -> bool {
+    const LONGEST_LABEL: usize = 48;
+    rest.starts_with(char::is_alphabetic) && is_labelled_as_aside(text_within(rest, LONGEST_LABEL))
 }
 
 /// The name of the LaTeX command that ends the text.
@@ -219,14 +229,15 @@ fn presents(before: &str, schema: &dyn SchemaRef) -> bool {
             || holds(last_clause(before), graph.root()) == Holds::Answer
             || last_clause(before).all(|word| graph.knows_key(word))
     };
-    ends_in(['=', '(']) || ends_in([':', '：']) && is_understood()
+    let is_code = || before.contains('(') || last_clause(before).nth(1).is_none();
+    ends_in(['=', '(']) && is_code() || ends_in([':', '：']) && is_understood()
 }
 
 /// Whether the text starts with a label such as 思考过程： or `Draft answer:`, but not 推理结果：,
 /// `No errors:`, JSON格式： or "after some thought:".
 fn is_labelled_as_aside(text: &str) -> bool {
-    let Some((label, _)) = text.trim_start().lines().next().and_then(|line| line.split_once([':', '：']))
-    else {
+    let line = text.trim_start().lines().next().unwrap_or_default();
+    let Some((label, _)) = line.split_once([':', '：']).or_else(|| line.split_once("...")) else {
         return false;
     };
     let telling = words::split(label).map(words::senses).filter(|senses| !senses.has(Sense::Qualifier));
