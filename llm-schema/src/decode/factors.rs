@@ -1,10 +1,8 @@
 //! A power of ten by which a remark would have a number multiplied or divided.
 
-use std::sync::LazyLock;
-
 use super::quantities::multiplier;
 use crate::locale::units::Mention;
-use crate::locale::words::{self, Sense};
+use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
 
@@ -70,7 +68,7 @@ impl<'t> Factor<'t> {
     }
 
     fn is_operand(&self) -> bool {
-        self.follows_sign() || words::split(self.lead).any(|word| words::means(word, Sense::Factor))
+        self.follows_sign() || words::any_means(self.lead, Sense::Factor)
     }
 
     fn follows_sign(&self) -> bool {
@@ -85,33 +83,27 @@ impl<'t> Factor<'t> {
     }
 }
 
-fn has_words(text: &str) -> bool {
-    text.contains(char::is_alphanumeric)
-}
-
 fn is_settled(lead: &str) -> bool {
-    static PHRASES: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Settled).collect());
     let lead = lead.to_ascii_lowercase();
-    PHRASES.iter().any(|phrase| lead.contains(phrase))
+    words::all(Sense::Settled).any(|phrase| lead.contains(phrase))
 }
 
 /// Whether a name is one such as `scale_factor`, and not `risk_factor`. It may also have words that `belongs` takes.
 pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
     let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
-    words::split(name).any(|word| words::means(word, Sense::Factor))
+    words::any_means(name, Sense::Factor)
         && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
 }
 
 /// Whether the value is too large for a weight, so that any word for a factor in the key makes it a scale.
 pub(super) fn is_large_factor_member(key: &str, value: &str) -> bool {
     let is_large = value.parse::<f64>().is_ok_and(|number| number >= 1000.0);
-    is_large && words::split(key).any(|word| words::means(word, Sense::Factor))
+    is_large && words::any_means(key, Sense::Factor)
 }
 
 /// Whether a remark gives a scale as a count of zeros: 省略四个零.
 pub(super) fn counts_zeros(remark: &str) -> bool {
-    static PHRASES: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Zeros).collect());
-    PHRASES.iter().any(|phrase| remark.contains(phrase))
+    words::all(Sense::Zeros).any(|phrase| remark.contains(phrase))
 }
 
 /// The scale that a factor stands for: `10,000`, `0.001`, `10^4`, `10⁴`, `10k`, 一万倍.

@@ -1,12 +1,10 @@
 //! Whether text that is about to be dropped says that a number is in another unit than its field's:
 //! a comment, an unknown key, or prose next to the answer.
 
-use std::sync::LazyLock;
-
 use super::factors::Factor;
 use super::quantities::{Quantities, multiplier};
 use crate::locale::units::{Mention, mentions_in_prose};
-use crate::locale::words::{self, Sense};
+use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
 
@@ -52,7 +50,6 @@ impl<'t> Claim<'t> {
     /// Whether it is all that a line says, or ends a label in brackets, as in 月租（万元）：.
     fn labels(&self, line: &str) -> bool {
         let (before, after) = (&line[..self.mention.span.start], &line[self.mention.span.end..]);
-        let has_words = |text: &str| text.contains(char::is_alphanumeric);
         !has_words(after)
             && (!has_words(before) || before.ends_with(['(', '（']) && after.contains([':', '：']))
     }
@@ -67,7 +64,7 @@ impl<'t> Claim<'t> {
 }
 
 pub(crate) fn speaks_of_units(text: &str) -> bool {
-    words::split(text).any(|word| words::means(word, Sense::Unit))
+    words::any_means(text, Sense::Unit)
 }
 
 /// A remark this short is about little else than a unit that it names.
@@ -75,8 +72,7 @@ const SHORT: usize = 24;
 
 /// What follows a label such as `unit:` or 单位为 at the start of a remark, or the figure of a stated factor.
 pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
-    static LABELS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Unit).collect());
-    let after_label = LABELS.iter().find_map(|label| {
+    let after_label = words::all(Sense::Unit).find_map(|label| {
         let (_, rest) =
             remark.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))?;
         let rest = rest.trim_start();
@@ -96,12 +92,12 @@ fn ends_in(text: &str, sense: Sense) -> bool {
 
 /// Where a remark says that the figure has been converted.
 fn conversion_at(remark: &str) -> Option<usize> {
-    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| words::all(Sense::Conversion).collect());
     let remark = remark.to_ascii_lowercase();
-    let (at, len) = WORDS.iter().filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
+    let (at, len) =
+        words::all(Sense::Conversion).filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
     // Dates are converted too.
     let after = &remark[at + len..];
-    let is_of_units = mentions_in_prose(after).next().is_some() || !after.contains(char::is_alphanumeric);
+    let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after);
     let before = remark[..at].trim_end().trim_end_matches(" yet").trim_end_matches(" been");
     (is_of_units && !ends_in(before, Sense::Negation) && !before.ends_with("un")).then_some(at)
 }

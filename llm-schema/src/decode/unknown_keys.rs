@@ -273,10 +273,7 @@ impl<'a> Object<'a> {
         // `unit_price` is a price.
         let is_price = key.to_lowercase().ends_with("price");
         let is_in = key.strip_suffix("_in").is_some_and(|field| self.knows(field));
-        is_in
-            || words::split(key).any(|word| words::means(word, Sense::Unit))
-                && words::split(key).all(is_understood)
-                && !is_price
+        is_in || words::any_means(key, Sense::Unit) && words::split(key).all(is_understood) && !is_price
     }
 
     /// The units of the object's own numbers; or of all, if it has objects inside.

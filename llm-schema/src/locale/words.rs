@@ -126,7 +126,21 @@ pub(crate) fn means(word: &str, sense: Sense) -> bool {
 
 /// Every word that has this sense.
 pub(crate) fn all(sense: Sense) -> impl Iterator<Item = &'static str> {
-    entries().filter(move |(own, _)| *own == sense).map(|(_, word)| word)
+    static LISTS: LazyLock<[Vec<&str>; u64::BITS as usize]> = LazyLock::new(|| {
+        let mut lists = [const { Vec::new() }; u64::BITS as usize];
+        entries().for_each(|(sense, word)| lists[sense as usize].push(word));
+        lists
+    });
+    LISTS[sense as usize].iter().copied()
+}
+
+/// Whether one of the text's words has this sense.
+pub(crate) fn any_means(text: &str, sense: Sense) -> bool {
+    split(text).any(|word| means(word, sense))
+}
+
+pub(crate) fn has_words(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
 }
 
 /// The scale words of every language, with their powers of ten.

@@ -134,14 +134,14 @@ impl Group {
         let after = &reply[values.end..end.unwrap_or(reply.len())];
         let name = command(&reply[..self.opener.start]).filter(|_| self.delimiter == Delimiter::Brace);
         let start = self.opener.start - name.map_or(0, |name| name.len() + 1);
-        let (is_announced, goes_on) = (names_answer(before), after.contains(char::is_alphanumeric));
+        let (is_announced, goes_on) = (names_answer(before), words::has_words(after));
         // A bracket may be left open by mistake, with the answer on a later line.
         let is_past_end = self.may_have_closed || before.contains('\n') && (is_announced || !goes_on);
         if is_labelled_as_answer(before) || end.is_none() && is_past_end {
             return None;
         }
         let has_words = [has_word(before.chars().rev()), has_word(after.chars())];
-        let is_followed = end.map(|end| reply[end..].contains(char::is_alphanumeric));
+        let is_followed = end.map(|end| words::has_words(&reply[end..]));
         let is_firm = || !after.contains(['?', '？', '…']) && !after.contains("...");
         let is_concluded = || !goes_on && is_followed != Some(true) && is_firm() && concludes(before);
         let is_draft = match name.map(|name| holds(words::split(name), schema.graph().root())) {
