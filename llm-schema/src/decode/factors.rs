@@ -6,7 +6,7 @@ use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
 
-/// No power of ten is written with more characters.
+/// A figure with more characters is not tried as a power of ten.
 const LONGEST_FIGURE: usize = 16;
 /// A longer clause is not searched for each field's description, which keeps the time linear.
 const LONGEST_CLAUSE: usize = 128;
@@ -27,6 +27,10 @@ impl<'t> Factor<'t> {
             _ => c.is_ascii_digit(),
         };
         let (lead, from_figure) = remark.split_at(remark.char_indices().find(starts_figure)?.0);
+        // Most figures are ruled out here, which spares parsing each of their prefixes.
+        if from_figure.starts_with(|c| matches!(c, '2'..='9')) {
+            return None;
+        }
         let ends = from_figure.char_indices().take(LONGEST_FIGURE).map(|(at, c)| at + c.len_utf8());
         let (end, scale) = ends.filter_map(|end| Some((end, power_of_ten(&from_figure[..end])?))).last()?;
         let (figure, rest) = from_figure.split_at(end);
