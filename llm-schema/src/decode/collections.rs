@@ -88,7 +88,7 @@ fn read_items<C: Codec>(
     while decoder.lexer.next_item(&mut open) {
         let (mark, item_start) = (decoder.mark(), decoder.lexer.pos);
         if let Some(value) = item.read(decoder, item_rules) {
-            // It is looked at in the list, since a borrow before that would cost every item a copy.
+            // Pushed before the check for repeats, since borrowing it first makes the compiler copy each item.
             items.push(value);
             if let Some(repeats) = &mut repeats {
                 items.pop_if(|value| !is_new(decoder, repeats, item_start, &item.json(value), count));
