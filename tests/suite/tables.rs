@@ -144,6 +144,20 @@ fn a_shared_union_has_columns_wherever_it_holds_no_object_around_it() {
 }
 
 #[test]
+fn fields_that_mix_a_wide_union_with_their_own_types_become_cells_and_lose_nothing() {
+    let holder = |minimum: usize| json!({"properties": {"a": {"type": "integer", "minimum": minimum}}});
+    let object = |field: Value| json!({"properties": Value::from_iter((100..500).map(|at| (format!("f{at}"), field.clone())))});
+    let document = json!({
+        "anyOf": [object(json!({"$ref": "#/$defs/wide"})), object(holder(0))],
+        "$defs": {"wide": {"anyOf": Value::from_iter((0..400).map(holder))}},
+    });
+    let row = json!({"f100": {"a": 7}, "f499": {"a": 8}});
+    let text = Table::from_values(&Schema::from_json_schema(document).unwrap(), [&row]).unwrap().to_string();
+    assert!(text.starts_with("| f100.a | f101.a |") && text.contains("| f499 |\n"), "{text}");
+    assert!(text.contains("\n| 7 |") && text.ends_with("| {\"a\": 8} |\n"), "{text}");
+}
+
+#[test]
 fn a_wide_row_has_each_cell_under_its_header() {
     let keys = || (100..200).map(|number| (format!("k{number}"), number));
     let fields = keys().map(|(key, _)| (key, json!({"type": "integer", "description": "n"})));

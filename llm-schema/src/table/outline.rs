@@ -26,6 +26,7 @@ impl<'c> Place<'c> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Outline<'c> {
     forms: HashSet<*const Spec>,
     /// There are none unless every form is an object with known keys.
@@ -56,12 +57,21 @@ pub(super) struct Outlines<'c> {
     /// The index of each outline, by the addresses of its lists of forms.
     by_forms: HashMap<Vec<*const [&'c Spec]>, usize>,
     overlaps: HashMap<[*const Outline<'c>; 2], bool>,
+    /// How many forms of wide unions were mixed with other variants' so far.
+    mixed: usize,
 }
+
+/// Fields that each mix one wide union with a type of their own have a square's worth of forms in all.
+/// Past this many, such a field is one cell.
+const MOST_MIXED: usize = 1 << 17;
+
+/// A union with more forms is wide.
+const FEW_FORMS: usize = 16;
 
 impl<'c> Outlines<'c> {
     pub fn of(contract: &'c Contract) -> Self {
         let cache = FormCache::of(contract);
-        Self { cache, all: Vec::new(), by_forms: HashMap::new(), overlaps: HashMap::new() }
+        Self { cache, all: Vec::new(), by_forms: HashMap::new(), overlaps: HashMap::new(), mixed: 0 }
     }
 
     pub fn at(&mut self, place: &Place<'c>) -> Rc<Outline<'c>> {
@@ -74,7 +84,15 @@ impl<'c> Outlines<'c> {
         let lists = specs.iter().map(|spec| self.cache.forms(spec, self.cache.affordable()).all);
         let lists: Vec<_> = lists.filter(|list| seen.insert(Rc::as_ptr(list))).collect();
         *self.by_forms.entry(lists.iter().map(Rc::as_ptr).collect()).or_insert_with(|| {
-            self.all.push(Rc::new(Outline::of(&lists.concat())));
+            let count: usize = lists.iter().map(|list| list.len()).sum();
+            let is_wide_mix = lists.len() > 1 && count > FEW_FORMS * lists.len();
+            let outline = if is_wide_mix && self.mixed >= MOST_MIXED {
+                Outline::default()
+            } else {
+                Outline::of(&lists.concat())
+            };
+            self.mixed += if is_wide_mix { count } else { 0 };
+            self.all.push(Rc::new(outline));
             self.all.len() - 1
         })
     }

@@ -10,7 +10,7 @@ const SIZES: [usize; 2] = [1_000, 10_000];
 /// Makes a document with this many parts.
 type Recipe = fn(usize) -> Value;
 
-const RECIPES: [(&str, Recipe); 12] = [
+const RECIPES: [(&str, Recipe); 13] = [
     ("tagged union", |size| {
         union(
             size,
@@ -36,6 +36,10 @@ const RECIPES: [(&str, Recipe); 12] = [
         let variant = |at| json!({"properties": {"a": {"type": "integer", "minimum": at}}});
         document["$defs"] = json!({"d0": union(size, variant)});
         document
+    }),
+    ("variants that mix a shared union with their own types", |size| {
+        let variants = [object(size, |_| reference(0)), object(size, |_| integer())];
+        json!({"anyOf": variants, "$defs": {"d0": union(size, |at| json!({"type": "integer", "minimum": at}))}})
     }),
     ("fields along a chain of unions", |size| {
         let mut document = object(size, reference);
