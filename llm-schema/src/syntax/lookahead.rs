@@ -1,6 +1,7 @@
 //! What a stretch of text looks like. Nothing here moves the lexer or logs.
 
 use super::lexer::{Lexer, TextEnd};
+use super::markup::byte_set;
 use super::markup::{self, Markup};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,11 +78,6 @@ impl Quote {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn is_json_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
-}
-
 /// Any space, including those without width.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
@@ -142,7 +138,8 @@ pub(crate) fn key_ahead(text: &str) -> Option<KeyAhead<'_>> {
 impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn past_space(&self, mut at: usize) -> usize {
-        while is_json_space(self.byte(at)) {
+        const SPACES: [bool; 256] = byte_set(&[b" \n\r\t"]);
+        while self.bytes().get(at).is_some_and(|&byte| SPACES[usize::from(byte)]) {
             at += 1;
         }
         at

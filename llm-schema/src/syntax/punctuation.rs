@@ -133,6 +133,15 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_in(&mut self, open: &mut Container, closer: u8, starts_next: impl Fn(u8) -> bool) -> bool {
         let is_first = std::mem::replace(&mut open.before, Before::Separator) == Before::Start;
+        // The usual separator takes one bounds check and no loop.
+        if let Some(&[b',', b' ', next]) = self.bytes().get(self.pos..).and_then(<[u8]>::first_chunk)
+            && !is_first
+            && open.spelling == Spelling::Plain
+            && starts_next(next)
+        {
+            self.pos += 2;
+            return true;
+        }
         let has_comma = !is_first && self.peek() == b',';
         let at = self.past_space(self.pos + usize::from(has_comma));
         if open.spelling == Spelling::Plain {
