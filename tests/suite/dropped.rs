@@ -86,6 +86,8 @@ fn a_factor_in_prose_is_refused_unless_it_is_the_working() {
         "{A}\nAll figures must be multiplied by 10,000.",
         "{A}\n1. Conversion factor: **10000**",
         "{A}\n×10000",
+        "{A}\n换算系数：0.001",
+        "{A}\n已核对，押金需乘以10000。",
     ] {
         assert_eq!(read(reply), Err("ambiguous".into()), "{reply}");
     }
@@ -98,6 +100,54 @@ fn a_factor_in_prose_is_refused_unless_it_is_the_working() {
     ] {
         assert_eq!(read(reply), Ok(Some(5)), "{reply}");
     }
+}
+
+#[test]
+fn a_power_of_ten_in_a_comment_scales_its_number_unless_it_is_accounted_for() {
+    for comment in [
+        "10000",
+        "mal 10000",
+        "blow this up 10,000-fold",
+        "得翻10000",
+        "按1万算",
+        "1:10000",
+        "in 1000 yuan",
+        "in 1000s",
+        "以1000元计",
+        "×10000 (see table 3)",
+        "2023年数据，需乘以10000",
+        "已核对，还要乘以10000",
+        "5×10000=50000",
+        "已除以10000",
+        "后面少写了八个零",
+        "补5个0",
+        "nine zeroes left off",
+        "小数点右移四位",
+    ] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
+    }
+    for comment in [
+        "原价1000",
+        "库存10000件",
+        "月租是1000",
+        "注册资本1000万",
+        "another flat asks 1000 yuan",
+        "one of 1000 listings",
+        "at most 10000",
+        "范围 0 到 1000000",
+        "order #10000",
+        "model A1000",
+        "不是1000",
+        "原文0.0005万元，乘以10000",
+        "5000 / 1000",
+        "共3个零件",
+        "no leading zeros",
+        "保留小数点后两位",
+    ] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Ok(Some(5)), "{comment}");
+    }
+    assert_eq!(deposit("\"deposit\": 1000 // he wrote 1,000"), Ok(Some(1000)));
+    assert_eq!(deposit("\"weight\": 5 // already divided by 1000"), Ok(None));
 }
 
 #[test]

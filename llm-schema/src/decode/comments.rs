@@ -1,7 +1,8 @@
 //! Whether a comment bears on a value, so that it may not be dropped.
 
 use super::corrections::{corrected_figure, figure_after_apology};
-use super::factors::{Factor, counts_zeros, power_of_ten};
+use super::factors::Factor;
+use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
@@ -29,18 +30,11 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let text = comment.text;
     let mut claims = claims(text);
     claims.extend(Claim::of_multiplier(text));
-    let repeats_value = |factor: &Factor<'_>| {
-        let value = comment.member().and_then(|(_, value)| power_of_ten(value));
-        value.is_some_and(|value| value.scale == factor.scale.scale)
-    };
-    let is_factor = |factor: &Factor<'_>| {
-        factor.scales_its_subject() && (factor.is_whole_remark() || !repeats_value(factor))
-    };
-    claims.extend(Factor::of(text).filter(is_factor).map(Claim::of_factor));
+    let mut factors = Factor::all_large(text).peekable();
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
-    if (senses.has(Sense::Bound) || counts_zeros(text)) && is_beside_number() {
+    if (senses.has(Sense::Bound) || speaks_of_zeros(text)) && is_beside_number() {
         return true;
     }
     // `in` and one word name a unit, whether or not that is known.
@@ -48,7 +42,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         .strip_prefix("in ")
         .filter(|word| word.chars().all(char::is_alphabetic) && !matches!(*word, "stock" | "total"));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
-    if claims.is_empty() && stated.is_none() && !senses.has(Sense::OtherSystem) {
+    if claims.is_empty() && factors.peek().is_none() && stated.is_none() && !senses.has(Sense::OtherSystem) {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -58,11 +52,17 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     if stated.is_none() && is_beside_text && !speaks_of_units(text) {
         return false;
     }
-    if quantities.is_empty() {
+    let is_about_number = !quantities.is_empty();
+    if !is_about_number {
         quantities = Quantities::all(graph, budget);
     }
     let is_unread = |unit: &&str| claims.is_empty() || unit.starts_with(|c: char| c.is_ascii_digit());
+    let number = value.trim_start_matches('-').parse().ok();
+    let may_scale = |factor: Factor<'_>| {
+        (is_about_number || factor.scales_its_subject()) && factor.may_scale(number, &quantities, graph)
+    };
     claims.iter().any(|claim| claim.changes(value, &quantities))
+        || factors.any(may_scale)
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || quantities.are_in_other_system(text)
 }

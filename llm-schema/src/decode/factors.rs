@@ -1,17 +1,19 @@
 //! A power of ten by which a remark would have a number multiplied or divided.
 
-use super::quantities::multiplier;
-use crate::locale::units::Mention;
+use super::powers::{figure_starts, is_large, leading_power};
+use super::quantities::Quantities;
+use crate::locale::figures::{HEDGES_BEFORE, before_word};
+use crate::locale::units::{Mention, mentions};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
+use crate::syntax::markup::text_within;
 
-/// A figure with more characters is not tried as a power of ten.
-const LONGEST_FIGURE: usize = 16;
-/// A longer clause is not searched for each field's description, which keeps the time linear.
+/// No more bytes on each side of a figure are searched, which keeps the time linear.
 const LONGEST_CLAUSE: usize = 128;
+const CLAUSE_ENDS: [char; 9] = [',', '，', ';', '；', '。', '(', '（', ')', '）'];
 
-/// A remark's only figure, with the text on each side. With a second one, the remark shows a calculation.
+/// A power of ten in a remark, with the text on each side.
 pub(super) struct Factor<'t> {
     pub scale: Mention,
     pub figure: &'t str,
@@ -20,24 +22,30 @@ pub(super) struct Factor<'t> {
 }
 
 impl<'t> Factor<'t> {
-    /// None if the remark says that it has been applied, or need not be.
+    fn at(remark: &'t str, start: usize) -> Option<Self> {
+        let (lead, from_figure) = remark.split_at(start);
+        let scale = leading_power(from_figure)?;
+        let (figure, rest) = from_figure.split_at(scale.span.end);
+        Some(Self { scale, figure, lead, rest })
+    }
+
+    /// A remark's only figure, since with a second one it shows a calculation. None if the remark says
+    /// that it has been applied, or need not be.
     pub fn of(remark: &'t str) -> Option<Self> {
-        let starts_figure = |&(at, c): &(usize, char)| match c {
-            '一' | '十' => words::scales().any(|(word, _)| remark[at + c.len_utf8()..].starts_with(word)),
-            _ => c.is_ascii_digit(),
-        };
-        let (lead, from_figure) = remark.split_at(remark.char_indices().find(starts_figure)?.0);
-        // Most figures are ruled out here, which spares parsing each of their prefixes.
-        if from_figure.starts_with(|c| matches!(c, '2'..='9')) {
-            return None;
-        }
-        let ends = from_figure.char_indices().take(LONGEST_FIGURE).map(|(at, c)| at + c.len_utf8());
-        let (end, scale) = ends.filter_map(|end| Some((end, power_of_ten(&from_figure[..end])?))).last()?;
-        let (figure, rest) = from_figure.split_at(end);
-        let factor = Self { scale, figure: figure.trim_end_matches([' ', '.', ',']), lead, rest };
+        let factor = Self::at(remark, figure_starts(remark).next()?)?;
+        let is_settled = || factor.is_said(Sense::Applied) || factor.is_said(Sense::Needless);
         // 已缩小1万倍 is done, but still leaves the number in another unit.
-        let is_due = || factor.is_ratio() || !is_settled(lead);
-        (!rest.contains(char::is_numeric) && is_due()).then_some(factor)
+        (!factor.rest.contains(char::is_numeric) && (factor.is_ratio() || !is_settled())).then_some(factor)
+    }
+
+    /// Each one that is large enough to be a scale, with only the text near it.
+    pub fn all_large(remark: &'t str) -> impl Iterator<Item = Self> {
+        let near = |Self { scale, figure, lead, rest }| {
+            let far = text_within(lead, lead.len().saturating_sub(LONGEST_CLAUSE));
+            Self { scale, figure, lead: &lead[far.len()..], rest: text_within(rest, LONGEST_CLAUSE) }
+        };
+        let factors = figure_starts(remark).filter_map(|start| Self::at(remark, start));
+        factors.filter(|factor| is_large(&factor.scale)).map(near)
     }
 
     /// Whether the remark says nothing else: `conversion factor: 10000`, 需乘以1万。
@@ -54,12 +62,30 @@ impl<'t> Factor<'t> {
 
     /// Whether it scales a number that the remark is known to be about, whatever else that says.
     pub fn scales_its_subject(&self) -> bool {
-        is_large_factor(&self.scale) && (self.is_operand() || self.is_ratio())
+        is_large(&self.scale) && (self.is_operand() || self.is_ratio())
+    }
+
+    /// Whether it may scale the number that a comment is about, which is `value` if that is known. Beside
+    /// a number with a unit it does, unless the comment shows what else it is.
+    pub fn may_scale(&self, value: Option<f64>, quantities: &Quantities<'_>, graph: &Graph) -> bool {
+        let conflicts = quantities.conflict_with(&self.scale, false);
+        if value == Some(self.size()) && !self.is_whole_remark() || self.is_working_for(value) {
+            false
+        } else if self.is_ratio() {
+            conflicts
+        } else if !self.is_operand() {
+            conflicts && quantities.has_unit() && !self.is_amount(quantities, graph)
+        } else if self.is_said(Sense::Applied) {
+            // Grams divided by 1,000 are kilograms, but no coin is so small.
+            conflicts && self.divides() && quantities.are_money()
+        } else {
+            !self.is_said(Sense::Needless) && (conflicts || self.divides() && quantities.has_unit())
+        }
     }
 
     /// Whether it scales the answer's numbers, in a remark that may be about anything.
     pub fn scales_answer<'g>(&self, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
-        let clause = self.lead.rsplit([',', '，', ';', '；', '。']).next().unwrap_or_default();
+        let clause = self.clause_before();
         let is_key = |word: &str| words::means(word, Sense::Figure) || graph().knows_key(word);
         let has_description = || {
             let mut fields = graph().fields().inspect(|_| budget.spend(8));
@@ -67,12 +93,70 @@ impl<'t> Factor<'t> {
         };
         let names_number =
             || words::split(clause).any(is_key) || clause.len() <= LONGEST_CLAUSE && has_description();
-        is_large_factor(&self.scale)
-            && (self.is_whole_remark() || self.is_operand() && !has_words(self.rest) && names_number())
+        if !is_large(&self.scale) {
+            return self.is_whole_remark() && words::any_means(self.lead, Sense::Scaling);
+        }
+        self.is_whole_remark() || self.is_operand() && !has_words(self.rest) && names_number()
+    }
+
+    fn size(&self) -> f64 {
+        10f64.powf(self.scale.scale.unwrap_or(0) as f64)
+    }
+
+    fn clause_before(&self) -> &'t str {
+        self.lead.rsplit(CLAUSE_ENDS).next().unwrap_or_default()
+    }
+
+    /// Whether the clause has a phrase of this sense before it.
+    fn is_said(&self, sense: Sense) -> bool {
+        let clause = self.clause_before().to_ascii_lowercase();
+        words::all(sense).any(|phrase| clause.contains(phrase))
+    }
+
+    /// Whether it turns an earlier figure into the value, give or take rounding.
+    fn is_working_for(&self, value: Option<f64>) -> bool {
+        let mut earlier = figure_starts(self.lead).filter_map(|start| {
+            let digits = self.lead[start..].split(|c| !matches!(c, '0'..='9' | '.' | ',')).next()?;
+            digits.trim_end_matches(['.', ',']).replace(',', "").parse::<f64>().ok()
+        });
+        let is_value = |result: f64| value.is_none_or(|value| (result - value).abs() <= value / 100.0);
+        !self.follows_one() && earlier.any(|own| is_value(own * self.size()) || is_value(own / self.size()))
+    }
+
+    /// Whether it is an amount of its own: one end of a range, a bound, or what a noun or a unit names.
+    fn is_amount(&self, quantities: &Quantities<'_>, graph: &Graph) -> bool {
+        let before = self.clause_before();
+        let after = self.rest.split(CLAUSE_ENDS).next().unwrap_or_default().trim_start();
+        let unit = mentions(after).next().filter(|unit| unit.span.start == 0);
+        let last = words::split(before).filter(|word| !words::means(word, Sense::Link)).last();
+        let is_cued = last.is_none_or(|word| words::means(word, Sense::UnitCue));
+        // "in 1000 yuan" and 1000元 give the field's own unit a scale.
+        if is_cued && (after == "s" || unit.as_ref().is_some_and(|unit| quantities.are_in(unit))) {
+            return false;
+        }
+        let is_named = |word: &str| {
+            words::names_amount(word)
+                || words::senses(word).has_any(&[Sense::No, Sense::Negation])
+                || graph.knows_key(word)
+        };
+        let has_scale_word = self.figure.ends_with(|c: char| c.is_alphabetic());
+        let is_in_word = before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '#');
+        unit.is_some()
+            || has_scale_word && !is_cued
+            || is_in_word
+            || before.contains(char::is_numeric)
+            || after.contains(char::is_numeric)
+            || before_word(before.trim_end(), HEDGES_BEFORE).is_some()
+            || last.is_some_and(is_named)
+            || words::split(after).next().is_some_and(words::names_amount)
     }
 
     fn is_operand(&self) -> bool {
         self.follows_sign() || words::any_means(self.lead, Sense::Factor)
+    }
+
+    fn divides(&self) -> bool {
+        self.lead.trim_end().ends_with('÷') || words::any_means(self.clause_before(), Sense::Division)
     }
 
     fn follows_sign(&self) -> bool {
@@ -82,20 +166,22 @@ impl<'t> Factor<'t> {
         lead.ends_with(['×', '÷', '乘', '*']) && !lead.ends_with("**") || matches!(last_word, "x" | "times")
     }
 
-    fn is_ratio(&self) -> bool {
-        self.figure.ends_with('倍')
+    /// As in `1:10000`.
+    fn follows_one(&self) -> bool {
+        let left = self.lead.trim_end().strip_suffix([':', '：', '=']).map(str::trim_end);
+        left.and_then(|left| left.strip_suffix('1')).is_some_and(|rest| !rest.ends_with(char::is_numeric))
     }
-}
 
-fn is_settled(lead: &str) -> bool {
-    let lead = lead.to_ascii_lowercase();
-    words::all(Sense::Settled).any(|phrase| lead.contains(phrase))
+    fn is_ratio(&self) -> bool {
+        self.figure.ends_with('倍') || self.follows_one()
+    }
 }
 
 /// Whether a name is one such as `scale_factor`, and not `risk_factor`. It may also have words that `belongs` takes.
 pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
-    let senses = [Sense::Factor, Sense::FactorQualifier, Sense::Unit, Sense::UnitQualifier];
-    words::any_means(name, Sense::Factor)
+    use Sense::{Factor, FactorQualifier, Scaling, Unit, UnitQualifier};
+    let senses = [Factor, FactorQualifier, Scaling, Unit, UnitQualifier];
+    words::any_means(name, Factor)
         && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
 }
 
@@ -103,39 +189,4 @@ pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
 pub(super) fn is_large_factor_member(key: &str, value: &str) -> bool {
     let is_large = value.parse::<f64>().is_ok_and(|number| number >= 1000.0);
     is_large && words::any_means(key, Sense::Factor)
-}
-
-/// Whether a remark gives a scale as a count of zeros: 省略四个零.
-pub(super) fn counts_zeros(remark: &str) -> bool {
-    words::all(Sense::Zeros).any(|phrase| remark.contains(phrase))
-}
-
-/// The scale that a factor stands for: `10,000`, `0.001`, `10^4`, `10⁴`, `10k`, 一万倍.
-/// 0.1 and 10 stand for none, since they are weights far more often.
-pub(super) fn power_of_ten(text: &str) -> Option<Mention> {
-    let figure = text.trim_end_matches('倍');
-    let mut scales = words::scales().chain([("k", 3)]);
-    let scaled = scales.find_map(|(word, scale)| Some((figure.strip_suffix(word)?, scale)));
-    let (digits, of_word) = scaled.unwrap_or((figure, 0));
-    let of_digits = || {
-        let number: f64 = digits.replace([',', ' '], "").parse().ok()?;
-        format!("{number:e}").strip_prefix("1e")?.parse::<i64>().ok()
-    };
-    let of_superscript = || {
-        let exponent: char = digits.strip_prefix("10")?.parse().ok()?;
-        "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip(0..).find_map(|(digit, power)| (digit == exponent).then_some(power))
-    };
-    let of_numeral = (of_word > 0 && matches!(digits, "" | "一")).then_some(0);
-    let scale =
-        of_numeral.or_else(of_digits).or_else(of_superscript).or_else(|| multiplier(digits)?.scale)?;
-    ((scale + of_word).abs() > 1).then_some(Mention {
-        span: 0..text.len(),
-        scale: Some(scale + of_word),
-        unit: None,
-    })
-}
-
-/// Whether it is surely a scale, where 0.01 or 100 is more often a weight or a statistic.
-pub(super) fn is_large_factor(factor: &Mention) -> bool {
-    factor.scale >= Some(3)
 }

@@ -22,6 +22,7 @@ pub(crate) mod grounding;
 pub(crate) mod keys;
 pub(crate) mod numbers;
 pub(crate) mod objects;
+mod powers;
 mod quantities;
 pub(crate) mod remarks;
 mod reshape;

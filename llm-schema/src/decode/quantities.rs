@@ -90,6 +90,12 @@ impl<'g> Quantities<'g> {
         !self.declared.is_empty()
     }
 
+    pub fn are_money(&self) -> bool {
+        let is_money =
+            |own: &Declared| own.mention.unit.is_some_and(|unit| unit.dimension == Dimension::Money);
+        self.has_unit() && self.declared.iter().all(is_money)
+    }
+
     /// Whether the numbers have one unit, which is this one.
     pub fn are_in(&self, said: &Mention) -> bool {
         let scale = |mention: &Mention| mention.scale.unwrap_or(0);
@@ -163,7 +169,7 @@ impl<'g> Quantities<'g> {
             }
             _ => unit.eq_ignore_ascii_case("each"),
         };
-        if self.has_unit() && self.declared.iter().all(|own| is_in(&own.mention, Dimension::Money)) {
+        if self.are_money() {
             let is_other_period = |mention: &Mention| period(mention).is_some() && !is_own_period(mention);
             if is_measure || !self.periods.is_empty() && said.iter().any(is_other_period) {
                 return !is_measure;

@@ -32,10 +32,6 @@ impl<'t> Claim<'t> {
         Some(Self { mention, number, is_one_of_several: false, is_cued: false })
     }
 
-    pub(super) fn of_factor(factor: Factor<'_>) -> Self {
-        Self { mention: factor.scale, number: None, is_one_of_several: false, is_cued: false }
-    }
-
     /// Whether it makes another number of the one that is written as `value`.
     pub fn changes(&self, value: &str, quantities: &Quantities<'_>) -> bool {
         let Some(number) = self.number.filter(|number| *number != value) else {

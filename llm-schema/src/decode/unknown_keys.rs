@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::factors::{Factor, is_large_factor, is_large_factor_member, names_factor, power_of_ten};
+use super::factors::{Factor, is_large_factor_member, names_factor};
+use super::powers::{is_large, power_of_ten};
 use super::quantities::Quantities;
 use super::remarks::{claims, stated_unit};
 use super::scalars::is_nothing;
@@ -222,7 +223,7 @@ impl<'a> Object<'a> {
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
-                let is_scale = quantities().has_unit() || is_large_factor(&factor);
+                let is_scale = quantities().has_unit() || is_large(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
             if is_large_factor_member(key, scalar) {

@@ -53,13 +53,21 @@ pub(crate) enum Sense {
     UnitQualifier,
     /// Names a scale if its value is a power of ten, and anything else otherwise: "factor".
     Factor,
-    /// May stand beside that in a key: "conversion".
+    /// May stand beside that in a key: "by".
     FactorQualifier,
-    /// Says that a factor has been applied, or need not be: "already".
-    Settled,
+    /// So may this, which also says that a small factor is no weight: "conversion".
+    Scaling,
+    /// Says that a factor makes a number smaller: "divided".
+    Division,
+    /// Says that a factor has been applied: "already".
+    Applied,
+    /// Says that a factor need not be: "no need".
+    Needless,
+    /// Names a figure that stands for itself, and scales no other: "quantity".
+    Amount,
     /// Stands for any of an answer's numbers: "figures".
     Figure,
-    /// Speaks of zeros that a number lacks: 个零.
+    /// Speaks of digits that a number lacks: "zeros".
     Zeros,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
@@ -139,6 +147,20 @@ pub(crate) fn any_means(text: &str, sense: Sense) -> bool {
     split(text).any(|word| means(word, sense))
 }
 
+/// Whether a word says what a figure is an amount of, as "salary", "pages" and 库存 do.
+pub(crate) fn names_amount(word: &str) -> bool {
+    let senses = senses(word);
+    let is_link = |c: char| means(c.encode_utf8(&mut [0; 4]), Sense::Link);
+    let is_noun = || word.trim_end_matches(is_link).ends_with(|c| zh::words::AMOUNT_ENDINGS.contains(c));
+    !senses.has_any(&[Sense::Factor, Sense::Scaling, Sense::Unit, Sense::Zeros])
+        && (senses.has(Sense::Amount) || is_plural(word) && word != "times" || is_noun())
+}
+
+pub(crate) fn is_plural(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us") && !word.ends_with("is")
+}
+
 pub(crate) fn has_words(text: &str) -> bool {
     text.contains(char::is_alphanumeric)
 }
@@ -185,8 +207,8 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Absent,
         Sense::UnitCue,
         Sense::Negation,
-        Sense::Settled,
-        Sense::Zeros,
+        Sense::Applied,
+        Sense::Needless,
     ];
     let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()

@@ -1,7 +1,7 @@
 //! Whether a key or a tag says that the answer is inside it. A name counts only if every word of
 //! it is understood.
 
-use crate::locale::words::{self, Sense, is_han, stem};
+use crate::locale::words::{self, Sense, is_han, is_plural, stem};
 use crate::schema::graph::{MAX_WRAPPERS, Type};
 use crate::schema::shape::Shape;
 
@@ -67,11 +67,6 @@ fn describes(word: &str, ty: Type<'_>, is_item: bool) -> bool {
         return word.chars().count() > 1 && ty.shape().description().contains(word);
     }
     is_item && is_plural(word) && ty.keyed_fields().iter().any(|(_, field)| stem(&field.name) == stem(word))
-}
-
-fn is_plural(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us") && !word.ends_with("is")
 }
 
 /// Chinese has no plural, but these endings make nouns for people: 候选人, 志愿者.

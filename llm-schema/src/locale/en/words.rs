@@ -81,14 +81,28 @@ pub(in crate::locale) const WORDS: Words = Words {
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign",
         ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
-        (Sense::FactorQualifier, "conversion, scaling, multiplication, division, value, by"),
+        (Sense::FactorQualifier, "value, by"),
+        (Sense::Scaling, "conversion, scaling, multiplication, division"),
+        (Sense::Division, "divisor, divide, divided"),
         (
-            Sense::Settled,
+            Sense::Applied,
             "already, has been, have been, was multiplied, were multiplied, i multiplied, we multiplied, i divided, \
-             we divided, no need, no factor, do not, don't",
+             we divided",
+        ),
+        (Sense::Needless, "no need, no factor, do not, don't"),
+        (
+            Sense::Amount,
+            "amount, total, subtotal, sum, count, number, num, quantity, qty, stock, inventory, volume, capacity, size, \
+             length, width, height, depth, weight, area, distance, duration, population, altitude, elevation, mileage, \
+             price, cost, fee, charge, fare, rent, deposit, salary, wage, pay, payment, paid, bonus, income, revenue, \
+             profit, loss, tax, discount, refund, budget, balance, debt, loan, credit, capital, fund, premium, penalty, \
+             fine, allowance, commission, shipping, freight, insurance, principal, interest, value, estimate, gross, net, \
+             limit, max, maximum, min, minimum, cap, ceiling, floor, threshold, quota, target, goal, average, avg, mean, \
+             median, above, below, plus, minus, less, including, excluding, id, code, sku, zip, zipcode, postcode, port, \
+             phone, serial, index, rank, score, page, p, line, row, room, timeout, offset, version, year",
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
-        (Sense::Zeros, "three zero, four zero, six zero, 3 zero, 4 zero, 6 zero"),
+        (Sense::Zeros, "zeros, zeroes"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

@@ -59,10 +59,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
-        (Sense::FactorQualifier, "换算, 折算, 缩放, 放大, 缩小, 比例"),
-        (Sense::Settled, "已, 无需, 无须, 不需, 不用, 不必, 不要"),
+        (Sense::FactorQualifier, "比例"),
+        (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
+        (Sense::Division, "除数, 除以"),
+        (Sense::Applied, "已"),
+        (Sense::Needless, "无需, 无须, 不需, 不用, 不必, 不要"),
         (Sense::Figure, "数字, 数值, 金额"),
-        (Sense::Zeros, "三个零, 四个零, 3个零, 4个零, 三个0, 四个0, 3个0, 4个0"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
@@ -85,6 +87,15 @@ pub(crate) const SCALES: &[(&str, i64)] = &[
     ("千", 3),
     ("百", 2),
 ];
+
+/// The last characters of the words that say what a figure is an amount of: 库存, 上限, 原价, 扣除.
+pub(in crate::locale) const AMOUNT_ENDINGS: &str =
+    "数量价格额费金薪资款本入出租利润税值存积重长宽高深程离口限号码分奖贴券账债扣除含付收加减满第年月";
+
+/// After 零, these make a word that is no zero: 零件.
+pub(crate) const AFTER_ZERO_IN_WORDS: [char; 5] = ['件', '部', '配', '售', '食'];
+/// Before 移, these say where a decimal point goes.
+pub(crate) const POINT_MOVES: [char; 4] = ['左', '右', '前', '后'];
 
 /// These end in 略 and do not mean "omitted".
 pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋略", "侵略"];
