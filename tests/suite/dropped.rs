@@ -347,6 +347,21 @@ fn one_word_beside_a_measure_is_dropped_unless_it_names_units() {
 }
 
 #[test]
+fn a_currency_counts_by_its_code_or_its_ending() {
+    for name in ["PLN", "ZAR", "泰币", "越南币"] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {name}")), Err("syntax".into()), "{name}");
+        assert_eq!(
+            deposit(&format!(r#""deposit": 5, "basis": "{name}""#)),
+            Err("unknown_field basis".into())
+        );
+        assert_eq!(deposit(&format!("\"weight\": 5 // {name}")), Ok(None), "{name}");
+    }
+    for word in ["VAT", "ALL", "本币", "人民币"] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
+    }
+}
+
+#[test]
 fn a_correction_is_never_dropped() {
     for comment in ["应为8", "不对，是8元", "actually 8", "oops, the deposit is 8.", "-> 8", "更正：押金为8"]
     {

@@ -6,6 +6,7 @@ use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
+use crate::locale::units::is_other_currency;
 use crate::locale::words::{self, Sense, Senses};
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
@@ -42,7 +43,9 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         .strip_prefix("in ")
         .filter(|word| word.chars().all(char::is_alphabetic) && !matches!(*word, "stock" | "total"));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
-    if claims.is_empty() && factors.peek().is_none() && stated.is_none() && !senses.has(Sense::OtherSystem) {
+    let is_currency = is_other_currency(text.trim_matches(['(', ')', '（', '）']));
+    let names_system = senses.has(Sense::OtherSystem);
+    if claims.is_empty() && factors.peek().is_none() && stated.is_none() && !is_currency && !names_system {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -64,5 +67,6 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     claims.iter().any(|claim| claim.changes(value, &quantities))
         || factors.any(may_scale)
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
+        || is_currency && quantities.has_other_currency(text)
         || quantities.are_in_other_system(text)
 }

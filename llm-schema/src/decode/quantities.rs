@@ -29,6 +29,12 @@ struct Declared {
     is_part: bool,
 }
 
+impl Declared {
+    fn is_money(&self) -> bool {
+        self.mention.unit.is_some_and(|unit| unit.dimension == Dimension::Money)
+    }
+}
+
 /// The rules of the numbers that a field of this type holds, if it holds numbers.
 fn number_rules<'g>(ty: Type<'g>, field: &'g Field) -> Option<Vec<&'g [rule::Rule]>> {
     let newtypes = |ty: Type<'g>| {
@@ -91,9 +97,12 @@ impl<'g> Quantities<'g> {
     }
 
     pub fn are_money(&self) -> bool {
-        let is_money =
-            |own: &Declared| own.mention.unit.is_some_and(|unit| unit.dimension == Dimension::Money);
-        self.has_unit() && self.declared.iter().all(is_money)
+        self.has_unit() && self.declared.iter().all(Declared::is_money)
+    }
+
+    /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
+    pub fn has_other_currency(&self, name: &str) -> bool {
+        self.declared.iter().any(Declared::is_money) && !self.texts.iter().any(|own| name.contains(own))
     }
 
     /// Whether the numbers have one unit, which is this one.

@@ -14,6 +14,7 @@ use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
+use crate::locale::units::is_other_currency;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::{folded, nearest};
@@ -220,6 +221,8 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
+            } else if is_other_currency(scalar) {
+                return quantities().has_other_currency(scalar);
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {

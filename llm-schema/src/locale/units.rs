@@ -72,6 +72,27 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
 ];
 
+/// The ISO 4217 codes that [`UNITS`] lacks, less those that are words. They count only in capitals and alone.
+const OTHER_CURRENCIES: &str = "\
+    AFN AMD ANG AOA AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BSD BTN BWP BYN BZD CDF CLP COP CRC CUC CVE \
+    CZK DJF DOP DZD EGP ERN ETB FJD FKP GHS GIP GMD GNF GTQ GYD HNL HRK HTG HUF ILS IQD IRR ISK JMD JOD \
+    KES KGS KHR KMF KPW KWD KYD KZT LAK LBP LKR LRD LSL LYD MDL MGA MKD MMK MNT MRU MUR MVR MWK MZN NAD \
+    NGN NIO NPR OMR PAB PGK PKR PLN PYG QAR RON RSD RWF SAR SBD SCR SDG SHP SLE SLL SRD SSP STN SVC SYP \
+    SZL TJS TMT TND TRY TTD TZS UAH UGX UYU UZS VED VES VUV WST XAF XCD XOF XPF YER ZAR ZMW ZWL";
+
+/// Whether the whole text names a currency that has no entry: by its code, or as 泰币 does.
+pub(crate) fn is_other_currency(text: &str) -> bool {
+    match text.strip_suffix(['币', '幣']) {
+        Some(place) => {
+            matches!(place.chars().count(), 1..=4)
+                && place.chars().all(is_han)
+                && !place.ends_with(['本', '货', '貨', '纸', '硬'])
+                && mentions(text).all(|mention| mention.span.end < text.len())
+        }
+        None => text.len() == 3 && OTHER_CURRENCIES.split(' ').any(|code| code == text),
+    }
+}
+
 /// Names of a currency that, unlike 元, leave its scale open: "CNY" agrees with 万元.
 pub(super) fn is_currency_name(name: &str) -> bool {
     !matches!(
