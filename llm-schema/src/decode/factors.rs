@@ -185,6 +185,16 @@ pub(super) fn names_factor(name: &str, belongs: &dyn Fn(&str) -> bool) -> bool {
         && words::split(name).all(|word| words::senses(word).has_any(&senses) || belongs(word))
 }
 
+/// Whether a name is one such as `price_exp`, `pow10` or `zeros`, and not `power`, which has other senses.
+pub(super) fn names_exponent(name: &str, is_field: &dyn Fn(&str) -> bool) -> bool {
+    let is_exponent = |word: &&str| words::means(word, Sense::Exponent);
+    let belongs = |word: &str| matches!(word, "10" | "ten" | "of" | "的") || is_field(word);
+    let mut others = words::split(name).filter(|word| !is_exponent(word)).peekable();
+    words::any_means(name, Sense::Exponent)
+        && (others.peek().is_some() || words::means(name, Sense::Zeros))
+        && others.all(belongs)
+}
+
 /// Whether the value is too large for a weight, so that any word for a factor in the key makes it a scale.
 pub(super) fn is_large_factor_member(key: &str, value: &str) -> bool {
     let is_large = value.parse::<f64>().is_ok_and(|number| number >= 1000.0);

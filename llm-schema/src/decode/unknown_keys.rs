@@ -6,15 +6,15 @@ use std::collections::{HashMap, HashSet};
 use super::absent::Absent;
 use super::corrections::corrected_figure;
 use super::decoder::Decoder;
-use super::factors::{Factor, is_large_factor_member, names_factor};
-use super::powers::{is_large, power_of_ten};
+use super::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
+use super::powers::{is_large, leading_power, power_of_ten};
 use super::quantities::Quantities;
 use super::remarks::{claims, stated_unit};
 use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
-use crate::locale::units::is_other_currency;
+use crate::locale::units::{is_other_currency, mentions};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::{folded, nearest};
@@ -73,8 +73,10 @@ pub(crate) fn drop_or_refuse(
         let (mark, is_reported) = (decoder.mark(), decoder.log.keeps_issues());
         let changes_unit =
             (may_drop || is_reported) && object.changes_unit(&key.text, value, &decoder.lexer.budget);
+        let may_scale = may_drop && object.may_scale(&key.text, value, &decoder.lexer.budget);
         if may_drop
             && !changes_unit
+            && !may_scale
             && !key.is_doubtful
             && !object.may_hold_field(&key.text, value, &decoder.lexer.budget)
             && !object.amends_field(&key.text, value, &decoder.lexer.budget)
@@ -84,6 +86,7 @@ pub(crate) fn drop_or_refuse(
             all_dropped = false;
             let problem = match is_reported {
                 true if changes_unit => Problem::UnitInKey,
+                true if may_scale => Problem::PossibleScale,
                 true => Problem::UnknownField {
                     nearest: nearest(&key.text, &expected.absent)
                         .or(nearest(&key.text, &expected.known))
@@ -261,6 +264,29 @@ impl<'a> Object<'a> {
                     }),
                 })
         })
+    }
+
+    /// Whether the member may be a factor or an exponent for a number with a unit. A power of ten is one
+    /// unless its key says what it is an amount of.
+    fn may_scale(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let Ok(number) = value.parse::<f64>() else { return false };
+        let names = || words::split(key).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+        if names_exponent(key, &|word| self.knows(word)) {
+            return number != 0.0 && self.quantities(budget).has_unit();
+        }
+        let Some(power) = leading_power(value).filter(is_large) else { return false };
+        let is_amount = |word: &str| {
+            let is_unit = mentions(word).any(|unit| unit.span.len() == word.len() && word.len() > 1);
+            words::names_amount(word) || is_unit || self.graph.knows_key(word)
+        };
+        // The noun of `price_per_ton` and of `number_of_staff` comes first.
+        let noun = names().take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
+        let is_named = noun.is_some_and(is_amount) && !words::any_means(key, Sense::Scaling);
+        let quantities = self.quantities(budget);
+        !is_named
+            && quantities.has_unit()
+            && quantities.conflict_with(&power, false)
+            && !self.written(budget).numbers.contains_key(value)
     }
 
     /// Whether a key is one such as `salary_unit`, beside a `salary` that is unknown too.

@@ -37,6 +37,8 @@ pub enum Problem {
     UnitInKey,
     /// The prose around the answer says so.
     UnitInProse,
+    /// An unknown key holds a power of ten, and nothing shows that it is no scale.
+    PossibleScale,
     DuplicateField,
     Type {
         wanted: Wanted,
@@ -201,7 +203,7 @@ impl Problem {
             Self::TooLarge { .. } | Self::TooMuchWork | Self::DocumentTooLarge { .. } => Code::TooLarge,
             Self::TooDeep { .. } => Code::TooDeep,
             Self::Missing { .. } | Self::Placeholder => Code::Missing,
-            Self::UnknownField { .. } | Self::UnitInKey => Code::UnknownField,
+            Self::UnknownField { .. } | Self::UnitInKey | Self::PossibleScale => Code::UnknownField,
             Self::DuplicateField => Code::DuplicateField,
             Self::Type { .. } => Code::Type,
             Self::NotAmong(_) | Self::NotAmongNumbers { .. } | Self::OtherThan(_) | Self::NoChoices(_) => {

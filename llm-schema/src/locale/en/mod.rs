@@ -187,6 +187,7 @@ impl Locale for English {
             Problem::UnknownField { known, .. } if known.is_empty() => "no keys".into(),
             Problem::UnknownField { known, .. } => format!("only {}", listed(known, ", ")),
             Problem::UnitInKey | Problem::UnitInProse => IN_DECLARED_UNIT.into(),
+            Problem::PossibleScale => "no such field, and each number in its field's unit".into(),
             Problem::DuplicateField => "each key once".into(),
             Problem::Type { wanted, unit } => {
                 let article = match wanted {
@@ -286,6 +287,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Placeholder => "copied placeholder",
         Problem::UnknownField { .. } => "unknown field",
         Problem::UnitInKey | Problem::UnitInProse => "another unit is stated",
+        Problem::PossibleScale => "unknown field that may scale a number",
         Problem::DuplicateField => "duplicate field",
         Problem::Type { .. } => "wrong type",
         Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => {

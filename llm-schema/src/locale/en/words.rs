@@ -83,6 +83,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::FactorQualifier, "value, by"),
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
+        (Sense::Exponent, "e, exp, exponent, pow, power, log, shift, zeros, zeroes"),
         (Sense::Division, "divisor, divide, divided"),
         (
             Sense::Applied,

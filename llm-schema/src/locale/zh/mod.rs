@@ -138,6 +138,7 @@ impl Locale for Chinese {
             Problem::UnknownField { known, .. } if known.is_empty() => "应删除".into(),
             Problem::UnknownField { known, .. } => format!("应只使用{}", listed(known, "、")),
             Problem::UnitInKey | Problem::UnitInProse => IN_DECLARED_UNIT.into(),
+            Problem::PossibleScale => "应删除该字段，并确认各数字已是要求的单位".into(),
             Problem::DuplicateField => "应只写一次".into(),
             Problem::Type { wanted: wanted @ (Wanted::Integer | Wanted::Number), unit } => {
                 format!("应为不带引号和文字的{}{}", self.noun(*wanted), in_unit(unit))
@@ -225,6 +226,7 @@ fn cause(problem: &Problem) -> &'static str {
         Problem::Placeholder => "照抄了占位符",
         Problem::UnknownField { .. } => "没有这个字段",
         Problem::UnitInKey | Problem::UnitInProse => "另外注明了单位",
+        Problem::PossibleScale => "多余的字段，可能是某个数字的倍数",
         Problem::DuplicateField => "字段重复",
         Problem::Type { .. } => "类型不对",
         Problem::NotAmong(_) | Problem::NotAmongNumbers { .. } | Problem::OtherThan(_) => "不是可选的值",
