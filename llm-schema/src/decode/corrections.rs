@@ -7,33 +7,37 @@ use crate::schema::graph::Graph;
 /// A longer lead-up to a figure says more than that it is the right one.
 const LONGEST_LEAD: usize = 96;
 
-/// The figure that a remark ends in, if a word of correction leads up to it, with nothing else but
-/// linking words and fields' names.
-pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g Graph) -> Option<&'t str> {
+/// What leads up to the figure that a remark ends in, and that figure. A unit may follow it. A year is no such figure.
+fn last_figure(remark: &str) -> Option<(&str, &str)> {
     let end = remark.rfind(|c: char| c.is_ascii_digit())? + 1;
     let lead = remark[..end].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let (figure, unit) =
         (&remark[lead.len()..end], remark[end..].trim_matches(|c: char| !c.is_alphanumeric()));
-    let is_year = figure.len() == 4 && (figure.starts_with("19") || figure.starts_with("20")) && unit == "年";
-    if lead.is_empty() || lead.len() > LONGEST_LEAD || is_year {
-        return None;
-    }
+    let is_year = figure.len() == 4
+        && (figure.starts_with("19") || figure.starts_with("20"))
+        && (unit == "年" || lead.ends_with(" in ") || lead.ends_with(" since "));
     let is_unit = || mentions(unit).next().is_some_and(|mention| mention.span.len() == unit.len());
+    (!lead.is_empty() && !is_year && (unit.is_empty() || is_unit())).then_some((lead, figure))
+}
+
+/// The figure that a remark ends in, if a word of correction leads up to it, with nothing else but
+/// linking words and fields' names.
+pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g Graph) -> Option<&'t str> {
+    let (lead, figure) = last_figure(remark).filter(|(lead, _)| lead.len() <= LONGEST_LEAD)?;
     let lead = lead.to_lowercase();
     let between = match lead.trim() {
         "->" | "→" | "=>" => String::new(),
         lead => without_corrections(lead)?,
     };
-    ((unit.is_empty() || is_unit()) && only_links(&between, graph())).then_some(figure)
+    only_links(&between, graph()).then_some(figure)
 }
 
 /// The figure that a comment ends in, if it opens as "sorry, …" does. A comment is about its value,
 /// so the words between need not be understood.
 pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
-    let lead = comment.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let figure = Some(comment[lead.len()..].trim_matches('.')).filter(|figure| !figure.is_empty())?;
+    let (lead, figure) = last_figure(comment)?;
     let (opening, _) = lead.split_once([',', '，'])?;
-    words::means(opening.trim(), Sense::Correction).then_some(figure)
+    words::means(opening.trim(), Sense::Correction).then_some(figure.trim_start_matches('.'))
 }
 
 /// The text with a space for each word of correction. None if it has no such word.
