@@ -347,6 +347,8 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         "（我先猜一个：{A}，但没有把握）",
         "（格式示例：{A}）",
         "- (maybe {A} but no)",
+        "(Let me try this: {A} no, too low)",
+        "（先拿这个试：{A}，不太像）",
         r"\think{Half, or \frac{1}{2}: {A}}",
         "【我的想法：{A}（未核对）】",
         "[Chain of thought: maybe\n{A}\nbut no]",
@@ -381,6 +383,9 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         "(思考过程：也许是{A}",
         "（思考：先写出\n```json\n{A}\n```\n等等，押金",
         r"\think{maybe {A} or",
+        "[thinking: perhaps\n{A}",
+        "（思考：先写一版。\n\n{A}",
+        "\\think{let me see\n{A}",
         "(Just to myself, try {A} and check",
     ] {
         assert_eq!(outcome(cut), "truncated", "{cut}");
@@ -420,6 +425,9 @@ fn other_brackets_around_an_answer_change_nothing() {
         "(Thinking: see annex b)\n{A}\nGood luck :)",
         "据《租赁合同》提取：{A}，见《附件》。",
         "（租客：{A}，已核对）\n谢谢",
+        "(Here it is: {A}, checked)\nThanks",
+        "(The lease reads as follows: {A}, checked)\nThanks",
+        "(Note: the lease is short.\n\n{A}",
         "(Tenant: {A}, checked)\nThanks",
         "**(I read {A} here)**\nThanks",
         "(No errors: {A})",

@@ -135,8 +135,11 @@ impl Group {
         let name = command(&reply[..self.opener.start]).filter(|_| self.delimiter == Delimiter::Brace);
         let start = self.opener.start - name.map_or(0, |name| name.len() + 1);
         let (is_announced, goes_on) = (names_answer(before), words::has_words(after));
-        // A bracket may be left open by mistake, with the answer on a later line.
-        let is_past_end = self.may_have_closed || before.contains('\n') && (is_announced || !goes_on);
+        let held = name.map(|name| holds(words::split(name), schema.graph().root()));
+        let is_thought = held == Some(Holds::Aside) || is_labelled_as_aside(before);
+        // A bracket may be left open by mistake, with the answer on a later line. A thought may have been cut there.
+        let is_past_end =
+            self.may_have_closed || before.contains('\n') && (is_announced || !goes_on && !is_thought);
         if is_labelled_as_answer(before) || end.is_none() && is_past_end {
             return None;
         }
@@ -144,14 +147,13 @@ impl Group {
         let is_followed = end.map(|end| words::has_words(&reply[end..]));
         let is_firm = || !after.contains(['?', '？', '…']) && !after.contains("...");
         let is_concluded = || !goes_on && is_followed != Some(true) && is_firm() && concludes(before);
-        let is_draft = match name.map(|name| holds(words::split(name), schema.graph().root())) {
+        let is_draft = match held {
             Some(Holds::Answer) => false,
-            Some(Holds::Aside) => !is_concluded(),
-            _ if is_labelled_as_aside(before) => !is_concluded(),
+            _ if is_thought => !is_concluded(),
             _ if is_announced && asserts_answer(before) || presents(before, schema) => false,
             // In the middle of a sentence or a formula, it is that one's own.
             _ if !starts_line(without_bullet(&reply[..start])) => false,
-            Some(Holds::Unknown) => has_words.contains(&true) && is_followed != Some(false),
+            Some(_) => has_words.contains(&true) && is_followed != Some(false),
             None => has_words == [true; 2] && is_followed != Some(false),
         };
         is_draft.then_some(start)
@@ -225,7 +227,8 @@ fn is_neutral(word: &str) -> bool {
 fn presents(before: &str, schema: &dyn SchemaRef) -> bool {
     let (graph, ends_in) = (schema.graph(), |marks: [char; 2]| before.trim_end().ends_with(marks));
     let is_understood = || {
-        last_clause(before).last().is_none_or(is_neutral)
+        last_clause(before).last().is_some_and(|word| words::means(word, Sense::Qualifier))
+            || last_clause(before).all(is_neutral)
             || holds(last_clause(before), graph.root()) == Holds::Answer
             || last_clause(before).all(|word| graph.knows_key(word))
     };

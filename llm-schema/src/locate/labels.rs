@@ -19,10 +19,8 @@ pub(super) fn skip_labelled_reasoning(reply: &str, tape: &mut Tape) {
         words::split(&reply[label.clone()]).any(|word| words::means(word, sense))
     };
     let ends_reasoning = |label: &Range<usize>| {
-        let is_understood = |word| {
-            words::senses(word).has_any(&[Sense::Reply, Sense::Qualifier, Sense::Link])
-                || word.eq_ignore_ascii_case("here")
-        };
+        let is_understood =
+            |word| words::senses(word).has_any(&[Sense::Reply, Sense::Qualifier, Sense::Link]);
         says(label, Sense::Reply) && words::split(&reply[label.clone()]).all(is_understood)
             || says(label, Sense::Reasoning) && says(label, Sense::End)
     };

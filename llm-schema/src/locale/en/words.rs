@@ -21,7 +21,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Qualifier,
-            "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use",
+            "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use, follows",
         ),
         (
             Sense::Items,
@@ -70,7 +70,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Link,
             "is, are, was, be, equals, i, we, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
-             rate, rated, of, at",
+             rate, rated, of, at, here",
         ),
         (
             Sense::Unit,
