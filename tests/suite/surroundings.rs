@@ -442,6 +442,23 @@ fn other_brackets_around_an_answer_change_nothing() {
 }
 
 #[test]
+fn a_value_that_its_sentence_disowns_is_no_answer() {
+    for lead in [
+        "It is not",
+        "Send the lease, and I will write e.g.",
+        "I need a lease rather than",
+        "肯定不是",
+        "应形如",
+    ] {
+        assert_eq!(outcome(&format!("{lead} `{{A}}`.")), "no_json", "{lead}");
+        assert_eq!(outcome(&format!("(thinking: maybe {{A}} fits)\n{lead} {{A}}.")), "ambiguous", "{lead}");
+    }
+    for lead in ["Easy, is it not\n", "Believe it or not: ", "I tied the knot "] {
+        assert_eq!(outcome(&format!("{lead}{{A}}")), "甲", "{lead}");
+    }
+}
+
+#[test]
 fn a_quoted_value_among_entries_is_text() {
     for reply in ["body: '{A}'\nmethod: POST", "action: write\ncontent: \"{\\\"name\\\": \\\"甲\\\"}\""] {
         assert_eq!(outcome(reply), "no_json", "{reply}");

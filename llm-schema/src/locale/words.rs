@@ -81,6 +81,8 @@ pub(crate) enum Sense {
     Conversion,
     /// Says that what follows is not so, or not yet: "not".
     Negation,
+    /// Comes just before a value that is denied, or only illustrates a point: "such as".
+    Disowning,
     /// Names units other than the metric ones: "imperial".
     OtherSystem,
     /// Labels what the model tells its user, apart from its reasoning: "response".
@@ -202,7 +204,7 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 8] = [
+    const IN_SENTENCES: [Sense; 9] = [
         Sense::Link,
         Sense::Yes,
         Sense::No,
@@ -211,6 +213,7 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Negation,
         Sense::Applied,
         Sense::Needless,
+        Sense::Disowning,
     ];
     let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()

@@ -8,7 +8,7 @@ use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
 use super::notation::is_yaml;
 use super::plain;
-use super::prose::is_labelled_as_format;
+use super::prose::{disowns, is_labelled_as_format};
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
@@ -49,6 +49,10 @@ pub(super) fn choose(
     let (text, schema) = (decoder.lexer.text, decoder.schema);
     if decoder.leniency.repair && plain::tuple(text, schema.graph().root()).is_some() {
         return without_candidates(decoder, &tape, target);
+    }
+    if disowns(&text[..last.start]) {
+        let problem = if earlier.is_empty() { Problem::NoJson } else { Problem::Ambiguous };
+        return fail(decoder, problem, Some(last.start));
     }
     if let Some((problem, at)) = objection_in_prose(decoder, &tape, &last) {
         return fail(decoder, problem, Some(at));

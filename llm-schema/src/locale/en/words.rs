@@ -50,6 +50,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Conversion, "converted"),
         (Sense::Negation, "not, no, never, be, unless, if"),
+        (Sense::Disowning, "not, never, isn't, rather than, instead of, such as, e.g."),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),

@@ -45,6 +45,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "已换算, 已折算, 已转换, 已转为, 换算为, 换算成, 换算后, 折算为, 折算成, 转换为, 转换成",
         ),
         (Sense::Negation, "不, 未, 没, 没有, 需, 需要, 请, 应, 可, 可以, 待"),
+        (Sense::Disowning, "不是, 并非, 而非, 不应是, 不该是, 不能是, 形如"),
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
         (Sense::OtherSystem, "英制, 美制, 市制"),
         (Sense::Reply, "回答, 答案, 答复, 回复"),
