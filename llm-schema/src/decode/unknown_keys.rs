@@ -212,6 +212,7 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) {
             return false;
         }
+        let is_nested = value.starts_with(['{', '[']);
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) = scalar.filter(|scalar| !is_nothing(scalar)) else { return false };
             let mut named = words::split(key).take(8).chain([key]).filter(|word| self.knows(word)).peekable();
@@ -229,7 +230,9 @@ impl<'a> Object<'a> {
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
-                let is_scale = quantities().has_unit() || is_large(&factor);
+                // A small "coefficient" inside another member is that member's.
+                let is_for_answer = !is_nested || own.is_some() || words::any_means(key, Sense::Scaling);
+                let is_scale = is_large(&factor) || is_for_answer && quantities().has_unit();
                 return is_scale && quantities().conflict_with(&factor, false);
             }
             if is_large_factor_member(key, scalar) {
