@@ -66,18 +66,17 @@ pub(super) fn is_large(power: &Mention) -> bool {
 
 /// Whether a remark gives a scale as zeros that a number lacks, or as a move of its point: 省略四个零.
 pub(super) fn speaks_of_zeros(remark: &str) -> bool {
-    remark.char_indices().any(|(at, c)| {
+    remark.char_indices().filter(|(_, c)| matches!(c, '零' | '0' | '移' | 'z' | 'Z')).any(|(at, c)| {
         let (before, after) = (&remark[..at], &remark[at + c.len_utf8()..]);
         match c {
             '零' => before.ends_with('个') && !after.starts_with(AFTER_ZERO_IN_WORDS),
             '0' => before.ends_with('个') && !after.starts_with(|c: char| c.is_ascii_digit() || c == '.'),
             '移' => before.ends_with(POINT_MOVES) && after.chars().take(3).any(|c| c == '位'),
-            'z' | 'Z' => {
+            _ => {
                 let word =
                     words::split(&remark[at..]).next().filter(|_| !before.ends_with(char::is_alphabetic));
                 word.is_some_and(|word| words::means(word, Sense::Zeros)) && !before.ends_with("leading ")
             }
-            _ => false,
         }
     })
 }

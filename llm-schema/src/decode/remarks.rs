@@ -68,13 +68,16 @@ const SHORT: usize = 24;
 
 /// What follows a label such as `unit:` or 单位为 at the start of a remark, or the figure of a stated factor.
 pub(crate) fn stated_unit(remark: &str) -> Option<&str> {
-    let after_label = words::all(Sense::Unit).find_map(|label| {
-        let (_, rest) =
-            remark.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))?;
-        let rest = rest.trim_start();
-        let unit = rest.strip_prefix([':', '：', '=', '为', '是']);
-        unit.or(rest.starts_with(|c: char| c.is_ascii_digit()).then_some(rest)).map(str::trim)
-    });
+    let first = remark.bytes().next().map(|byte| byte.to_ascii_lowercase());
+    let after_label =
+        words::all(Sense::Unit).filter(|label| label.bytes().next() == first).find_map(|label| {
+            let (_, rest) = remark
+                .split_at_checked(label.len())
+                .filter(|(start, _)| start.eq_ignore_ascii_case(label))?;
+            let rest = rest.trim_start();
+            let unit = rest.strip_prefix([':', '：', '=', '为', '是']);
+            unit.or(rest.starts_with(|c: char| c.is_ascii_digit()).then_some(rest)).map(str::trim)
+        });
     after_label.or_else(|| Some(Factor::of(remark).filter(Factor::is_whole_remark)?.figure))
 }
 
