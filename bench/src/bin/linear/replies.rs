@@ -51,13 +51,17 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 33] = [
+    let recipes: [Recipe<'_>; 34] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
         ("braces in prose", ["", "{ a ", NOTE]),
         ("brackets in prose", ["", "[a ", NOTE]),
         ("bracketed thoughts", ["", "(Thinking: {\"title\": 1}, no)\n", ""]),
+        (
+            "factors in a comment",
+            [r#"{"title": "a", "text": "b", "tags": [], "count": 5 // "#, "max 1000 ", "\n}"],
+        ),
         ("closing braces", [NOTE, "\"}", ""]),
         ("unclosed tags", ["", "<json>", NOTE]),
         ("tags before words", ["", "<a>“b ", NOTE]),
