@@ -62,21 +62,37 @@ fn a_key_that_gives_another_unit_is_refused() {
 }
 
 #[test]
-fn a_power_of_ten_under_a_key_scales_a_number_unless_the_key_names_an_amount() {
-    for key in ["times", "mult", "k", "per", "Faktor", "deposit_x", "conversion_amount", "折合", "翻倍"] {
+fn a_power_of_ten_under_a_key_scales_the_number_that_the_key_is_about() {
+    for key in
+        ["times", "mult", "k", "per", "deposit_faktor", "deposit_x", "conversion_amount", "折合", "翻倍"]
+    {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 10000"#)), Err(format!("unknown_field {key}")));
     }
     for key in ["deposit_exp10", "pow10", "power_of_ten", "zeros"] {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 4"#)), Err(format!("unknown_field {key}")));
     }
-    for key in ["salary", "userId", "views", "old_deposit", "area_sqm", "price_per_desk", "月薪", "库存数量"]
-    {
+    for key in [
+        "salary",
+        "userId",
+        "views",
+        "old_deposit",
+        "area_sqm",
+        "price_per_desk",
+        "月薪",
+        "餐补",
+        "dpi",
+        "sold",
+        "deposit_limit",
+    ] {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 10000"#)), Ok(Some(5)), "{key}");
     }
     for member in [r#""power": 4"#, r#""deposit_rank": 4"#, r#""times": 3"#, r#""usage": {"prompt": 1000}"#] {
         assert_eq!(deposit(&format!(r#""deposit": 5, {member}"#)), Ok(Some(5)), "{member}");
     }
-    assert_eq!(deposit(r#""deposit": 1000, "echo": 1000"#), Ok(Some(1000)));
+    for member in [r#""times": "1000""#, r#""meta": {"times": 1000}"#, r#""order_of_magnitude": 6"#] {
+        assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
+    }
+    assert_eq!(deposit(r#""deposit": 1000, "deposit_echo": 1000"#), Ok(Some(1000)));
     let error = Lease::parse_lenient(r#"{"name": "甲", "deposit": 5, "mult": 1000}"#).unwrap_err();
     assert!(error.to_string().contains("may scale a number"), "{error}");
 }

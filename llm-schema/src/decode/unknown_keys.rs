@@ -269,27 +269,34 @@ impl<'a> Object<'a> {
         })
     }
 
-    /// Whether the member may be a factor or an exponent for a number with a unit. A power of ten is one
-    /// unless its key says what it is an amount of.
+    /// Whether the member may be a factor or an exponent for a number with a unit. A power of ten under
+    /// that number's name is one, unless the rest of the key says what it is an amount of.
     fn may_scale(&self, key: &str, value: &str, budget: &Budget) -> bool {
-        let Ok(number) = value.parse::<f64>() else { return false };
-        let names = || words::split(key).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
-        if names_exponent(key, &|word| self.knows(word)) {
-            return number != 0.0 && self.quantities(budget).has_unit();
-        }
-        let Some(power) = leading_power(value).filter(is_large) else { return false };
+        let is_number_field = |word: &str| self.knows(word) && !self.graph.never_has_number(word);
         let is_amount = |word: &str| {
             let is_unit = mentions(word).any(|unit| unit.span.len() == word.len() && word.len() > 1);
             words::names_amount(word) || is_unit || self.graph.knows_key(word)
         };
-        // The noun of `price_per_ton` and of `number_of_staff` comes first.
-        let noun = names().take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
-        let is_named = noun.is_some_and(is_amount) && !words::any_means(key, Sense::Scaling);
-        let quantities = self.quantities(budget);
-        !is_named
-            && quantities.has_unit()
-            && quantities.conflict_with(&power, false)
-            && !self.written(budget).numbers.contains_key(value)
+        self.any_member(key, value, &mut |key, scalar| {
+            let Some(scalar) =
+                scalar.filter(|scalar| scalar.parse::<f64>().is_ok_and(|number| number != 0.0))
+            else {
+                return false;
+            };
+            if names_exponent(key, &|word| self.knows(word)) {
+                return self.quantities(budget).has_unit();
+            }
+            let Some(power) = leading_power(scalar).filter(is_large) else { return false };
+            // The noun of `price_per_ton` comes first.
+            let noun = words::split(key).take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
+            let is_unexplained = words::split(key).any(is_number_field) && !noun.is_some_and(is_amount);
+            let is_multiple = words::split(key).all(|word| words::means(word, Sense::Multiple));
+            let quantities = self.quantities(budget);
+            (is_unexplained || is_multiple || words::any_means(key, Sense::Scaling))
+                && quantities.has_unit()
+                && quantities.conflict_with(&power, false)
+                && !self.written(budget).numbers.contains_key(scalar)
+        })
     }
 
     /// Whether a key is one such as `salary_unit`, beside a `salary` that is unknown too.

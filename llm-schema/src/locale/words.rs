@@ -57,6 +57,8 @@ pub(crate) enum Sense {
     FactorQualifier,
     /// So may this, which also says that a small factor is no weight: "conversion".
     Scaling,
+    /// As a whole key, names a scale if its value is a large power of ten: "times".
+    Multiple,
     /// Beside a field's name or 10, names the exponent of a scale: "pow".
     Exponent,
     /// Says that a factor makes a number smaller: "divided".

@@ -79,11 +79,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::UnitQualifier,
-            "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign",
+            "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::FactorQualifier, "value, by"),
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
+        (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),
         (Sense::Exponent, "e, exp, exponent, pow, power, log, shift, zeros, zeroes"),
         (Sense::Division, "divisor, divide, divided"),
         (

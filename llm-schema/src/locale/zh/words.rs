@@ -62,6 +62,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
+        (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
         (Sense::Exponent, "幂, 幂次, 次方"),
         (Sense::Division, "除数, 除以"),
         (Sense::Applied, "已"),
