@@ -105,6 +105,7 @@ fn only_a_large_factor_scales_a_number_with_no_unit() {
     }
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3, "coefficient": 0.01}"#).mean, 3.0);
     assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3, "factor": 1000}"#), "unknown_field factor");
+    assert_eq!(lenient::<Estimate>(r#"{"mean": 3 /* 数组里有3个0 */}"#).mean, 3.0);
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3 /* coefficient: 0.01 */}"#).mean, 3.0);
     assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3 /* factor: 1,000 */}"#), "syntax");
 }
@@ -151,6 +152,10 @@ fn a_power_of_ten_in_a_comment_scales_its_number_unless_it_is_accounted_for() {
         "in 1000 yuan",
         "in 1000s",
         "以1000元计",
+        "以100万元为单位",
+        "每单位代表1000万元",
+        "per 1000 pieces",
+        "乘以10的4次方",
         "×10000 (see table 3)",
         "2023年数据，需乘以10000",
         "已核对，还要乘以10000",
@@ -179,10 +184,14 @@ fn a_power_of_ten_in_a_comment_scales_its_number_unless_it_is_accounted_for() {
         "5000 / 1000",
         "共3个零件",
         "no leading zeros",
+        "trailing zeros removed",
+        "in store",
         "保留小数点后两位",
     ] {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Ok(Some(5)), "{comment}");
     }
+    assert_eq!(deposit("\"deposit\": 9000 // 转正后10000"), Ok(Some(9000)));
+    assert_eq!(deposit("\"deposit\": 899 // down from 1000"), Ok(Some(899)));
     assert_eq!(deposit("\"deposit\": 1000 // he wrote 1,000"), Ok(Some(1000)));
     assert_eq!(deposit("\"weight\": 5 // already divided by 1000"), Ok(None));
 }

@@ -35,17 +35,24 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
-    if (senses.has(Sense::Bound) || speaks_of_zeros(text)) && is_beside_number() {
+    if senses.has(Sense::Bound) && is_beside_number() {
         return true;
     }
     // `in` and one word name a unit, whether or not that is known.
     let named = text
         .strip_prefix("in ")
-        .filter(|word| word.chars().all(char::is_alphabetic) && !matches!(*word, "stock" | "total"));
+        .filter(|word| word.chars().all(char::is_alphabetic) && !words::means(word, Sense::Circumstance));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
     let is_currency = is_other_currency(text.trim_matches(['(', ')', '（', '）']));
     let names_system = senses.has(Sense::OtherSystem);
-    if claims.is_empty() && factors.peek().is_none() && stated.is_none() && !is_currency && !names_system {
+    let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
+    if claims.is_empty()
+        && !lacks_zeros
+        && factors.peek().is_none()
+        && stated.is_none()
+        && !is_currency
+        && !names_system
+    {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -66,6 +73,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     };
     claims.iter().any(|claim| claim.changes(value, &quantities))
         || factors.any(may_scale)
+        || lacks_zeros && quantities.has_unit()
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || is_currency && quantities.has_other_currency(text)
         || quantities.are_in_other_system(text)

@@ -74,7 +74,7 @@ impl<'t> Factor<'t> {
         } else if self.is_ratio() {
             conflicts
         } else if !self.is_operand() {
-            conflicts && quantities.has_unit() && !self.is_amount(quantities, graph)
+            conflicts && quantities.has_unit() && !self.is_amount(value, quantities, graph)
         } else if self.is_said(Sense::Applied) {
             // Grams divided by 1,000 are kilograms, but no coin is so small.
             conflicts && self.divides() && quantities.are_money()
@@ -123,17 +123,23 @@ impl<'t> Factor<'t> {
         !self.follows_one() && earlier.any(|own| is_value(own * self.size()) || is_value(own / self.size()))
     }
 
-    /// Whether it is an amount of its own: one end of a range, a bound, or what a noun or a unit names.
-    fn is_amount(&self, quantities: &Quantities<'_>, graph: &Graph) -> bool {
+    /// Whether it is an amount of its own: one end of a range, a bound, one near the value, or what a
+    /// noun or a unit names.
+    fn is_amount(&self, value: Option<f64>, quantities: &Quantities<'_>, graph: &Graph) -> bool {
         let before = self.clause_before();
         let after = self.rest.split(CLAUSE_ENDS).next().unwrap_or_default().trim_start();
         let unit = mentions(after).next().filter(|unit| unit.span.start == 0);
         let last = words::split(before).filter(|word| !words::means(word, Sense::Link)).last();
-        let is_cued = last.is_none_or(|word| words::means(word, Sense::UnitCue));
-        // "in 1000 yuan" and 1000元 give the field's own unit a scale.
-        if is_cued && (after == "s" || unit.as_ref().is_some_and(|unit| quantities.are_in(unit))) {
+        let is_cued = last.is_some_and(|word| words::means(word, Sense::UnitCue));
+        // "per 1000 pieces", "in 1000s", and 1000元 alone give a unit a scale.
+        let is_in_own_unit = last.is_none() && unit.as_ref().is_some_and(|unit| quantities.have(unit));
+        if is_cued && unit.is_some()
+            || is_in_own_unit && !has_words(before)
+            || words::any_means(before, Sense::Unit)
+        {
             return false;
         }
+        let is_near = value.is_some_and(|value| (0.1..=10.0).contains(&(value / self.size())));
         let is_named = |word: &str| {
             words::names_amount(word)
                 || words::senses(word).has_any(&[Sense::No, Sense::Negation])
@@ -142,7 +148,8 @@ impl<'t> Factor<'t> {
         let has_scale_word = self.figure.ends_with(|c: char| c.is_alphabetic());
         let is_in_word = before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '#');
         unit.is_some()
-            || has_scale_word && !is_cued
+            || (has_scale_word || is_near) && last.is_some() && !is_cued
+            || before.ends_with(['$', '¥', '￥', '€', '£'])
             || is_in_word
             || before.contains(char::is_numeric)
             || after.contains(char::is_numeric)

@@ -64,18 +64,22 @@ pub(super) fn is_large(power: &Mention) -> bool {
     power.scale >= Some(3)
 }
 
-/// Whether a remark gives a scale as zeros that a number lacks, or as a move of its point: 省略四个零.
+/// Whether a remark gives a scale as zeros that a number lacks, as a move of its point or as an
+/// exponent in words: 省略四个零.
 pub(super) fn speaks_of_zeros(remark: &str) -> bool {
-    remark.char_indices().filter(|(_, c)| matches!(c, '零' | '0' | '移' | 'z' | 'Z')).any(|(at, c)| {
+    let is_numeral = |c: char| c.is_ascii_digit() || "二三四五六七八九十负-".contains(c);
+    remark.char_indices().filter(|(_, c)| matches!(c, '零' | '0' | '移' | '次' | 'z' | 'Z')).any(|(at, c)| {
         let (before, after) = (&remark[..at], &remark[at + c.len_utf8()..]);
         match c {
             '零' => before.ends_with('个') && !after.starts_with(AFTER_ZERO_IN_WORDS),
             '0' => before.ends_with('个') && !after.starts_with(|c: char| c.is_ascii_digit() || c == '.'),
             '移' => before.ends_with(POINT_MOVES) && after.chars().take(3).any(|c| c == '位'),
+            '次' => after.starts_with(['方', '幂']) && before.trim_end_matches(is_numeral).ends_with("10的"),
             _ => {
                 let word =
                     words::split(&remark[at..]).next().filter(|_| !before.ends_with(char::is_alphabetic));
-                word.is_some_and(|word| words::means(word, Sense::Zeros)) && !before.ends_with("leading ")
+                word.is_some_and(|word| words::means(word, Sense::Zeros))
+                    && !["leading ", "trailing "].iter().any(|place| before.ends_with(place))
             }
         }
     })

@@ -105,6 +105,11 @@ impl<'g> Quantities<'g> {
         self.declared.iter().any(Declared::is_money) && !self.texts.iter().any(|own| name.contains(own))
     }
 
+    /// Whether one of the numbers has this unit, at any scale.
+    pub fn have(&self, said: &Mention) -> bool {
+        self.declared.iter().any(|own| own.mention.unit == said.unit)
+    }
+
     /// Whether the numbers have one unit, which is this one.
     pub fn are_in(&self, said: &Mention) -> bool {
         let scale = |mention: &Mention| mention.scale.unwrap_or(0);

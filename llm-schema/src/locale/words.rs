@@ -75,6 +75,8 @@ pub(crate) enum Sense {
     Zeros,
     /// Comes just before a unit that other values are in: "in".
     UnitCue,
+    /// Comes after "in" and is no unit: "stock".
+    Circumstance,
     /// Makes a number a bound: "at least".
     Bound,
     /// Takes back what was written: "actually".

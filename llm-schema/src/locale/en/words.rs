@@ -106,6 +106,10 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
         (Sense::Zeros, "zeros, zeroes"),
+        (
+            Sense::Circumstance,
+            "stock, total, store, stores, cash, advance, full, person, range, general, arrears",
+        ),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,
