@@ -397,17 +397,38 @@ fn one_word_beside_a_measure_is_dropped_unless_it_names_units() {
 
 #[test]
 fn a_currency_counts_by_its_code_or_its_ending() {
-    for name in ["PLN", "ZAR", "泰币", "越南币"] {
-        assert_eq!(deposit(&format!("\"deposit\": 5 // {name}")), Err("syntax".into()), "{name}");
-        assert_eq!(
-            deposit(&format!(r#""deposit": 5, "basis": "{name}""#)),
-            Err("unknown_field basis".into())
-        );
-        assert_eq!(deposit(&format!("\"weight\": 5 // {name}")), Ok(None), "{name}");
+    for remark in ["PLN", "ZAR, gross", "泰币", "越南币", "paid in PLN", "5 CZK", "以泰币计价", "zł"]
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Err("syntax".into()), "{remark}");
+        assert_eq!(deposit(&format!("\"weight\": 5 // {remark}")), Ok(None), "{remark}");
     }
-    for word in ["VAT", "ALL", "本币", "人民币"] {
+    for text in ["The deposit is in NGN", "5 ZAR", "₺"] {
+        assert_eq!(deposit(&format!(r#""deposit": 5, "note": "{text}""#)), Err("unknown_field note".into()));
+    }
+    assert_eq!(strict_errors::<Lease>("{\"name\": \"甲\", \"deposit\": 5}\n注：押金以泰币计。"), "ambiguous");
+    for word in ["VAT", "ALL", "本币", "人民币", "以人民币计", "约合3 PLN"] {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
     }
+    for member in [r#""brand": "AMD""#, r#""category": "纪念币""#, r#""skills": ["CAD", "Revit"]"#] {
+        assert_eq!(deposit(&format!(r#""deposit": 5, {member}"#)), Ok(Some(5)), "{member}");
+    }
+}
+
+#[test]
+fn a_currency_with_no_entry_agrees_only_with_itself() {
+    let takes = |unit: &str, comment: &str| {
+        let price = Field::new("price", f64::llm_schema()).unit(unit);
+        let schema = Schema::object("Item").field(price).build().unwrap();
+        schema.parse_lenient(&format!("{{\"price\": 5 // {comment}\n}}")).is_ok()
+    };
+    for comment in ["Canadian dollars", "in Hong Kong dollars", "C$", "NT$5"] {
+        assert!(!takes("USD", comment), "{comment}");
+    }
+    for comment in ["dollars", "In dollars", "US dollars", "U.S. dollars", "US$", "$5"] {
+        assert!(takes("USD", comment), "{comment}");
+    }
+    assert!(takes("PLN", "PLN") && takes("PLN", "in PLN") && takes("HK$", "HK$"));
+    assert!(!takes("PLN", "CZK") && !takes("PLN", "EUR"));
 }
 
 #[test]

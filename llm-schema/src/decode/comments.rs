@@ -6,11 +6,15 @@ use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
-use crate::locale::units::is_other_currency;
+use crate::locale::currencies::other_currencies;
 use crate::locale::words::{self, Sense, Senses};
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
 use crate::syntax::lexer::Budget;
+use crate::syntax::markup::text_within;
+
+/// No currency's name has more bytes.
+const LONGEST_CURRENCY: usize = 16;
 
 /// `graph` is no type parameter, which would compile all of this again for each of a user's types.
 pub(super) fn objection<'g>(
@@ -43,14 +47,17 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         .strip_prefix("in ")
         .filter(|word| word.chars().all(char::is_alphabetic) && !words::means(word, Sense::Circumstance));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
-    let is_currency = is_other_currency(text.trim_matches(['(', ')', '（', '）']));
+    // A comment is about its value, so one that starts with a code means the currency.
+    let opening = text.trim_start_matches(['(', '（']);
+    let currency =
+        other_currencies(text_within(opening, LONGEST_CURRENCY)).next().filter(|name| name.span.start == 0);
     let names_system = senses.has(Sense::OtherSystem);
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
     if claims.is_empty()
         && !lacks_zeros
         && factors.peek().is_none()
         && stated.is_none()
-        && !is_currency
+        && currency.is_none()
         && !names_system
     {
         return false;
@@ -75,6 +82,6 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         || factors.any(may_scale)
         || lacks_zeros && quantities.has_unit()
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
-        || is_currency && quantities.has_other_currency(text)
+        || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::locale::currencies::other_currencies;
 use crate::locale::units::{Dimension, Mention, Unit, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
@@ -64,7 +65,7 @@ impl<'g> Quantities<'g> {
             let Some(rules) = number_rules(ty, field) else { continue };
             let unit = rules.into_iter().find_map(rule::unit);
             let found: Vec<_> = match unit {
-                Some(unit) => mentions(unit).collect(),
+                Some(unit) => mentions(unit).chain(other_currencies(unit)).collect(),
                 None => mentions_in_prose(&field.description)
                     .chain(mentions(&field.name).filter(|mention| mention.span.len() > 1))
                     .collect(),
@@ -102,7 +103,7 @@ impl<'g> Quantities<'g> {
 
     /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
     pub fn has_other_currency(&self, name: &str) -> bool {
-        self.declared.iter().any(Declared::is_money) && !self.texts.iter().any(|own| name.contains(own))
+        self.declared.iter().any(Declared::is_money) && !self.texts.iter().any(|own| own.contains(name))
     }
 
     /// Whether one of the numbers has this unit, at any scale.

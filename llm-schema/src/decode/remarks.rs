@@ -3,7 +3,8 @@
 
 use super::factors::Factor;
 use super::quantities::{Quantities, multiplier};
-use crate::locale::units::{Mention, mentions_in_prose};
+use crate::locale::currencies::{other_currencies, other_dollars};
+use crate::locale::units::{Mention, Unit, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -16,9 +17,15 @@ pub(crate) struct Claim<'t> {
     is_one_of_several: bool,
     /// A word such as "in" or 以 leads up to it.
     is_cued: bool,
+    /// The name of a currency that has no entry.
+    other_currency: Option<&'t str>,
 }
 
 impl<'t> Claim<'t> {
+    fn of(mention: Mention, number: Option<&'t str>) -> Self {
+        Self { mention, number, is_one_of_several: false, is_cued: false, other_currency: None }
+    }
+
     /// That of a remark which is just a factor, such as `x1000`, or a number and a letter for its scale.
     pub fn of_multiplier(remark: &'t str) -> Option<Self> {
         let scaled = || {
@@ -29,7 +36,7 @@ impl<'t> Claim<'t> {
             ))
         };
         let (mention, number) = multiplier(remark).map(|mention| (mention, None)).or_else(scaled)?;
-        Some(Self { mention, number, is_one_of_several: false, is_cued: false })
+        Some(Self::of(mention, number))
     }
 
     /// Whether it makes another number of the one that is written as `value`.
@@ -55,7 +62,10 @@ impl<'t> Claim<'t> {
     }
 
     pub fn conflicts_with(&self, quantities: &Quantities<'_>) -> bool {
-        quantities.conflict_with(&self.mention, self.is_one_of_several)
+        match self.other_currency {
+            Some(name) => quantities.has_other_currency(name),
+            None => quantities.conflict_with(&self.mention, self.is_one_of_several),
+        }
     }
 }
 
@@ -112,7 +122,10 @@ fn is_set_aside(remark: &str, at: usize, conversion: Option<usize>) -> bool {
 /// The units that a remark gives to numbers.
 pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
     let (mut claims, mut is_about_units, mut conversion) = (Vec::new(), None, None);
-    for mention in mentions_in_prose(remark) {
+    let known =
+        mentions_in_prose(remark).map(|mention| (other_dollars(remark, &mention).unwrap_or(mention), true));
+    // A code or a word with 币 may name something else, so being all of a remark is not enough.
+    for (mention, is_plainly_unit) in known.chain(other_currencies(remark).map(|mention| (mention, false))) {
         let conversion = *conversion.get_or_insert_with(|| conversion_at(remark));
         if is_set_aside(remark, mention.span.start, conversion) {
             continue;
@@ -135,10 +148,18 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         let is_meant = number.is_some()
             || !is_vague
                 && !is_letter
-                && (remark.len() <= SHORT
+                && (is_plainly_unit && remark.len() <= SHORT
                     || is_cued
                     || *is_about_units.get_or_insert_with(|| speaks_of_units(remark)));
-        claims.extend(is_meant.then_some(Claim { mention, number, is_one_of_several: false, is_cued }));
+        let other_currency =
+            (mention.unit == Some(Unit::OTHER_CURRENCY)).then(|| &remark[mention.span.clone()]);
+        claims.extend(is_meant.then_some(Claim {
+            mention,
+            number,
+            is_one_of_several: false,
+            is_cued,
+            other_currency,
+        }));
     }
     let count = claims.iter().filter(|claim| claim.number.is_none()).count();
     claims.iter_mut().for_each(|claim| claim.is_one_of_several = count > 1);
@@ -172,7 +193,8 @@ pub(crate) fn prose_changes_unit<'g>(
             || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
         let is_label = || matches!(&found[..], [only] if only.labels(line));
         if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
-            said.extend(found.into_iter().filter(|claim| claim.number.is_none()).map(|claim| claim.mention));
+            let general = found.into_iter().filter(|claim| claim.number.is_none());
+            said.extend(general.map(|claim| Claim { is_one_of_several: true, ..claim }));
         }
         let factor = Factor::of(comment.unwrap_or(without_item_number(line))).filter(|factor| match side {
             // What comes first may be the working that led to the answer.
@@ -180,11 +202,11 @@ pub(crate) fn prose_changes_unit<'g>(
             Side::After if comment.is_some() => factor.scales_its_subject(),
             Side::After => factor.scales_answer(graph, budget),
         });
-        said.extend(factor.map(|factor| factor.scale));
+        said.extend(factor.map(|factor| Claim { is_one_of_several: true, ..Claim::of(factor.scale, None) }));
     }
     !said.is_empty() && {
         let quantities = Quantities::all(graph(), budget);
-        said.iter().any(|mention| quantities.conflict_with(mention, true))
+        said.iter().any(|claim| claim.conflicts_with(&quantities))
     }
 }
 

@@ -14,7 +14,7 @@ use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
-use crate::locale::units::{is_other_currency, mentions};
+use crate::locale::units::mentions;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::{folded, nearest};
@@ -225,8 +225,6 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
-            } else if is_other_currency(scalar) {
-                return quantities().has_other_currency(scalar);
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
@@ -259,7 +257,11 @@ impl<'a> Object<'a> {
             let is_letter = remark.chars().count() == 1
                 && remark.starts_with(char::is_alphabetic)
                 && (remark.is_ascii() || !quantities().has_unit());
+            // In a list, `CAD` is a skill more often.
+            let is_abbreviation =
+                value.starts_with('[') && remark.bytes().all(|byte| byte.is_ascii_uppercase());
             !is_letter
+                && !is_abbreviation
                 && claims(remark).iter().any(|claim| match claim.number {
                     None => claim.conflicts_with(quantities()),
                     Some(number) => self.written(budget).numbers.get(number).is_some_and(|key| {

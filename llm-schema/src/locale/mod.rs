@@ -1,5 +1,6 @@
 //! The sentences that are written and the words that are read, one folder a language.
 
+pub(crate) mod currencies;
 pub(crate) mod dates;
 pub(crate) mod en;
 pub(crate) mod figures;

@@ -29,8 +29,10 @@ const UNITS: [(Dimension, &str); 11] = [
          美元 美金 美刀 刀 usd dollar dollars $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling £, \
          日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
-         卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd, 印尼盾 idr, \
-         林吉特 马币 myr ringgit, 比索 mxn peso pesos, 雷亚尔 brl, 克朗 sek nok dkk, 里拉 lira, 迪拉姆 aed, 比特币 btc",
+         卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd ₫, 印尼盾 idr rupiah, \
+         林吉特 马币 myr ringgit, 比索 mxn peso pesos ₱, 雷亚尔 brl, 克朗 sek nok dkk krona kronor krone kroner, 里拉 lira ₺, \
+         迪拉姆 aed dirham dirhams, 比特币 btc, 兹罗提 zloty zł, 福林 forint, 格里夫纳 hryvnia ₴, 奈拉 naira ₦, \
+         谢克尔 shekel shekels ₪, 里亚尔 riyal riyals",
     ),
     (
         Dimension::Mass,
@@ -72,27 +74,6 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
 ];
 
-/// The ISO 4217 codes that [`UNITS`] lacks, less those that are words. They count only in capitals and alone.
-const OTHER_CURRENCIES: &str = "\
-    AFN AMD ANG AOA AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BSD BTN BWP BYN BZD CDF CLP COP CRC CUC CVE \
-    CZK DJF DOP DZD EGP ERN ETB FJD FKP GHS GIP GMD GNF GTQ GYD HNL HRK HTG HUF ILS IQD IRR ISK JMD JOD \
-    KES KGS KHR KMF KPW KWD KYD KZT LAK LBP LKR LRD LSL LYD MDL MGA MKD MMK MNT MRU MUR MVR MWK MZN NAD \
-    NGN NIO NPR OMR PAB PGK PKR PLN PYG QAR RON RSD RWF SAR SBD SCR SDG SHP SLE SLL SRD SSP STN SVC SYP \
-    SZL TJS TMT TND TRY TTD TZS UAH UGX UYU UZS VED VES VUV WST XAF XCD XOF XPF YER ZAR ZMW ZWL";
-
-/// Whether the whole text names a currency that has no entry: by its code, or as 泰币 does.
-pub(crate) fn is_other_currency(text: &str) -> bool {
-    match text.strip_suffix(['币', '幣']) {
-        Some(place) => {
-            matches!(place.chars().count(), 1..=4)
-                && place.chars().all(is_han)
-                && !place.ends_with(['本', '货', '貨', '纸', '硬'])
-                && mentions(text).all(|mention| mention.span.end < text.len())
-        }
-        None => text.len() == 3 && OTHER_CURRENCIES.split(' ').any(|code| code == text),
-    }
-}
-
 /// Names of a currency that, unlike 元, leave its scale open: "CNY" agrees with 万元.
 pub(super) fn is_currency_name(name: &str) -> bool {
     !matches!(
@@ -110,6 +91,8 @@ pub(crate) struct Unit {
 
 impl Unit {
     pub const YUAN: Self = Self { dimension: Dimension::Money, index: 0 };
+    /// Any currency that has no entry.
+    pub const OTHER_CURRENCY: Self = Self { dimension: Dimension::Money, index: usize::MAX };
     pub const PERCENT: Self = Self { dimension: Dimension::Ratio, index: 0 };
     pub const PER_MILLE: Self = Self { dimension: Dimension::Ratio, index: 1 };
 }
