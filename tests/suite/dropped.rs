@@ -484,6 +484,9 @@ fn a_unit_counts_however_it_is_given() {
         r#""备注": "单位为w""#,
         r#""rent_usd": 3"#,
         r#""rent_wan": 3"#,
+        r#""raw": "3K""#,
+        r#""range": "3-5k""#,
+        r#""原文": "一共3个亿""#,
         r#""unit": "元/天""#,
     ] {
         assert_eq!(rent(&format!(r#"{{"rent": 3, {member}}}"#)), None, "{member}");
@@ -493,6 +496,7 @@ fn a_unit_counts_however_it_is_given() {
         "即30000元",
         "30,000 yuan",
         "3w",
+        "3个亿",
         "单位10k",
         "unit: 10k RMB",
         "(000s)",
@@ -522,6 +526,7 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
         r#""unit": "month""#,
         r#""unit": "元/月""#,
         r#""rent_usd": 0.4"#,
+        r#""screen": "4K""#,
     ] {
         assert_eq!(rent(&format!(r#"{{"rent": 3, {member}}}"#)), Some(3.0), "{member}");
     }

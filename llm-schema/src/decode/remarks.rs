@@ -26,17 +26,15 @@ impl<'t> Claim<'t> {
         Self { mention, number, is_one_of_several: false, is_cued: false, other_currency: None }
     }
 
-    /// That of a remark which is just a factor, such as `x1000`, or a number and a letter for its scale.
-    pub fn of_multiplier(remark: &'t str) -> Option<Self> {
-        let scaled = || {
-            let letter = remark.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-            Some((
-                multiplier(Some(letter).filter(|letter| letter.len() == 1)?)?,
-                Some(&remark[..remark.len() - 1]),
-            ))
-        };
-        let (mention, number) = multiplier(remark).map(|mention| (mention, None)).or_else(scaled)?;
-        Some(Self::of(mention, number))
+    /// That of a remark which is just a factor, such as `x1000`, or a number or a range with a letter for
+    /// its scale, such as `15-20K`.
+    pub fn of_multiplier(remark: &'t str) -> impl Iterator<Item = Self> {
+        let figures = remark.strip_suffix(|c: char| c.is_ascii_alphabetic()).unwrap_or_default();
+        let has_figures =
+            !figures.is_empty() && figures.chars().all(|c| in_number(c) || matches!(c, '-' | '~'));
+        let scale = has_figures.then(|| multiplier(&remark[figures.len()..])).flatten();
+        let ends = figures.split(['-', '~']).filter_map(move |end| Some(Self::of(scale.clone()?, Some(end))));
+        multiplier(remark).map(|mention| Self::of(mention, None)).into_iter().chain(ends)
     }
 
     /// Whether it makes another number of the one that is written as `value`.
@@ -119,6 +117,14 @@ fn is_set_aside(remark: &str, at: usize, conversion: Option<usize>) -> bool {
     is_denied || conversion.is_some_and(|conversion| at < conversion || before.ends_with("from"))
 }
 
+fn in_number(c: char) -> bool {
+    c.is_ascii_digit() || matches!(c, '.' | ',')
+}
+
+fn trailing_number(text: &str) -> &str {
+    &text[text.trim_end_matches(in_number).len()..]
+}
+
 /// The units that a remark gives to numbers.
 pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
     let (mut claims, mut is_about_units, mut conversion) = (Vec::new(), None, None);
@@ -132,8 +138,9 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         }
         let (before, after) =
             (remark[..mention.span.start].trim_end(), remark[mention.span.end..].trim_start());
-        let in_number = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',');
-        let digits = match &before[before.trim_end_matches(in_number).len()..] {
+        // 3个亿 is 3亿.
+        let before = before.strip_suffix('个').unwrap_or(before);
+        let digits = match trailing_number(before) {
             "" | "." | "," if mention.scale.is_none() => {
                 &after[..after.len() - after.trim_start_matches(in_number).len()]
             }

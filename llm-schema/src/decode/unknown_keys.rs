@@ -9,7 +9,7 @@ use super::decoder::Decoder;
 use super::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
 use super::powers::{is_large, leading_power, power_of_ten};
 use super::quantities::Quantities;
-use super::remarks::{claims, stated_unit};
+use super::remarks::{Claim, claims, stated_unit};
 use super::scalars::is_nothing;
 use crate::error::change::Change;
 use crate::error::path::Segment;
@@ -260,9 +260,11 @@ impl<'a> Object<'a> {
             // In a list, `CAD` is a skill more often.
             let is_abbreviation =
                 value.starts_with('[') && remark.bytes().all(|byte| byte.is_ascii_uppercase());
+            let with_letter = Claim::of_multiplier(remark)
+                .filter(|claim| claim.number.is_some() && quantities().has_unit());
             !is_letter
                 && !is_abbreviation
-                && claims(remark).iter().any(|claim| match claim.number {
+                && claims(remark).into_iter().chain(with_letter).any(|claim| match claim.number {
                     None => claim.conflicts_with(quantities()),
                     Some(number) => self.written(budget).numbers.get(number).is_some_and(|key| {
                         claim.conflicts_with(&Quantities::of(self.graph.fields_named(key)))

@@ -226,7 +226,8 @@ pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
             || after.starts_with(['计', '为', '整', '每', '结', '报', '的', '表']);
         let starts = text[mention.span.clone()].chars().count() > 1
             || !before.ends_with(is_han)
-            || before.ends_with(['为', '是', '以', '按', '每', '位', '用', '即', '成']);
+            || before.ends_with(['为', '是', '以', '按', '每', '位', '用', '即', '成'])
+            || before.ends_with('个') && mention.unit.is_none();
         starts && ends && !before.ends_with('\'')
     })
 }
