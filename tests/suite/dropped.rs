@@ -432,6 +432,15 @@ fn a_currency_with_no_entry_agrees_only_with_itself() {
 }
 
 #[test]
+fn a_percentage_that_is_said_to_be_another_fraction_is_refused() {
+    let schema =
+        Schema::object("Rate").field(Field::new("rate", f64::llm_schema()).unit("%")).build().unwrap();
+    let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rate\": 0.3 // {comment}\n}}")).is_ok();
+    assert!(!takes("as a decimal") && !takes("千分之零点三") && !takes("小数形式"));
+    assert!(takes("one decimal") && takes("保留一位小数"));
+}
+
+#[test]
 fn a_correction_is_never_dropped() {
     for comment in ["应为8", "不对，是8元", "actually 8", "oops, the deposit is 8.", "-> 8", "更正：押金为8"]
     {
@@ -485,6 +494,7 @@ fn a_unit_counts_however_it_is_given() {
         r#""rent_usd": 3"#,
         r#""rent_wan": 3"#,
         r#""raw": "3K""#,
+        r#""period": "yearly""#,
         r#""range": "3-5k""#,
         r#""原文": "一共3个亿""#,
         r#""unit": "元/天""#,
@@ -497,6 +507,11 @@ fn a_unit_counts_however_it_is_given() {
         "30,000 yuan",
         "3w",
         "3个亿",
+        "元/天",
+        "单位：元/天",
+        "年租",
+        "per week",
+        "yearly",
         "单位10k",
         "unit: 10k RMB",
         "(000s)",
@@ -538,6 +553,10 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
         "不是美元",
         "not in thousands",
         "即0.0003万元",
+        "元/月",
+        "年租36",
+        "年租折成月租",
+        "每周打扫",
         "押金应为6000元。",
         "The deposit should be 6000.",
     ] {

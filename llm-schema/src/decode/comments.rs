@@ -7,6 +7,7 @@ use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
+use crate::locale::units::leading_unit;
 use crate::locale::words::{self, Sense, Senses};
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
@@ -51,15 +52,11 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let opening = text.trim_start_matches(['(', '（']);
     let currency =
         other_currencies(text_within(opening, LONGEST_CURRENCY)).next().filter(|name| name.span.start == 0);
-    let names_system = senses.has(Sense::OtherSystem);
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
-    if claims.is_empty()
-        && !lacks_zeros
-        && factors.peek().is_none()
-        && stated.is_none()
-        && currency.is_none()
-        && !names_system
-    {
+    // Most comments end here, before any field is looked up.
+    let may_name_unit =
+        !claims.is_empty() || stated.is_some() || currency.is_some() || senses.has(Sense::OtherSystem);
+    if !(may_name_unit || lacks_zeros || factors.peek().is_some() || may_name_basis(text)) {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -84,4 +81,13 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
+        || is_about_number && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text))
+}
+
+/// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".
+fn may_name_basis(text: &str) -> bool {
+    leading_unit(text).is_some()
+        || text.contains(['/', '每'])
+        || text.contains("per ")
+        || words::all(Sense::Fraction).any(|phrase| text.starts_with(phrase))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::{Dimension, Mention, Unit, mentions, mentions_in_prose};
-use crate::locale::words::{self, Sense};
+use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::schema::rule;
@@ -19,6 +19,8 @@ pub(crate) struct Quantities<'g> {
     texts: HashSet<&'g str>,
     /// The spans of time that their descriptions name, as 月租金 does.
     periods: HashSet<Unit>,
+    /// What those descriptions call the amount: the 租 of 月租金.
+    periodic_nouns: HashSet<char>,
     /// One of the numbers has no unit that is understood.
     has_plain: bool,
 }
@@ -71,7 +73,11 @@ impl<'g> Quantities<'g> {
                     .collect(),
             };
             all.texts.extend(unit.map(|unit| &**unit));
-            all.periods.extend(mentions(&field.description).filter_map(|mention| period(&mention)));
+            for mention in mentions(&field.description).filter(|mention| period(mention).is_some()) {
+                all.periods.extend(mention.unit);
+                all.periodic_nouns
+                    .extend(field.description[mention.span.end..].chars().next().filter(|c| is_han(*c)));
+            }
             all.has_plain |= found.is_empty();
             for mention in &found {
                 let declared =
@@ -126,6 +132,29 @@ impl<'g> Quantities<'g> {
                 .is_some_and(|unit| matches!(unit.dimension, Mass | Length | Area | Volume | Temperature))
         };
         words::means(word, Sense::OtherSystem) && self.declared.iter().any(is_measure)
+    }
+
+    /// Whether a remark makes a sum for one span of time that for another: 年薪 or "per hour" beside 月薪.
+    pub fn are_for_other_period(&self, remark: &str) -> bool {
+        let is_own = |mention: &Mention| period(mention).is_some_and(|period| self.periods.contains(&period));
+        let is_basis = |mention: &Mention| {
+            let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
+            let is_rate = before.ends_with(['/', '每']) || before.ends_with("per ");
+            !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
+                || after.starts_with(|c| self.periodic_nouns.contains(&c))
+        };
+        // With a figure or the field's own span, it shows the working.
+        self.are_money()
+            && !self.periods.is_empty()
+            && !remark.contains(char::is_numeric)
+            && !mentions(remark).any(|mention| is_own(&mention))
+            && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
+    }
+
+    /// Whether a remark says that a percentage is written as another kind of fraction.
+    pub fn are_other_fraction(&self, remark: &str) -> bool {
+        self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
+            && words::all(Sense::Fraction).any(|phrase| remark.starts_with(phrase))
     }
 
     /// Whether the numbers would mean something else in this unit. `is_one_of_several` is for a

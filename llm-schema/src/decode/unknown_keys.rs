@@ -225,6 +225,8 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
+            } else if words::any_means(key, Sense::Period) && quantities().are_for_other_period(scalar) {
+                return true;
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {

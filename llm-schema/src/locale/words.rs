@@ -87,6 +87,10 @@ pub(crate) enum Sense {
     Negation,
     /// Comes just before a value that is denied, or only illustrates a point: "such as".
     Disowning,
+    /// Says that a share is no percentage: "as a decimal".
+    Fraction,
+    /// As a key, names the span of time that a sum is for: "period".
+    Period,
     /// Names units other than the metric ones: "imperial".
     OtherSystem,
     /// Labels what the model tells its user, apart from its reasoning: "response".

@@ -52,6 +52,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negation, "not, no, never, be, unless, if"),
         (Sense::Disowning, "not, never, isn't, rather than, instead of, such as, e.g."),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
+        (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
+        (Sense::Period, "period, per, basis, interval"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Parameter, "parameter, param, argument, arg"),

@@ -47,6 +47,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negation, "不, 未, 没, 没有, 需, 需要, 请, 应, 可, 可以, 待"),
         (Sense::Disowning, "不是, 并非, 而非, 不应是, 不该是, 不能是, 形如"),
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
+        (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
+        (Sense::Period, "周期, 口径"),
         (Sense::OtherSystem, "英制, 美制, 市制"),
         (Sense::Reply, "回答, 答案, 答复, 回复"),
         (Sense::Begin, "开始"),
