@@ -534,6 +534,27 @@ fn a_unit_counts_however_it_is_given() {
 }
 
 #[test]
+fn a_plan_to_convert_or_an_offer_of_another_unit_changes_nothing() {
+    let rent = |reply: &str| rent(&reply.replace("{A}", r#"{"rent": 3}"#));
+    for reply in [
+        "The rent is given in cents, so I need to convert it to yuan.\n{A}",
+        "原文单位是万元，需要乘以10000：\n{A}",
+        "{A}\nLet me know if you want it in EUR.",
+        "{A}\n如需以美元计，请告诉我。",
+    ] {
+        assert_eq!(rent(reply), Some(3.0), "{reply}");
+    }
+    for reply in [
+        "{A}\n单位是万元，需要换算。",
+        "以下单位是万元，使用时需要换算：\n{A}",
+        "Amounts are in USD, without converting:\n{A}",
+        "{A}\nAmounts are in USD. Let me know if that is wrong.",
+    ] {
+        assert_eq!(rent(reply), None, "{reply}");
+    }
+}
+
+#[test]
 fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
     for member in [
         r#""salary": 4, "salary_unit": "万元""#,

@@ -199,7 +199,9 @@ pub(crate) fn prose_changes_unit<'g>(
         let is_cued =
             || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
         let is_label = || matches!(&found[..], [only] if only.labels(line));
-        if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
+        let is_about_answer =
+            || (is_cued() || is_label() || speaks_of_units(line)) && !is_plan_or_offer(line, side);
+        if !found.is_empty() && (comment.is_some() || is_about_answer()) {
             let general = found.into_iter().filter(|claim| claim.number.is_none());
             said.extend(general.map(|claim| Claim { is_one_of_several: true, ..claim }));
         }
@@ -214,6 +216,16 @@ pub(crate) fn prose_changes_unit<'g>(
     !said.is_empty() && {
         let quantities = Quantities::all(graph(), budget);
         said.iter().any(|claim| claim.conflicts_with(&quantities))
+    }
+}
+
+/// Whether a line names a unit only to say that the answer will be converted from it, or could be given in it.
+fn is_plan_or_offer(line: &str, side: Side) -> bool {
+    let line = line.to_lowercase();
+    let says = |sense| words::all(sense).any(|phrase| line.contains(phrase));
+    match side {
+        Side::Before => says(Sense::Plan) && !says(Sense::Needless) && !says(Sense::Undone),
+        Side::After => words::all(Sense::Offer).any(|phrase| line.trim_start().starts_with(phrase)),
     }
 }
 

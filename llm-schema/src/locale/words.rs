@@ -83,6 +83,12 @@ pub(crate) enum Sense {
     Correction,
     /// Says that a figure was put into another unit: "converted".
     Conversion,
+    /// Before an answer, says that its figures will be: "need to convert".
+    Plan,
+    /// Says that they were not, or leaves that to the reader: "not converted".
+    Undone,
+    /// Opens an offer of another answer: "let me know".
+    Offer,
     /// Says that what follows is not so, or not yet: "not".
     Negation,
     /// Comes just before a value that is denied, or only illustrates a point: "such as".
@@ -212,7 +218,7 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 9] = [
+    const IN_SENTENCES: [Sense; 13] = [
         Sense::Link,
         Sense::Yes,
         Sense::No,
@@ -222,6 +228,10 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Applied,
         Sense::Needless,
         Sense::Disowning,
+        Sense::Plan,
+        Sense::Undone,
+        Sense::Offer,
+        Sense::Fraction,
     ];
     let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()

@@ -49,6 +49,13 @@ pub(in crate::locale) const WORDS: Words = Words {
             "correction, corrected, correct, actually, should, instead, meant, revised, oops, sorry, wait",
         ),
         (Sense::Conversion, "converted"),
+        (
+            Sense::Plan,
+            "i need to convert, we need to convert, i will convert, i'll convert, i must convert, let me convert, \
+             let's convert, converting, i convert, we convert",
+        ),
+        (Sense::Undone, "not convert, n't convert, without convert, unconverted, you"),
+        (Sense::Offer, "let me know, if you want, if you need, if you prefer, would you like, i can also"),
         (Sense::Negation, "not, no, never, be, unless, if"),
         (Sense::Disowning, "not, never, isn't, rather than, instead of, such as, e.g."),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
