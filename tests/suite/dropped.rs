@@ -377,6 +377,40 @@ fn a_figure_under_another_key_is_not_lost_to_a_null_or_to_nesting() {
 }
 
 #[test]
+fn a_text_or_a_boolean_under_another_key_is_not_lost() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Member {
+        name: String,
+        age: Option<u8>,
+        email: Option<String>,
+        married: Option<bool>,
+    }
+    let is_read = |members: &str| {
+        read::<Member>(&format!(r#"{{"name": "甲", {members}}}"#), &Options::lenient()).is_ok()
+    };
+    for members in [
+        r#""contact": {"email_address": "a@example.com"}"#,
+        r#""contact": {"workEmail": "a@example.com"}"#,
+        r#""status": {"is_married": true}"#,
+        r#""email": null, "email_address": "a@example.com""#,
+        r#""married": null, "is_married": false"#,
+        r#""truncated": true"#,
+    ] {
+        assert!(!is_read(members), "{members}");
+    }
+    for members in [
+        r#""email": null, "email_note": "the form leaves it blank""#,
+        r#""email": null, "email_address": "N/A""#,
+        r#""age": null, "age_group": "adult""#,
+        r#""meta": {"email_found": false}"#,
+        r#""page": 3"#,
+        r#""truncated": false"#,
+    ] {
+        assert!(is_read(members), "{members}");
+    }
+}
+
+#[test]
 fn a_comment_after_a_list_may_say_that_it_is_short() {
     let schema =
         Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();

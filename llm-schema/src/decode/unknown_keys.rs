@@ -154,11 +154,23 @@ impl<'a> Object<'a> {
         // `"price": null, "price_cny": 8` has its value under the other key.
         let is_figure =
             |scalar: &str| scalar.starts_with(|c: char| c.is_ascii_digit()) && !scalar.contains(['-', ' ']);
+        // `"email_note": "none given"` only tells of a field, and so does any text beside a number.
+        let may_be_value = |key: &str, scalar: &str| {
+            let takes_text = |word: &str| self.graph.never_has_number(&word.to_lowercase());
+            is_figure(scalar)
+                || !is_nothing(scalar)
+                    && !words::any_means(key, Sense::Annotation)
+                    && (!words::split(key).take(8).any(|word| self.graph.knows_key(word))
+                        || words::split(key).take(8).any(takes_text))
+        };
         let is_for_null = || {
             let mut named = words::split(key).take(8).filter(|word| self.knows(word));
             named.any(|word| self.written(budget).nulls.contains(&folded(word)))
         };
-        if is_figure(value.trim_matches('"')) && is_for_null() {
+        if !matches!(value, "null" | "[]" | "{}")
+            && may_be_value(key, value.trim_matches('"'))
+            && is_for_null()
+        {
             return true;
         } else if self.expected.absent.is_empty() {
             return false;
@@ -166,23 +178,24 @@ impl<'a> Object<'a> {
         let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
         // A key with markup in it may have swallowed its value.
         let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
-        absent.has_misspelt(key)
+        // `page` is a word of its own, and no slip for `age`.
+        absent.has_misspelt(key) && !words::means(key, Sense::Amount)
             || !is_empty && absent.is_like(key)
             || self.any_member(key, value, &mut |inner, scalar| match scalar {
                 Some("null") => false,
-                Some(scalar) if is_figure(scalar) => absent.is_named_in(inner),
                 // A list of pairs, such as `{"key": "price", "value": 8}`.
                 Some(scalar)
                     if matches!(inner, "key" | "name") && value.starts_with('[') && absent.has(scalar) =>
                 {
                     true
                 }
+                Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
                 _ => absent.has(inner),
             })
     }
 
     /// Whether the member corrects a field, as `corrected_price` does, or goes on with a list, as
-    /// `more_tags` does.
+    /// `more_tags` does, or says that the answer is short.
     fn amends_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let text = value.trim_matches(['"', '\'']);
         let is_new = |figure: &str| !self.written(budget).numbers.contains_key(figure);
@@ -196,7 +209,8 @@ impl<'a> Object<'a> {
                 || word.bytes().all(|byte| byte.is_ascii_digit())
         };
         match value {
-            "null" | "[]" | "true" | "false" => false,
+            "null" | "[]" | "false" => false,
+            "true" => words::any_means(key, Sense::Shortened),
             _ if value.starts_with('[') => is_field_with(&corrects) || is_field_with(&goes_on),
             _ if is_field_with(&corrects) => is_new(text),
             _ => {

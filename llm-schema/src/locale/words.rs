@@ -45,6 +45,10 @@ pub(crate) enum Sense {
     More,
     /// Beside a list's name, says that these are more of its items: "additional".
     Continuation,
+    /// As a key that is true, says that the answer lacks a part: "truncated".
+    Shortened,
+    /// Beside a field's name, makes a key one that tells of the field: "note".
+    Annotation,
     /// Joins a field's name to its value in a sentence: 是.
     Link,
     /// Names the unit of other values: "currency".

@@ -61,6 +61,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Period, "period, per, basis, interval"),
+        (Sense::Shortened, "truncated, abridged"),
+        (
+            Sense::Annotation,
+            "note, notes, comment, remark, reason, explanation, source, confidence, found, missing, known, provided, \
+             mentioned, verified, valid",
+        ),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Parameter, "parameter, param, argument, arg"),

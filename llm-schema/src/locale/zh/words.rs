@@ -52,6 +52,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
         (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
         (Sense::Period, "周期, 口径"),
+        (Sense::Shortened, "截断"),
+        (Sense::Annotation, "备注, 说明, 原因, 来源"),
         (Sense::OtherSystem, "英制, 美制, 市制"),
         (Sense::Reply, "回答, 答案, 答复, 回复"),
         (Sense::Begin, "开始"),
