@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use super::lead_in::{asserts_answer, concludes, is_labelled_as_aside, names_answer, presents};
 use super::naming::{Holds, holds};
 use super::prose::{is_labelled_as_answer, starts_line};
 use super::tape::Tape;
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
-use crate::locale::words::{self, Sense};
+use crate::locale::words;
 use crate::syntax::markup::text_within;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,70 +185,4 @@ fn takes_lone_bracket(before: &str) -> bool {
 /// Whether a word comes before the line ends. What is past a brace or a backslash is LaTeX's.
 fn has_word(side: impl Iterator<Item = char>) -> bool {
     side.take_while(|c| !matches!(c, '\n' | '{' | '}' | '\\')).any(char::is_alphanumeric)
-}
-
-/// The words of the last clause before a value or its fence.
-fn last_clause(before: &str) -> impl Iterator<Item = &str> {
-    let before = before.trim_end();
-    let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n', ',', '，']);
-    let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
-    words::split(clause)
-}
-
-/// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
-fn names_answer(before: &str) -> bool {
-    let says = |sense| last_clause(before).any(|word| words::means(word, sense));
-    says(Sense::Container) && !says(Sense::Aside)
-}
-
-/// Whether only linking words stand between the word for the answer and the value.
-fn asserts_answer(before: &str) -> bool {
-    let clause: Vec<_> = last_clause(before).collect();
-    clause.into_iter().rev().take_while(|word| !words::means(word, Sense::Container)).all(is_neutral)
-}
-
-/// Whether the last clause gives a thought's result. Any word that is not understood may be a doubt or a denial.
-fn concludes(before: &str) -> bool {
-    use Sense::{Conclusion, Container, Reasoning};
-    let says = |word, senses| words::senses(word).has_any(senses);
-    last_clause(before).any(|word| says(word, &[Container, Conclusion]))
-        && last_clause(before).all(|word| is_neutral(word) || says(word, &[Container, Reasoning]))
-}
-
-/// Whether it only leads on to what follows. Chinese links come in runs, as in 我给出.
-fn is_neutral(word: &str) -> bool {
-    let links = |word| words::means(word, Sense::Link);
-    let is_two_links = || word.char_indices().take(4).any(|(at, _)| links(&word[..at]) && links(&word[at..]));
-    words::senses(word).has_any(&[Sense::Qualifier, Sense::Link, Sense::Conclusion])
-        || !word.is_ascii() && is_two_links()
-}
-
-/// Whether the text ends as a call does before its argument, or in a label such as 如下：, the type's name or
-/// a field's.
-fn presents(before: &str, schema: &dyn SchemaRef) -> bool {
-    let (graph, ends_in) = (schema.graph(), |marks: [char; 2]| before.trim_end().ends_with(marks));
-    let is_understood = || {
-        last_clause(before).last().is_some_and(|word| words::means(word, Sense::Qualifier))
-            || last_clause(before).all(is_neutral)
-            || holds(last_clause(before), graph.root()) == Holds::Answer
-            || last_clause(before).all(|word| graph.knows_key(word))
-    };
-    let is_code = || before.contains('(') || last_clause(before).nth(1).is_none();
-    ends_in(['=', '(']) && is_code() || ends_in([':', '：']) && is_understood()
-}
-
-/// Whether the text starts with a label such as 思考过程： or `Draft answer:`, but not 推理结果：,
-/// `No errors:`, JSON格式： or "after some thought:".
-fn is_labelled_as_aside(text: &str) -> bool {
-    let line = text.trim_start().lines().next().unwrap_or_default();
-    let Some((label, _)) = line.split_once([':', '：']).or_else(|| line.split_once("...")) else {
-        return false;
-    };
-    let telling = words::split(label).map(words::senses).filter(|senses| !senses.has(Sense::Qualifier));
-    let telling: Vec<_> = telling.take(3).collect();
-    let says = |wanted: &[Sense]| telling.iter().any(|senses| senses.has_any(wanted));
-    let is_aside = telling.iter().any(|senses| senses.has(Sense::Aside) && !senses.has(Sense::Format));
-    telling.len() <= 2
-        && !says(&[Sense::Negation, Sense::End])
-        && (is_aside || says(&[Sense::Reasoning]) && !says(&[Sense::Container]))
 }

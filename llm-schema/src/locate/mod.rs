@@ -6,6 +6,7 @@ mod choice;
 mod frames;
 mod groups;
 mod labels;
+mod lead_in;
 #[cfg(feature = "retry")]
 pub(crate) mod left_calls;
 #[cfg(feature = "retry")]
