@@ -386,6 +386,10 @@ fn a_value_in_a_bracketed_thought_is_no_answer_but_still_a_rival() {
         "[thinking: perhaps\n{A}",
         "（思考：先写一版。\n\n{A}",
         "\\think{let me see\n{A}",
+        "[思考：我先试试这个结果：\n{A}\n不对，再",
+        "[thinking: a first result:\n{A}\nhmm that is wro",
+        "（心想：大概是\n{A}",
+        "(Let me see, it could be\n{A}",
         "(Just to myself, try {A} and check",
     ] {
         assert_eq!(outcome(cut), "truncated", "{cut}");

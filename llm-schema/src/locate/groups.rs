@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::lead_in::{asserts_answer, concludes, is_labelled_as_aside, names_answer, presents};
+use super::lead_in::{asserts_answer, concludes, is_labelled_as_aside, names_answer, presents, runs_on};
 use super::naming::{Holds, holds};
 use super::prose::{is_labelled_as_answer, starts_line};
 use super::tape::Tape;
@@ -139,8 +139,9 @@ impl Group {
         let held = name.map(|name| holds(words::split(name), schema.graph().root()));
         let is_thought = held == Some(Holds::Aside) || is_labelled_as_aside(before);
         // A bracket may be left open by mistake, with the answer on a later line. A thought may have been cut there.
-        let is_past_end =
-            self.may_have_closed || before.contains('\n') && (is_announced || !goes_on && !is_thought);
+        let is_apart = if is_thought { is_announced && concludes(before) } else { is_announced || !goes_on };
+        let is_unfinished = end.is_none() && !is_announced && runs_on(before);
+        let is_past_end = self.may_have_closed || before.contains('\n') && is_apart && !is_unfinished;
         if is_labelled_as_answer(before) || end.is_none() && is_past_end {
             return None;
         }
@@ -154,6 +155,7 @@ impl Group {
             _ if is_announced && asserts_answer(before) || presents(before, schema) => false,
             // In the middle of a sentence or a formula, it is that one's own.
             _ if !starts_line(without_bullet(&reply[..start])) => false,
+            _ if is_unfinished => true,
             Some(_) => has_words.contains(&true) && is_followed != Some(false),
             None => has_words == [true; 2] && is_followed != Some(false),
         };

@@ -32,6 +32,13 @@ pub(super) fn concludes(before: &str) -> bool {
         && last_clause(before).all(|word| is_neutral(word) || says(word, &[Container, Reasoning]))
 }
 
+/// Whether a sentence with a doubt or another unknown word in it goes on into the next line: "it could be".
+pub(super) fn runs_on(before: &str) -> bool {
+    let line = before.strip_suffix('\n').unwrap_or_default().trim_end_matches([' ', '\r']);
+    let ends_in_link = line.ends_with(['是', '为']) || line.ends_with(" be");
+    ends_in_link && !last_clause(line).all(is_neutral)
+}
+
 /// Whether it only leads on to what follows. Chinese links come in runs, as in 我给出.
 fn is_neutral(word: &str) -> bool {
     let links = |word| words::means(word, Sense::Link);
