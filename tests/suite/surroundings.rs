@@ -306,6 +306,36 @@ fn a_value_before_the_label_of_the_reply_is_a_draft() {
 }
 
 #[test]
+fn reasoning_that_a_label_opens_and_nothing_ends_has_only_drafts() {
+    for cut in [
+        "Thinking Process:\n\n1. **Read it**\n2. **Draft:** {A}\n3. **Verify:** the second",
+        "Here's a thinking process:\n1. Write it:\n```json\n{A}\n```\n2. Check the",
+        "## Thinking\n{A}\nWait, the lease says",
+    ] {
+        assert_eq!(outcome(cut), "truncated", "{cut}");
+    }
+    for reply in [
+        "### 思考过程\n初步结果 {A}，还要再核",
+        "**思考：**先假设 {A}，然后再核",
+        "> Thinking\n> It may be {A}, let me check.\n\nI cannot tell.",
+        "Thought: I could say {A} but should look it up.\nAction: search",
+    ] {
+        assert_eq!(outcome(reply), "no_json", "{reply}");
+    }
+    for reply in [
+        "Reasoning: the text names him. So I get {A}. Hope that helps",
+        "Reasoning: the text names him. The answer is {A}, as asked.",
+        "Reasoning:\n1. Read it\n2. Write it\n{A}\nNotes:\n1. one field\n2. no more",
+        "## 思考\n1. 读合同\n## 结果\n{A}\n2. 以上",
+        "思考：合同写明了，所以是 {A}，请查收",
+        "{A}\nReasoning: I wrote {A} since he is named.",
+    ] {
+        assert_eq!(outcome(reply), "甲", "{reply}");
+    }
+    assert_eq!(outcome("{A}\nReasoning: it may be {B} instead."), "ambiguous");
+}
+
+#[test]
 fn cdata_is_text_unless_its_tag_holds_the_answer() {
     assert_eq!(outcome(r#"<file path="a.json"><![CDATA[{A}]]></file>"#), "no_json");
     assert_eq!(outcome(r#"<file path="a.json"><![CDATA[{A}]]></file> {B}"#), "乙");

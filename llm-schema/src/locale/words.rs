@@ -85,6 +85,8 @@ pub(crate) enum Sense {
     Bound,
     /// Takes back what was written: "actually".
     Correction,
+    /// Does so whatever follows it: "wait".
+    Retraction,
     /// Says that a figure was put into another unit: "converted".
     Conversion,
     /// Before an answer, says that its figures will be: "need to convert".

@@ -3,8 +3,11 @@
 
 use std::ops::Range;
 
-use super::prose::is_inside_line;
+use super::lead_in::{concludes, presents};
+use super::prose::{ends_sentence, is_inside_line};
 use super::tape::Tape;
+use crate::decode::decoder::SchemaRef;
+use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense, Senses};
 
 /// No label has more bytes.
@@ -44,13 +47,53 @@ pub(super) fn skip_labelled_reasoning(reply: &str, tape: &mut Tape) {
     }
 }
 
+/// Passes over reasoning that a label opens and nothing ends, if it goes on after its last value.
+pub(super) fn skip_open_reasoning(reply: &str, schema: &dyn SchemaRef, tape: &mut Tape) {
+    let candidates = tape.candidates();
+    let Some(last) = candidates.last.filter(|last| words::has_words(&reply[last.end..])) else { return };
+    let first = candidates.earlier.first().unwrap_or(&last).start;
+    let from = tape.skipped.iter().map(|skipped| skipped.end).rfind(|&end| end <= last.start).unwrap_or(0);
+    let meaning = |label: Range<usize>| {
+        let senses = || words::split(&reply[label.clone()]).map(words::senses);
+        let subject = senses().find(|senses| !senses.has_any(&[Sense::Qualifier, Sense::Link]))?;
+        let ends = senses().any(|senses| senses.has_any(&[Sense::Container, Sense::End]));
+        let is_aside = senses().any(|senses| senses.has(Sense::Aside));
+        // A bracket ends its own thought.
+        let is_bracketed = reply[label.clone()].contains(['(', '（', '[', '【', '{', '《', '「']);
+        (subject.has(Sense::Reasoning) && !is_bracketed || ends && !is_aside).then_some((label.start, ends))
+    };
+    let Some((start, false)) = labels(reply, from..last.start).filter_map(meaning).last() else { return };
+    let (before, after) = (&reply[start..last.start], &reply[last.end..]);
+    let is_cut = after.trim_end().ends_with(|c: char| c.is_alphanumeric() || matches!(c, ',' | '，'))
+        && (steps_go_on(after) || words::any_means(after, Sense::Retraction));
+    let is_announced = concludes(before) || presents(before, schema);
+    let is_last_word = after.trim_start_matches(['`', '*']).starts_with(['.', '。', '!', '！']);
+    let is_in_passing =
+        is_inside_line(before, after) && !is_last_word && !ends_sentence(before) && !is_announced;
+    // After an answer, a value that differs has to stay its rival.
+    if start < first && (is_cut || is_in_passing) {
+        tape.skip(start..reply.len());
+        tape.problem.get_or_insert(if is_cut {
+            Problem::Truncated(Cut::InReasoning)
+        } else {
+            Problem::NoJson
+        });
+    }
+}
+
+/// Whether the first numbered line of the text goes on with a list that began before it.
+fn steps_go_on(text: &str) -> bool {
+    let number = |line: &str| line.trim_start().split_once(['.', '、', ')'])?.0.parse::<u8>().ok();
+    text.lines().find_map(number).is_some_and(|number| number > 1)
+}
+
 /// The headings, the short lines with an ellipsis at one end, and what starts a sentence up to a colon.
 fn labels(reply: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut at = within.start;
     reply[within].split_inclusive('\n').flat_map(move |line| {
         let (mut start, text) = (at, line.trim());
         at += line.len();
-        let is_heading = text.starts_with(['#', '…'])
+        let is_heading = text.starts_with(['#', '…', '>'])
             || text.starts_with("...")
             || text.ends_with('…')
             || text.ends_with("...")

@@ -48,6 +48,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Correction,
             "correction, corrected, correct, actually, should, instead, meant, revised, oops, sorry, wait",
         ),
+        (Sense::Retraction, "wait, oops, hmm"),
         (Sense::Conversion, "converted"),
         (
             Sense::Plan,

@@ -40,6 +40,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Correction,
             "更正, 订正, 修正, 纠正, 改为, 改成, 应为, 应是, 应该, 其实, 实为, 实际为, 实际是, 实际上, 不对, 写错了, 抱歉",
         ),
+        (Sense::Retraction, "不对, 等等, 等一下, 写错了, 才怪"),
         (
             Sense::Conversion,
             "已换算, 已折算, 已转换, 已转为, 换算为, 换算成, 换算后, 折算为, 折算成, 转换为, 转换成",

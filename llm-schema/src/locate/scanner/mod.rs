@@ -14,7 +14,7 @@ use self::reasoning::Reasoning;
 use self::values::{Attempt, Broken};
 use super::calls::opens_argument;
 use super::groups::skip_bracketed_draft;
-use super::labels::skip_labelled_reasoning;
+use super::labels::{skip_labelled_reasoning, skip_open_reasoning};
 use super::naming::{Holds, holds};
 use super::notation::Notation;
 use super::sections::{Content, Ended, Sections, is_marked_as_answer};
@@ -155,6 +155,7 @@ impl Scanner {
             self.sections.finish(reply, &mut self.tape);
             skip_labelled_reasoning(reply, &mut self.tape);
             skip_bracketed_draft(reply, input.schema, &mut self.tape);
+            skip_open_reasoning(reply, input.schema, &mut self.tape);
         }
         self.tape
     }
