@@ -485,8 +485,13 @@ fn a_correction_is_never_dropped() {
         assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
     }
     let with_prose = |prose| Lease::parse(&format!("{{\"name\": \"甲\", \"deposit\": 5}}\n{prose}"));
-    for prose in ["Correction: the deposit is 20.", "抱歉，押金应为20元。", "Wait. It should be 20. Sorry!"]
-    {
+    for prose in [
+        "Correction: the deposit is 20.",
+        "抱歉，押金应为20元。",
+        "Wait. It should be 20. Sorry!",
+        "Wait, I missed a line. That makes 7.",
+        "等等，漏看了一行，一共7元。",
+    ] {
         assert_eq!(summary(&with_prose(prose).unwrap_err()), "ambiguous", "{prose}");
     }
     for remark in ["should be at most 8", "should be > 0", "应该是5", "实际为2023年", "corrected on page 8"]
@@ -494,6 +499,7 @@ fn a_correction_is_never_dropped() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Ok(Some(5)), "{remark}");
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
+    assert!(with_prose("Wait, let me check. Yes, it is 5.").is_ok());
     assert_eq!(deposit(r#""deposit": 5, "corrected_deposit": 5, "old_deposit": 4"#), Ok(Some(5)));
 }
 

@@ -487,7 +487,26 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         assert_eq!(outcome(&format!("{lead} `{{A}}`.")), "no_json", "{lead}");
         assert_eq!(outcome(&format!("(thinking: maybe {{A}} fits)\n{lead} {{A}}.")), "ambiguous", "{lead}");
     }
-    for lead in ["Easy, is it not\n", "Believe it or not: ", "I tied the knot "] {
+    for lead in [
+        "It can't be ",
+        "I cannot return ",
+        "It is not:\n",
+        "不要输出 ",
+        "答案不是“",
+        "Send it, e.g., ",
+        "~~",
+    ] {
+        assert_eq!(outcome(&format!("{lead}{{A}}")), "no_json", "{lead}");
+    }
+    assert_eq!(outcome("Send the lease for JSON such as:\n```json\n{A}\n```"), "no_json");
+    for lead in [
+        "Sure, why not ",
+        "I will return ",
+        "~~~\n",
+        "Easy, is it not\n",
+        "Believe it or not: ",
+        "I tied the knot ",
+    ] {
         assert_eq!(outcome(&format!("{lead}{{A}}")), "甲", "{lead}");
     }
 }

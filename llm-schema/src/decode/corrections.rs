@@ -40,6 +40,18 @@ pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
     words::means(opening.trim(), Sense::Correction).then_some(figure.trim_start_matches('.'))
 }
 
+/// The figures after a sentence that opens as "Wait, …" does, whatever the words between.
+pub(crate) fn figures_after_retraction(prose: &str) -> impl Iterator<Item = &str> {
+    let retracts = |sentence: &&str| {
+        let opening = sentence.split_once([',', '，']).map(|(opening, _)| opening.trim());
+        opening.is_some_and(|opening| words::means(opening, Sense::Retraction))
+    };
+    let sentences = prose.split(['\n', '。']).flat_map(|line| line.split(". "));
+    let rest = sentences.skip_while(move |sentence| !retracts(sentence));
+    let figures = rest.flat_map(|sentence| sentence.split(|c: char| !c.is_ascii_digit() && c != '.'));
+    figures.map(|figure| figure.trim_matches('.')).filter(|figure| !figure.is_empty())
+}
+
 /// The text with a space for each word of correction. None if it has no such word.
 fn without_corrections(text: &str) -> Option<String> {
     let han = words::all(Sense::Correction).filter(|word| !word.is_ascii());

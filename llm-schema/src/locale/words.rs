@@ -97,8 +97,12 @@ pub(crate) enum Sense {
     Offer,
     /// Says that what follows is not so, or not yet: "not".
     Negation,
-    /// Comes just before a value that is denied, or only illustrates a point: "such as".
-    Disowning,
+    /// Comes before a value that is denied: "cannot".
+    Denial,
+    /// May stand between the two: "return".
+    Stating,
+    /// Comes before a value that only illustrates a point: "such as".
+    Instance,
     /// Says that a share is no percentage: "as a decimal".
     Fraction,
     /// As a key, names the span of time that a sum is for: "period".
@@ -224,7 +228,7 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 13] = [
+    const IN_SENTENCES: [Sense; 15] = [
         Sense::Link,
         Sense::Yes,
         Sense::No,
@@ -233,7 +237,9 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Negation,
         Sense::Applied,
         Sense::Needless,
-        Sense::Disowning,
+        Sense::Denial,
+        Sense::Stating,
+        Sense::Instance,
         Sense::Plan,
         Sense::Undone,
         Sense::Offer,

@@ -6,15 +6,16 @@ use serde::de::IgnoredAny;
 
 use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
+use super::lead_in::disowns;
 use super::notation::is_yaml;
 use super::plain;
-use super::prose::{disowns, is_labelled_as_format};
+use super::prose::is_labelled_as_format;
 use super::scanner::{Input, Scanner};
 use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
 use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
-use crate::decode::corrections::{corrected_figure, figure_after_apology};
+use crate::decode::corrections::{corrected_figure, figure_after_apology, figures_after_retraction};
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::change::Repair;
@@ -199,7 +200,9 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
         corrected_figure(sentence, &graph)
             .or_else(|| figure_after_apology(sentence.trim().strip_prefix("//")?))
     });
-    let is_corrected = corrections.any(|figure| figures().all(|own| own != figure));
+    let is_new = |figure: &str| figures().all(|own| own != figure);
+    let is_corrected =
+        corrections.any(is_new) || figures_after_retraction(&text[answer.end..end]).any(is_new);
     is_corrected.then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }
 

@@ -2,6 +2,7 @@
 
 use super::naming::{Holds, holds};
 use crate::decode::decoder::SchemaRef;
+use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
 
 /// The words of the last clause before a value or its fence.
@@ -30,6 +31,22 @@ pub(super) fn concludes(before: &str) -> bool {
     let says = |word, senses| words::senses(word).has_any(senses);
     last_clause(before).any(|word| says(word, &[Container, Conclusion]))
         && last_clause(before).all(|word| is_neutral(word) || says(word, &[Container, Reasoning]))
+}
+
+/// Whether the last words say that the value is not the answer: they deny it, strike it out, or give it as an instance.
+pub(super) fn disowns(before: &str) -> bool {
+    let ends_in = |text: &str, sense| words::all(sense).any(|phrase| before_word(text, &[phrase]).is_some());
+    let line = before.trim_end_matches([' ', '`', '*', '"', '“', '「']);
+    let above = before.trim_end().trim_end_matches("json").trim_end_matches(['`', '\n', '\r', ' ', '*', '“']);
+    // One word may stand between, as in "cannot be" and 不要输出.
+    let verb = words::all(Sense::Stating).find_map(|verb| before_word(line, &[verb]));
+    let is_denied =
+        ends_in(verb.unwrap_or(line).trim_end_matches(' '), Sense::Denial) && !line.ends_with("why not");
+    is_denied
+        || above.ends_with("is not:")
+        || above.ends_with("不是：")
+        || ends_in(above.trim_end_matches([',', '，', ':', '：']), Sense::Instance)
+        || line.ends_with("~~") && !line.ends_with("~~~")
 }
 
 /// Whether a sentence with a doubt or another unknown word in it goes on into the next line: "it could be".

@@ -1,6 +1,5 @@
 //! What the prose next to a value or a marker says of it.
 
-use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
 use crate::syntax::lookahead::is_blank;
 
@@ -37,12 +36,6 @@ pub(super) fn ends_in_key(before: &str) -> bool {
 pub(super) fn introduces(before: &str) -> bool {
     let before = before.trim_end_matches(is_blank);
     before.ends_with([':', '：', '=', '是', '为']) || before.ends_with(" is") || before.ends_with(" are")
-}
-
-/// Whether the last words of a line say that a value after them is not the answer: "not", "such as", 而不是.
-pub(super) fn disowns(before: &str) -> bool {
-    let before = before.trim_end_matches(|c| is_space(c) || matches!(c, '`' | '*'));
-    words::all(Sense::Disowning).any(|phrase| before_word(before, &[phrase]).is_some())
 }
 
 /// Whether the text ends in a label such as `Final answer:` or 结果：.

@@ -58,7 +58,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Undone, "not convert, n't convert, without convert, unconverted, you"),
         (Sense::Offer, "let me know, if you want, if you need, if you prefer, would you like, i can also"),
         (Sense::Negation, "not, no, never, be, unless, if"),
-        (Sense::Disowning, "not, never, isn't, rather than, instead of, such as, e.g."),
+        (
+            Sense::Denial,
+            "not, never, cannot, can't, can’t, isn't, isn’t, won't, won’t, shouldn't, shouldn’t, rather than, instead of",
+        ),
+        (Sense::Stating, "be, return, output, say, give"),
+        (Sense::Instance, "such as, e.g., something like"),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Period, "period, per, basis, interval"),
