@@ -238,6 +238,8 @@ fn a_value_in_a_string_of_code_is_never_the_answer() {
         "INSERT INTO t VALUES (1, '{A}');",
         "print('{A}')",
         "const s = `{A}`;",
+        "```js\nconst s = `\n{A}\n`;\n```",
+        "```toml\n[mock]\nbody = \"\"\"\n{A}\n\"\"\"\n```",
         "```bash\ncurl -d '{A}' $URL\n```",
         "```bash\ncat > a.json <<'EOF'\n{A}\nEOF\n```",
     ] {

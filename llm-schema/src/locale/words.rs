@@ -20,6 +20,8 @@ pub(crate) enum Sense {
     No,
     /// Holds an answer: "result".
     Container,
+    /// Does so even as a variable's name, where "body" holds any text: "result".
+    Outcome,
     /// Stands beside such a word and changes nothing: "final".
     Qualifier,
     /// Says that what came before was not the answer yet.

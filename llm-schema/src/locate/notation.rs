@@ -22,6 +22,8 @@ pub(super) struct Notation {
     terminator: Option<String>,
     /// What will close the open string.
     quote: Option<&'static str>,
+    /// That string is a template literal, which goes on over lines.
+    is_in_template: bool,
 }
 
 /// No key of another notation is looked for further back than this many characters.
@@ -95,7 +97,8 @@ impl Notation {
     fn end_line(&mut self, reply: &str, target: Type<'_>) {
         let line = reply[self.line_start..self.at].trim_end();
         self.line_start = self.at + 1;
-        self.quote.take_if(|quote| quote.len() == 1);
+        self.is_in_template = self.quote == Some("`") && (self.is_in_template || line.ends_with("= `"));
+        self.quote.take_if(|quote| quote.len() == 1 && !self.is_in_template);
         if self.terminator.is_some() {
             self.terminator.take_if(|word| word == line.trim_start() || line.starts_with("```"));
             return;
@@ -164,6 +167,6 @@ fn is_assigned(line: &str, follows_entry: bool, target: Type<'_>) -> bool {
     let start = before.char_indices().rev().take(LONGEST_LABEL).take_while(in_name).last();
     let Some(name) = start.map(|(at, _)| &before[at..]) else { return false };
     let is_first = !follows_entry && !before.contains(['(', '<', '=']);
-    let announces = || is_first && words::split(name).any(|word| words::means(word, Sense::Container));
+    let announces = || is_first && words::split(name).any(|word| words::means(word, Sense::Outcome));
     target.has_key(name) || line.ends_with('=') && !announces()
 }

@@ -19,6 +19,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
              tools, action",
         ),
+        (Sense::Outcome, "result, results, answer, response, reply, output, json, data, solution, arguments"),
         (
             Sense::Qualifier,
             "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use, follows",
