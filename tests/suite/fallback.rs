@@ -262,6 +262,28 @@ fn no_pattern_gives_what_lenient_reading_would_not() {
 }
 
 #[test]
+fn lenient_fallback_drops_an_unknown_key_of_broken_json_as_of_any() {
+    let gdp =
+        |reply| Figures::parse_with_fallback(reply, &Options::lenient()).ok().map(|parsed| parsed.value.gdp);
+    for reply in [
+        r#"{"gdp": 5, "population": 6, "growth": NaN}"#,
+        r#"{"city": "北京", "gdp": 5, "population": 6, "growth": 5+2}"#,
+        r#"{"city": , "gdp": 5, "population": 6}"#,
+        r#"{"gdp": 5, "population": 6, "city": "北"#,
+    ] {
+        assert_eq!(gdp(reply), Some(5.0), "{reply}");
+        assert!(figures(reply).is_err(), "{reply}");
+    }
+    for reply in [
+        r#"{"gdp": 5, "population": 6, "口径": "万亿元", "growth": NaN}"#,
+        r#"{"gdp": 5, "population": 6, "growth": @, "口径": "万亿元"}"#,
+        r#"{"gdp": 5, "population": 6, "unit": "#,
+    ] {
+        assert_eq!(gdp(reply), None, "{reply}");
+    }
+}
+
+#[test]
 fn a_labelled_pattern_reads_members_that_lack_their_comma() {
     #[derive(Debug, LlmSchema)]
     struct City {

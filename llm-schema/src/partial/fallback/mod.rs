@@ -3,6 +3,7 @@
 mod clause;
 mod search;
 
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use self::clause::Label;
@@ -19,6 +20,7 @@ use crate::error::log::Log;
 use crate::error::note::{Notes, Parsed};
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
+use crate::locale::words::{self, Sense};
 use crate::locate;
 use crate::locate::survey::{Survey, survey};
 use crate::options::{Finish, Leniency, Options};
@@ -78,15 +80,17 @@ impl Schema {
             survey: survey(reply, options, self),
             is_broken: has(Code::Syntax) || has(Code::Truncated),
             is_cut: has(Code::Truncated),
+            drops_unknown: options.leniency.drop_unknown,
             written: Vec::new(),
             log: Log::new(options.max_issues),
             notes: Notes::new(fields.len()),
         };
         let text = &mending.survey.text;
+        let clauses = text.replace('，', "\n").replace(", ", "\n");
         let is_in_doubt = mending.survey.is_reshaped
             || mending.survey.may_hide_more && !mending.is_cut
             // A clause of its own may give the unit: 租金是300元，以港币计。
- || prose_changes_unit(&text.replace('，', "\n").replace(", ", "\n"), Side::After, &|| self.graph(), &Budget::for_text(text));
+            || prose_changes_unit(&clauses, Side::After, &|| self.graph(), &Budget::for_text(text));
         let is_mended = !is_in_doubt && mending.mend(&fields);
         let Mending { written, log, mut notes, .. } = mending;
         if log.tally.faults > 0 {
@@ -117,6 +121,7 @@ struct Mending<'a> {
     /// The reply has an answer that is not JSON in this mode, so no value can be taken from it.
     is_broken: bool,
     is_cut: bool,
+    drops_unknown: bool,
     written: Vec<String>,
     log: Log,
     notes: Notes,
@@ -202,10 +207,22 @@ impl Mending<'_> {
         }
         let is_each_known =
             fields.iter().zip(&own).all(|(&(owner, field), own)| self.field(owner, field, own));
-        self.pass_on(&unknown);
-        // In broken text, an unknown key may be a field misspelt, or say what unit a value has.
         // A match inside an unknown key's object is that object's, as under `draft`.
-        is_each_known && unknown.iter().all(|(_, text)| !self.is_broken && !text.contains('{'))
+        let is_each_flat = unknown.iter().all(|(_, text)| !text.contains('{'));
+        let is_whole = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+        // In broken text, a key that was not reached, or whose value was not, may give a unit.
+        let is_each_seen = || {
+            let may_give_unit =
+                |key| words::any_means(key, Sense::Unit) || words::any_means(key, Sense::Factor);
+            self.survey.text.matches([':', '：']).count() <= fields.len() + unknown.len()
+                && unknown.iter().all(|(key, text)| is_whole(text) || !may_give_unit(key))
+        };
+        let may_pass = unknown.is_empty() || !self.is_broken || self.drops_unknown && is_each_seen();
+        for (key, text) in &unknown {
+            let text = if self.is_broken && !is_whole(text) { &quoted(text).to_string() } else { *text };
+            self.written.push(format!("{}: {text}", quoted(key)));
+        }
+        is_each_known && is_each_flat && may_pass
     }
 }
 
