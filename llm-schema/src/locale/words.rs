@@ -83,6 +83,8 @@ pub(crate) enum Sense {
     UnitCue,
     /// Comes after "in" and is no unit: "stock".
     Circumstance,
+    /// Opens a condition: "if".
+    Condition,
     /// Makes a number a bound: "at least".
     Bound,
     /// Takes back what was written: "actually".

@@ -132,6 +132,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Circumstance,
             "stock, total, store, stores, cash, advance, full, person, range, general, arrears",
         ),
+        (Sense::Condition, "if, unless, suppose, assuming"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,
