@@ -235,6 +235,7 @@ fn a_comment_that_gives_another_unit_is_refused() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
     }
     assert_eq!(deposit("/* 万元 */\n\"deposit\": 5"), Err("syntax".into()));
+    assert_eq!(deposit("\"weight\": 2 // 两个公吨"), Err("syntax".into()));
     assert_eq!(deposit("\"weight\": 5 # 吨"), Err("syntax".into()));
 }
 
@@ -394,6 +395,7 @@ fn a_text_or_a_boolean_under_another_key_is_not_lost() {
         r#""status": {"is_married": true}"#,
         r#""email": null, "email_address": "a@example.com""#,
         r#""married": null, "is_married": false"#,
+        r#""details": "city: Oslo, age: 31""#,
         r#""truncated": true"#,
     ] {
         assert!(!is_read(members), "{members}");
@@ -404,6 +406,7 @@ fn a_text_or_a_boolean_under_another_key_is_not_lost() {
         r#""age": null, "age_group": "adult""#,
         r#""meta": {"email_found": false}"#,
         r#""page": 3"#,
+        r#""details": "city: Oslo, age: unknown""#,
         r#""truncated": false"#,
     ] {
         assert!(is_read(members), "{members}");
@@ -555,6 +558,12 @@ fn a_unit_counts_however_it_is_given() {
         "单位10k",
         "unit: 10k RMB",
         "(000s)",
+        "$000s",
+        "RMB'000",
+        "minor units",
+        "local currency",
+        "placeholder, put the real one here",
+        "占位",
         "按泰铢支付",
         "converted to USD",
         "单位万元，未换算为元",

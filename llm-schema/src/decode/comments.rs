@@ -14,8 +14,8 @@ use crate::syntax::comments::Comment;
 use crate::syntax::lexer::Budget;
 use crate::syntax::markup::text_within;
 
-/// No currency's name has more bytes.
-const LONGEST_CURRENCY: usize = 16;
+/// No word that counts only at a comment's start has more bytes.
+const LONGEST_OPENING: usize = 16;
 
 /// `graph` is no type parameter, which would compile all of this again for each of a user's types.
 pub(super) fn objection<'g>(
@@ -25,6 +25,11 @@ pub(super) fn objection<'g>(
 ) -> Option<SyntaxError> {
     if changes_unit(comment, graph, budget) {
         return Some(SyntaxError::UnitInComment);
+    }
+    let opening =
+        text_within(comment.text, LONGEST_OPENING).split([',', '，', ':', '：']).next().unwrap_or_default();
+    if words::means(opening, Sense::Placeholder) {
+        return Some(SyntaxError::ValueInComment);
     }
     let text = comment.follows_number().then_some(comment.text)?;
     let figure = corrected_figure(text, graph).or_else(|| figure_after_apology(text))?;
@@ -47,11 +52,16 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let named = text
         .strip_prefix("in ")
         .filter(|word| word.chars().all(char::is_alphabetic) && !words::means(word, Sense::Circumstance));
+    // So do "minor units" and "local currency".
+    let is_kind_of_unit = |(kind, noun): (&str, &str)| {
+        matches!(noun, "units" | "currency") && kind.chars().all(char::is_alphabetic) && kind != "same"
+    };
+    let named = named.or(text.split_once(' ').is_some_and(is_kind_of_unit).then_some(text));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
     // A comment is about its value, so one that starts with a code means the currency.
     let opening = text.trim_start_matches(['(', '（']);
     let currency =
-        other_currencies(text_within(opening, LONGEST_CURRENCY)).next().filter(|name| name.span.start == 0);
+        other_currencies(text_within(opening, LONGEST_OPENING)).next().filter(|name| name.span.start == 0);
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
     // Most comments end here, before any field is looked up.
     let may_name_unit =

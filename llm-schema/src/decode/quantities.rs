@@ -225,14 +225,14 @@ impl<'g> Quantities<'g> {
     }
 }
 
-/// `x1000`, `10^4`, `in 000s`, or a letter that stands for a scale.
+/// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale.
 pub(super) fn multiplier(text: &str) -> Option<Mention> {
     let factor = text.strip_prefix(['x', 'X', '×', '*']).map(str::trim_start);
     let power = ["10^", "10**", "1e"].iter().find_map(|base| factor.unwrap_or(text).strip_prefix(base));
     let zeros = text
         .trim_matches(['(', ')'])
         .trim_start_matches("in ")
-        .trim_start_matches('\'')
+        .trim_start_matches(|c: char| c.is_ascii_uppercase() || "$¥￥€£ '’".contains(c))
         .trim_end_matches('s');
     let scale = match text {
         _ if power.is_some() => power?.parse::<u8>().ok()?.into(),

@@ -139,7 +139,10 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         let (before, after) =
             (remark[..mention.span.start].trim_end(), remark[mention.span.end..].trim_start());
         // 3个亿 is 3亿.
-        let before = before.strip_suffix('个').unwrap_or(before);
+        let before = before
+            .strip_suffix('个')
+            .filter(|_| mention.unit.is_none() || mention.scale > Some(0))
+            .unwrap_or(before);
         let digits = match trailing_number(before) {
             "" | "." | "," if mention.scale.is_none() => {
                 &after[..after.len() - after.trim_start_matches(in_number).len()]

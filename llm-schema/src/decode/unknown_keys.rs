@@ -176,6 +176,12 @@ impl<'a> Object<'a> {
             return false;
         }
         let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
+        // `"details": "age: 31"` holds the field as text.
+        let has_entry = |text: &str| {
+            let mut entries =
+                text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
+            entries.any(|(name, given)| absent.has(name) && !is_nothing(given.trim()))
+        };
         // A key with markup in it may have swallowed its value.
         let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
         // `page` is a word of its own, and no slip for `age`.
@@ -189,6 +195,7 @@ impl<'a> Object<'a> {
                 {
                     true
                 }
+                Some(scalar) if has_entry(scalar) => true,
                 Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
                 _ => absent.has(inner),
             })

@@ -115,6 +115,8 @@ pub(crate) enum Sense {
     OtherSystem,
     /// Labels what the model tells its user, apart from its reasoning: "response".
     Reply,
+    /// Says that a value only holds a place: "dummy".
+    Placeholder,
     /// Stands for a value in a template: "string".
     TypeName,
 }

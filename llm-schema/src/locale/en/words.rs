@@ -133,6 +133,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "stock, total, store, stores, cash, advance, full, person, range, general, arrears",
         ),
         (Sense::Condition, "if, unless, suppose, assuming"),
+        (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,
