@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::lead_in::{asserts_answer, concludes, is_labelled_as_aside, names_answer, presents, runs_on};
 use super::naming::{Holds, holds};
 use super::prose::{is_labelled_as_answer, starts_line};
-use super::tape::Tape;
+use super::tape::{Candidate, Tape};
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words;
@@ -42,6 +42,13 @@ pub(super) fn skip_bracketed_draft(reply: &str, schema: &dyn SchemaRef, tape: &m
     let candidates = tape.candidates();
     let Some(last) = candidates.last else { return };
     let value = |index: usize| candidates.earlier.get(index).unwrap_or(&last);
+    if let Some((group, end)) = between_symbols(reply, &last).filter(|_| candidates.earlier.is_empty())
+        && let Some(start) = group.draft_start(reply, &(last.start..last.end), last.start, Some(end), schema)
+    {
+        tape.skip(start..reply.len());
+        tape.problem.get_or_insert(Problem::NoJson);
+        return;
+    }
     let (mut open, mut from) = (Vec::new(), 0);
     for skipped in tape.skipped.iter().take_while(|skipped| skipped.end <= value(0).start) {
         follow(reply, from..skipped.start.max(from), 0, &mut open, |_, _| ());
@@ -79,6 +86,20 @@ pub(super) fn skip_bracketed_draft(reply: &str, schema: &dyn SchemaRef, tape: &m
     }
 }
 
+/// The group, and its end, if the value's line starts and ends with the same symbols: `%% … %%`, 💭 … 💭.
+fn between_symbols(reply: &str, value: &Candidate) -> Option<(Group, usize)> {
+    let start = reply[..value.start].rfind('\n').map_or(0, |at| at + 1);
+    let rest = reply[value.end..].lines().next()?.trim_end();
+    // Markdown has uses for these.
+    let is_symbol = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"*_`#$=-\"'".contains(c);
+    let line = &reply[start..value.start];
+    let symbols = &line[..line.len() - line.trim_start_matches(is_symbol).len()];
+    let (opener, delimiter) = (start..start + symbols.len(), Delimiter::Emphasis);
+    (symbols.len() > 1 && rest.ends_with(symbols)).then(|| {
+        (Group { delimiter, opener, values_before: 0, may_have_closed: false }, value.end + rest.len())
+    })
+}
+
 /// Keeps the groups that are open, outermost first, and tells of each that closes and where.
 fn follow(
     reply: &str,
@@ -90,12 +111,10 @@ fn follow(
     for (at, c) in reply[prose.clone()].char_indices().map(|(at, c)| (prose.start + at, c)) {
         let follows = |marks: &[char]| reply[..at].ends_with(marks);
         let (delimiter, start) = match c {
-            '(' | '（' | '[' | '［' | '【' | '〔' | '「' | '『' | '《' | '〈' | '〖' | '⟦' | '⟨' => {
-                (Delimiter::Bracket, Some(at))
-            }
-            ')' | '）' | ']' | '］' | '】' | '〕' | '」' | '』' | '》' | '〉' | '〗' | '⟧' | '⟩' => {
-                (Delimiter::Bracket, None)
-            }
+            '(' | '（' | '[' | '［' | '【' | '〔' | '「' | '『' | '《' | '〈' | '〖' | '⟦' | '⟨' | '⟪'
+            | '«' => (Delimiter::Bracket, Some(at)),
+            ')' | '）' | ']' | '］' | '】' | '〕' | '」' | '』' | '》' | '〉' | '〗' | '⟧' | '⟩' | '⟫'
+            | '»' => (Delimiter::Bracket, None),
             '{' | '｛' => (Delimiter::Brace, Some(at)),
             '}' | '｝' => (Delimiter::Brace, None),
             '*' if follows(&['/']) => (Delimiter::Comment, Some(at - 1)),
