@@ -41,8 +41,20 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"deposit": 7}"#,
         "{name=甲, deposit=1}",
         r#"{"lodger": {A}}"#,
+        r#"{"租客姓名": "甲", "押金": 1}"#,
+        "{\n  \"full_name\": \"甲\",\n  \"deposit_amount\": 1\n}",
+        r#"Tenant(name="甲", deposit=1)"#,
+        r#""name": "甲", "deposit": 1}"#,
     ] {
         assert_eq!(outcome(&format!("{earlier}\n{{B}}")), "ambiguous", "{earlier}");
+    }
+    for same in [
+        r#"{"租客姓名": "乙", "押金": 2}"#,
+        r#"{"押金": "<整数>"}"#,
+        r#"{"lease": "A-7"}"#,
+        "Tenant(name=str)",
+    ] {
+        assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");
     }
     assert_eq!(outcome("{'name': '乙', 'deposit': '2元',}\n{B}"), "乙");
 }

@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
 use super::lead_in::disowns;
+use super::lookalikes;
 use super::notation::is_yaml;
 use super::plain;
 use super::prose::is_labelled_as_format;
@@ -57,6 +58,9 @@ pub(super) fn choose(
     }
     if let Some((problem, at)) = objection_in_prose(decoder, &tape, &last) {
         return fail(decoder, problem, Some(at));
+    }
+    if let Some(at) = lookalikes::differing(text, &tape, &last, schema.graph(), &decoder.lexer.budget) {
+        return fail(decoder, Problem::Ambiguous, Some(at));
     }
     // A draft gives way to a later value, but not to an earlier one.
     let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);

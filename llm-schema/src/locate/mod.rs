@@ -12,6 +12,7 @@ pub(crate) mod left_calls;
 #[cfg(feature = "retry")]
 mod left_notation;
 mod likeness;
+mod lookalikes;
 mod naming;
 mod notation;
 pub(crate) mod outline;

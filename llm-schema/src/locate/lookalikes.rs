@@ -1,0 +1,72 @@
+//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, or under
+//! the fields' descriptions or longer names.
+
+use super::likeness::mentions_key;
+use super::tape::{Candidate, Tape};
+use crate::locale::words;
+use crate::schema::graph::{Graph, Type};
+use crate::syntax::lexer::Budget;
+use crate::syntax::lookahead::key_ahead;
+use crate::syntax::markup::text_within;
+
+/// No more of one is looked at, and no more than so many lines, which keeps the time linear.
+const LONGEST: usize = 512;
+const MOST_LINES: usize = 64;
+
+/// Where one starts in the prose before the answer, if it has a value that the answer lacks.
+pub(super) fn differing(
+    reply: &str,
+    tape: &Tape,
+    answer: &Candidate,
+    graph: &Graph,
+    budget: &Budget,
+) -> Option<usize> {
+    let passed = tape
+        .skipped
+        .iter()
+        .map(|skipped| skipped.end)
+        .chain(tape.candidates().earlier.last().map(|own| own.end));
+    let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
+    let mut start = answer.start;
+    reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
+        start -= line.len();
+        let text = lookalike(text_within(&reply[start..answer.start], LONGEST), graph, budget)?;
+        values(text).any(|value| !reply[answer.start..answer.end].contains(value)).then_some(start)
+    })
+}
+
+/// The one that the text starts with.
+fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t str> {
+    let (root, line) = (graph.root(), text.lines().next()?.trim_end());
+    if let Some(members) = text.strip_prefix('{') {
+        let members = members.split_once('}')?.0;
+        let mut keys = members.split(',').filter_map(|member| key_ahead(member.trim_start())).peekable();
+        return (keys.peek().is_some() && keys.all(|key| names_field(key.name, root, budget)))
+            .then_some(members);
+    }
+    let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
+    match arguments.and_then(|arguments| arguments.split_once('=')) {
+        Some((first, _)) => root.has_key(first.trim()).then_some(line),
+        None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
+    }
+}
+
+fn names_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
+    let is_described = || {
+        let fields = root.core().keyed_fields();
+        budget.spend(fields.len());
+        fields.iter().any(|(_, field)| *field.description == *key)
+    };
+    words::split(key).any(|word| root.has_key(word)) || is_described()
+}
+
+/// The figures and the quoted texts after its colons or equals signs, less a template's placeholders.
+fn values(members: &str) -> impl Iterator<Item = &str> {
+    let values = members.split([':', '=']).skip(1).map(str::trim_start).filter_map(|rest| {
+        let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
+        rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
+    });
+    values.filter(|value| {
+        words::has_words(value) && !value.starts_with('<') && !words::means(value, words::Sense::TypeName)
+    })
+}
