@@ -50,7 +50,8 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
     }
     for same in [
         r#"{"租客姓名": "乙", "押金": 2}"#,
-        r#"{"押金": "<整数>"}"#,
+        r#"{"租客姓名": "<字符串>", "押金": "<整数>"}"#,
+        r#"{"tool_name": "read"}"#,
         r#"{"lease": "A-7"}"#,
         "Tenant(name=str)",
     ] {

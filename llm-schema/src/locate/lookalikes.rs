@@ -40,8 +40,9 @@ fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t st
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {
         let members = members.split_once('}')?.0;
-        let mut keys = members.split(',').filter_map(|member| key_ahead(member.trim_start())).peekable();
-        return (keys.peek().is_some() && keys.all(|key| names_field(key.name, root, budget)))
+        let keys: Vec<_> = members.split(',').filter_map(|member| key_ahead(member.trim_start())).collect();
+        // One key, such as `tool_name`, may have a field's word by chance.
+        return (keys.len() > 1 && keys.iter().all(|key| names_field(key.name, root, budget)))
             .then_some(members);
     }
     let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
