@@ -131,6 +131,9 @@ pub(super) struct Words {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Senses(u64);
 
+// The last sense has to fit.
+const _: () = assert!((Sense::TypeName as u32) < u64::BITS);
+
 impl Senses {
     pub fn has(self, sense: Sense) -> bool {
         self.0 & 1 << sense as u32 != 0

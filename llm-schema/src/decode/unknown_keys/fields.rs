@@ -1,0 +1,108 @@
+//! Whether an unknown member holds a field's value, or amends one.
+
+use super::{Expected, Object};
+use crate::decode::absent::Absent;
+use crate::decode::corrections::corrected_figure;
+use crate::decode::scalars::is_nothing;
+use crate::locale::words::{self, Sense};
+use crate::schema::names::folded;
+use crate::syntax::lexer::Budget;
+
+impl Object<'_> {
+    pub(super) fn may_hold_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        // `{"name": "tool", "arguments": {"name": "甲"}}` has its answer inside.
+        let holds_answer = || {
+            value.contains('{')
+                && words::means(key, Sense::Container)
+                && self.any_member(key, value, &mut |inner, _| self.knows(inner))
+        };
+        // Beside a call's arguments, `name` is the tool's, whatever the type's fields.
+        let is_call = || {
+            let Expected { known, absent, .. } = self.expected;
+            matches!(key, "arguments" | "parameters" | "args" | "input")
+                && value.trim_start_matches('"').starts_with('{')
+                && known.len() <= absent.len() + 3
+                && known.iter().any(|own| **own == *"name" && !absent.contains(own))
+                && known.iter().filter(|own| !matches!(&***own, "name" | "id" | "type")).count()
+                    == absent.iter().filter(|own| !matches!(&***own, "id" | "type")).count()
+        };
+        if self.knows(key) || holds_answer() || is_call() {
+            return true;
+        }
+        // `"price": null, "price_cny": 8` has its value under the other key.
+        let is_figure =
+            |scalar: &str| scalar.starts_with(|c: char| c.is_ascii_digit()) && !scalar.contains(['-', ' ']);
+        // `"email_note": "none given"` only tells of a field, and so does any text beside a number.
+        let may_be_value = |key: &str, scalar: &str| {
+            let takes_text = |word: &str| self.graph.never_has_number(&word.to_lowercase());
+            is_figure(scalar)
+                || !is_nothing(scalar)
+                    && !words::any_means(key, Sense::Annotation)
+                    && (!words::split(key).take(8).any(|word| self.graph.knows_key(word))
+                        || words::split(key).take(8).any(takes_text))
+        };
+        let is_for_null = || {
+            let mut named = words::split(key).take(8).filter(|word| self.knows(word));
+            named.any(|word| self.written(budget).nulls.contains(&folded(word)))
+        };
+        if !matches!(value, "null" | "[]" | "{}")
+            && may_be_value(key, value.trim_matches('"'))
+            && is_for_null()
+        {
+            return true;
+        } else if self.expected.absent.is_empty() {
+            return false;
+        }
+        let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
+        // `"details": "age: 31"` holds the field as text.
+        let has_entry = |text: &str| {
+            let mut entries =
+                text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
+            entries.any(|(name, given)| absent.has(name) && !is_nothing(given.trim()))
+        };
+        // A key with markup in it may have swallowed its value.
+        let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
+        // `page` is a word of its own, and no slip for `age`.
+        absent.has_misspelt(key) && !words::means(key, Sense::Amount)
+            || !is_empty && absent.is_like(key)
+            || self.any_member(key, value, &mut |inner, scalar| match scalar {
+                Some("null") => false,
+                // A list of pairs, such as `{"key": "price", "value": 8}`.
+                Some(scalar)
+                    if matches!(inner, "key" | "name") && value.starts_with('[') && absent.has(scalar) =>
+                {
+                    true
+                }
+                Some(scalar) if has_entry(scalar) => true,
+                Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
+                _ => absent.has(inner),
+            })
+    }
+
+    /// Whether the member corrects a field, as `corrected_price` does, or goes on with a list, as
+    /// `more_tags` does, or says that the answer is short.
+    pub(super) fn amends_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let text = value.trim_matches(['"', '\'']);
+        let is_new = |figure: &str| !self.written(budget).numbers.contains_key(figure);
+        let is_field_with = |is_mark: &dyn Fn(&str) -> bool| {
+            let rest: Vec<_> = words::split(key).take(8).filter(|word| !is_mark(word)).collect();
+            rest.len() < words::split(key).take(8).count() && self.knows(&rest.concat())
+        };
+        let corrects = |word: &str| words::means(word, Sense::Correction);
+        let goes_on = |word: &str| {
+            words::senses(word).has_any(&[Sense::More, Sense::Continuation])
+                || word.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        match value {
+            "null" | "[]" | "false" => false,
+            "true" => words::any_means(key, Sense::Shortened),
+            _ if value.starts_with('[') => is_field_with(&corrects) || is_field_with(&goes_on),
+            _ if is_field_with(&corrects) => is_new(text),
+            _ => {
+                let remark = if corrects(key) { &format!("{key}: {text}") } else { text };
+                corrected_figure(remark, &|| self.graph)
+                    .is_some_and(|figure| text != figure && is_new(figure))
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Whether an unknown member gives a number another unit or a scale.
+
+use super::Object;
+use crate::decode::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
+use crate::decode::powers::{is_large, leading_power, power_of_ten};
+use crate::decode::quantities::Quantities;
+use crate::decode::remarks::{Claim, claims, stated_unit};
+use crate::decode::scalars::is_nothing;
+use crate::locale::units::mentions;
+use crate::locale::words::{self, Sense};
+use crate::schema::graph::Graph;
+use crate::schema::names::folded;
+use crate::schema::shape::Shape;
+use crate::syntax::lexer::Budget;
+
+impl<'a> Object<'a> {
+    pub(super) fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let is_for_units = self.names_unit(key);
+        if !is_for_units && self.is_unit_of_unknown(key) {
+            return false;
+        }
+        let is_nested = value.starts_with(['{', '[']);
+        self.any_member(key, value, &mut |key, scalar| {
+            let Some(scalar) = scalar.filter(|scalar| !is_nothing(scalar)) else { return false };
+            let mut named = words::split(key).take(8).chain([key]).filter(|word| self.knows(word)).peekable();
+            let own = named
+                .peek()
+                .is_some()
+                .then(|| Quantities::of(named.flat_map(|word| self.graph.fields_named(word))));
+            let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
+            if is_for_units || self.names_unit(key) {
+                return quantities().differ_from(scalar);
+            } else if words::means(scalar, Sense::OtherSystem) {
+                return quantities().are_in_other_system(scalar);
+            } else if words::any_means(key, Sense::Period) && quantities().are_for_other_period(scalar) {
+                return true;
+            } else if names_factor(key, &|word| self.knows(word))
+                && let Some(factor) = power_of_ten(scalar)
+            {
+                // A small "coefficient" inside another member is that member's.
+                let is_for_answer = !is_nested || own.is_some() || words::any_means(key, Sense::Scaling);
+                let is_scale = is_large(&factor) || is_for_answer && quantities().has_unit();
+                return is_scale && quantities().conflict_with(&factor, false);
+            }
+            if is_large_factor_member(key, scalar) {
+                return quantities().has_unit();
+            }
+            let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
+            if let Some(unit) = stated_unit(scalar) {
+                return quantities().differ_from(unit);
+            } else if let Some(factor) = Factor::of(scalar)
+                && factor.scales_answer(&|| self.graph, budget)
+            {
+                return quantities().conflict_with(&factor.scale, false);
+            } else if scalar.len() == 1 && says_unit() {
+                let units = [scalar.to_owned(), format!("°{scalar}")];
+                return units
+                    .iter()
+                    .flat_map(|unit| claims(unit))
+                    .any(|claim| claim.conflicts_with(quantities()));
+            }
+            // `"in_thousands": true` says it in its key, and so does `"rent_usd": 3` beside `"rent": 3`.
+            let repeats_field = own.is_some() && self.written(budget).numbers.contains_key(scalar);
+            let remark = if scalar == "true" || repeats_field { &key.replace('_', " ") } else { scalar };
+            // One letter is a size or a grade more often, and 万 alone a surname.
+            let is_letter = remark.chars().count() == 1
+                && remark.starts_with(char::is_alphabetic)
+                && (remark.is_ascii() || !quantities().has_unit());
+            // In a list, `CAD` is a skill more often.
+            let is_abbreviation =
+                value.starts_with('[') && remark.bytes().all(|byte| byte.is_ascii_uppercase());
+            let with_letter = Claim::of_multiplier(remark)
+                .filter(|claim| claim.number.is_some() && quantities().has_unit());
+            !is_letter
+                && !is_abbreviation
+                && claims(remark).into_iter().chain(with_letter).any(|claim| match claim.number {
+                    None => claim.conflicts_with(quantities()),
+                    Some(number) => self.written(budget).numbers.get(number).is_some_and(|key| {
+                        claim.conflicts_with(&Quantities::of(self.graph.fields_named(key)))
+                    }),
+                })
+        })
+    }
+
+    /// Whether the member may be a factor or an exponent for a number with a unit. A power of ten under
+    /// that number's name is one, unless the rest of the key says what it is an amount of.
+    pub(super) fn may_scale(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let is_number_field = |word: &str| self.knows(word) && !self.graph.never_has_number(word);
+        let is_amount = |word: &str| {
+            let is_unit = mentions(word).any(|unit| unit.span.len() == word.len() && word.len() > 1);
+            words::names_amount(word) || is_unit || self.graph.knows_key(word)
+        };
+        self.any_member(key, value, &mut |key, scalar| {
+            let Some(scalar) =
+                scalar.filter(|scalar| scalar.parse::<f64>().is_ok_and(|number| number != 0.0))
+            else {
+                return false;
+            };
+            if names_exponent(key, &|word| self.knows(word)) {
+                return self.quantities(budget).has_unit();
+            }
+            let Some(power) = leading_power(scalar).filter(is_large) else { return false };
+            // The noun of `price_per_ton` comes first.
+            let noun = words::split(key).take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
+            let is_unexplained = words::split(key).any(is_number_field) && !noun.is_some_and(is_amount);
+            let is_multiple = words::split(key).all(|word| words::means(word, Sense::Multiple));
+            let quantities = self.quantities(budget);
+            (is_unexplained || is_multiple || words::any_means(key, Sense::Scaling))
+                && quantities.has_unit()
+                && quantities.conflict_with(&power, false)
+                && !self.written(budget).numbers.contains_key(scalar)
+        })
+    }
+
+    /// Whether a key is one such as `salary_unit`, beside a `salary` that is unknown too.
+    fn is_unit_of_unknown(&self, key: &str) -> bool {
+        let owner: String = words::split(key).filter(|word| !words::means(word, Sense::Unit)).collect();
+        let all = || self.unknown.iter().map(|member| folded(&member.key.text)).collect();
+        folded(&owner) != folded(key) && self.unknown_keys.get_or_init(all).contains(&folded(&owner))
+    }
+
+    /// Whether a key is one such as `unit`, `currency_code` or `deposit_unit`.
+    fn names_unit(&self, key: &str) -> bool {
+        let is_understood =
+            |word| words::senses(word).has_any(&[Sense::Unit, Sense::UnitQualifier]) || self.knows(word);
+        // `unit_price` is a price.
+        let is_price = key.to_lowercase().ends_with("price");
+        let is_in = key.strip_suffix("_in").is_some_and(|field| self.knows(field));
+        is_in || words::any_means(key, Sense::Unit) && words::split(key).all(is_understood) && !is_price
+    }
+
+    /// The units of the object's own numbers; or of all, if it has objects inside.
+    fn quantities(&self, budget: &Budget) -> &Quantities<'a> {
+        self.quantities.get_or_init(|| {
+            let graph: &'a Graph = self.graph;
+            let fields = || self.expected.known.iter().flat_map(|key| graph.fields_named(key));
+            let is_nested = fields().any(|(ty, _)| match ty.core().shape() {
+                Shape::List(_) | Shape::Map => ty.core().child(0).has_keys(),
+                _ => ty.has_keys(),
+            });
+            if is_nested { Quantities::all(graph, budget) } else { Quantities::of(fields()) }
+        })
+    }
+}
