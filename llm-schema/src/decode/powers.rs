@@ -4,6 +4,7 @@ use super::quantities::multiplier;
 use crate::locale::units::Mention;
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::{AFTER_ZERO_IN_WORDS, POINT_MOVES};
+use crate::syntax::markup::text_within;
 
 /// A figure with more characters is not tried as a power of ten.
 const LONGEST_FIGURE: usize = 16;
@@ -76,9 +77,11 @@ pub(super) fn speaks_of_zeros(remark: &str) -> bool {
             '移' => before.ends_with(POINT_MOVES) && after.chars().take(3).any(|c| c == '位'),
             '次' => after.starts_with(['方', '幂']) && before.trim_end_matches(is_numeral).ends_with("10的"),
             _ => {
+                let starts_word = !before.ends_with(char::is_alphabetic);
                 let word =
-                    words::split(&remark[at..]).next().filter(|_| !before.ends_with(char::is_alphabetic));
-                word.is_some_and(|word| words::means(word, Sense::Zeros))
+                    || words::split(text_within(&remark[at..], LONGEST_FIGURE)).next().unwrap_or_default();
+                starts_word
+                    && words::means(word(), Sense::Zeros)
                     && !["leading ", "trailing "].iter().any(|place| before.ends_with(place))
             }
         }

@@ -51,7 +51,7 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 34] = [
+    let recipes: [Recipe<'_>; 35] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
@@ -62,6 +62,7 @@ pub fn run() {
             "factors in a comment",
             [r#"{"title": "a", "text": "b", "tags": [], "count": 5 // "#, "max 1000 ", "\n}"],
         ),
+        ("one word in a comment", [r#"{"title": "a", "text": "b", "tags": [], "count": 5 // "#, "z", "\n}"]),
         ("closing braces", [NOTE, "\"}", ""]),
         ("unclosed tags", ["", "<json>", NOTE]),
         ("tags before words", ["", "<a>“b ", NOTE]),
