@@ -597,6 +597,11 @@ fn a_plan_to_convert_or_an_offer_of_another_unit_changes_nothing() {
         "{A}\n单位是万元，需要换算。",
         "以下单位是万元，使用时需要换算：\n{A}",
         "Amounts are in USD, without converting:\n{A}",
+        "按题目要求提取如下（单位：万元）：\n{A}",
+        "Let me convert the listing to JSON, with prices in euros:\n{A}",
+        "单位为美元，如需要换算成元可告诉我。\n{A}",
+        "{A}\nLet me know if you need more. Note that the rent is in euros.",
+        "{A}\n如需换算请告诉我，目前单位为万元。",
         "{A}\nAmounts are in USD. Let me know if that is wrong.",
     ] {
         assert_eq!(rent(reply), None, "{reply}");

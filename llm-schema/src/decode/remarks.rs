@@ -2,9 +2,10 @@
 //! a comment, an unknown key, or prose next to the answer.
 
 use super::factors::Factor;
+use super::powers::figure_starts;
 use super::quantities::{Quantities, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
-use crate::locale::units::{Mention, Unit, mentions_in_prose};
+use crate::locale::units::{Mention, Unit, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -197,14 +198,12 @@ pub(crate) fn prose_changes_unit<'g>(
             .strip_prefix("//")
             .or(line.split_once(" //").map(|(_, text)| text))
             .map(str::trim);
-        let found = claims(comment.unwrap_or(line));
+        let found = claims(comment.unwrap_or_else(|| about_answer(line, side)));
         // With a figure in it, the line may only tell where a value came from.
         let is_cued =
             || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
-        let is_label = || matches!(&found[..], [only] if only.labels(line));
-        let is_about_answer =
-            || (is_cued() || is_label() || speaks_of_units(line)) && !is_plan_or_offer(line, side);
-        if !found.is_empty() && (comment.is_some() || is_about_answer()) {
+        let is_label = || matches!(&found[..], [only] if only.labels(about_answer(line, side)));
+        if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
             let general = found.into_iter().filter(|claim| claim.number.is_none());
             said.extend(general.map(|claim| Claim { is_one_of_several: true, ..claim }));
         }
@@ -222,14 +221,26 @@ pub(crate) fn prose_changes_unit<'g>(
     }
 }
 
-/// Whether a line names a unit only to say that the answer will be converted from it, or could be given in it.
-fn is_plan_or_offer(line: &str, side: Side) -> bool {
-    let line = line.to_lowercase();
-    let says = |sense| words::all(sense).any(|phrase| line.contains(phrase));
-    match side {
-        Side::Before => says(Sense::Plan) && !says(Sense::Needless) && !says(Sense::Undone),
-        Side::After => words::all(Sense::Offer).any(|phrase| line.trim_start().starts_with(phrase)),
-    }
+/// The line without the part that tells what the answer will be converted from, or offers another unit.
+fn about_answer(line: &str, side: Side) -> &str {
+    let lower = line.to_ascii_lowercase();
+    let rest = match side {
+        Side::Before => {
+            let is_doubted = words::all(Sense::Undone).any(|phrase| lower.contains(phrase));
+            let end = words::all(Sense::Plan).find_map(|phrase| Some(lower.find(phrase)? + phrase.len()));
+            // A plan says what to convert to, or by how much.
+            let has_aim =
+                |rest: &&str| mentions(rest).next().is_some() || figure_starts(rest).next().is_some();
+            end.filter(|_| !is_doubted).map(|end| &line[end..]).filter(has_aim)
+        }
+        Side::After => {
+            words::all(Sense::Offer).any(|phrase| lower.trim_start().starts_with(phrase)).then(|| {
+                line.split_once(['.', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
+                    .map_or("", |(_, rest)| rest)
+            })
+        }
+    };
+    rest.unwrap_or(line)
 }
 
 fn without_item_number(line: &str) -> &str {

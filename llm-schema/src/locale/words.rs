@@ -95,7 +95,7 @@ pub(crate) enum Sense {
     Conversion,
     /// Before an answer, says that its figures will be: "need to convert".
     Plan,
-    /// Says that they were not, or leaves that to the reader: "not converted".
+    /// Makes such a plan doubtful, or leaves it to the reader: "if".
     Undone,
     /// Opens an offer of another answer: "let me know".
     Offer,

@@ -54,9 +54,9 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Plan,
             "i need to convert, we need to convert, i will convert, i'll convert, i must convert, let me convert, \
-             let's convert, converting, i convert, we convert",
+             let's convert",
         ),
-        (Sense::Undone, "not convert, n't convert, without convert, unconverted, you"),
+        (Sense::Undone, "not, n't, if, whether, later, you, below, ?"),
         (Sense::Offer, "let me know, if you want, if you need, if you prefer, would you like, i can also"),
         (Sense::Negation, "not, no, never, be, unless, if"),
         (
