@@ -39,6 +39,9 @@ fn a_key_that_gives_another_unit_is_refused() {
         ("conversion_factor", "0.001"),
         ("单位换算系数", r#""10,000""#),
         ("缩放因子", "100"),
+        ("meta", r#"{"divide_by": 100}"#),
+        ("sums", r#"[{"amount": 5, "code": "EUR"}]"#),
+        ("currencies", r#"["EUR"]"#),
         ("meta", r#"{"conversion_factor": 0.01}"#),
         ("系数", r#""1万""#),
         ("放大倍数", r#""10⁴""#),
@@ -105,6 +108,7 @@ fn only_a_large_factor_scales_a_number_with_no_unit() {
     }
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3, "coefficient": 0.01}"#).mean, 3.0);
     assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3, "factor": 1000}"#), "unknown_field factor");
+    assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3 /* 省略四个零 */}"#), "syntax");
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3 /* 数组里有3个0 */}"#).mean, 3.0);
     assert_eq!(lenient::<Estimate>(r#"{"mean": 3 /* coefficient: 0.01 */}"#).mean, 3.0);
     assert_eq!(lenient_errors::<Estimate>(r#"{"mean": 3 /* factor: 1,000 */}"#), "syntax");
@@ -267,7 +271,6 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         r#", "risk_factor": 10"#,
         r#", "risk_factor": 100"#,
         r#", "coefficient": 0.1"#,
-        r#", "stats": {"coefficient": 0.01}"#,
         r#", "难度系数": 0.1"#,
         r#", "难度系数": 0.01"#,
         r#", "conversion": 0.1"#,

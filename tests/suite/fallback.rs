@@ -298,6 +298,8 @@ fn lenient_fallback_drops_an_unknown_key_of_broken_json_as_of_any() {
         r#"{"gdp": 5, "population": 6, "口径": "万亿元", "growth": NaN}"#,
         r#"{"gdp": 5, "population": 6, "growth": @, "口径": "万亿元"}"#,
         r#"{"gdp": 5, "population": 6, "unit": "#,
+        r#"{"gdp": 5, "population": 6, "city": "北京", "unit""#,
+        r#"{"gdp": 5, "population": 6, "note": "万亿元"；}"#,
     ] {
         assert_eq!(gdp(reply), None, "{reply}");
     }

@@ -87,11 +87,16 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     };
     claims.iter().any(|claim| claim.changes(value, &quantities))
         || factors.any(may_scale)
-        || lacks_zeros && quantities.has_unit()
+        || lacks_zeros && (quantities.has_unit() || !counts_things(text))
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
         || is_about_number && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text))
+}
+
+/// Whether the zeros that it speaks of may be what the number counts: 有3个0, "number of zeros".
+fn counts_things(text: &str) -> bool {
+    text.contains('有') || text.contains("number of") || words::means(text, Sense::Zeros)
 }
 
 /// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".

@@ -19,7 +19,7 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) {
             return false;
         }
-        let is_nested = value.starts_with(['{', '[']);
+        let is_flat_list = value.starts_with('[') && !value.contains('{');
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) = scalar.filter(|scalar| !is_nothing(scalar)) else { return false };
             let mut named = words::split(key).take(8).chain([key]).filter(|word| self.knows(word)).peekable();
@@ -37,9 +37,7 @@ impl<'a> Object<'a> {
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
-                // A small "coefficient" inside another member is that member's.
-                let is_for_answer = !is_nested || own.is_some() || words::any_means(key, Sense::Scaling);
-                let is_scale = is_large(&factor) || is_for_answer && quantities().has_unit();
+                let is_scale = quantities().has_unit() || is_large(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
             if is_large_factor_member(key, scalar) {
@@ -67,8 +65,7 @@ impl<'a> Object<'a> {
                 && remark.starts_with(char::is_alphabetic)
                 && (remark.is_ascii() || !quantities().has_unit());
             // In a list, `CAD` is a skill more often.
-            let is_abbreviation =
-                value.starts_with('[') && remark.bytes().all(|byte| byte.is_ascii_uppercase());
+            let is_abbreviation = is_flat_list && remark.bytes().all(|byte| byte.is_ascii_uppercase());
             let with_letter = Claim::of_multiplier(remark)
                 .filter(|claim| claim.number.is_some() && quantities().has_unit());
             !is_letter

@@ -97,7 +97,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Unit,
-            "unit, units, uom, currency, ccy, denomination, scale, magnitude, multiplier, exponent, measure",
+            "unit, units, uom, currency, currencies, ccy, denomination, scale, magnitude, multiplier, exponent, measure",
         ),
         (
             Sense::UnitQualifier,

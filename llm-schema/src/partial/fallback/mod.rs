@@ -12,7 +12,7 @@ use crate::context::{self, Context};
 use crate::decode::codec::Codec;
 use crate::decode::decoder::Decoder;
 use crate::decode::keys::KeyResolver;
-use crate::decode::remarks::{Side, prose_changes_unit};
+use crate::decode::remarks::{Side, prose_changes_unit, speaks_of_units};
 use crate::error::Error;
 use crate::error::change::Change;
 use crate::error::issue::{Code, Layer};
@@ -20,6 +20,7 @@ use crate::error::log::Log;
 use crate::error::note::{Notes, Parsed};
 use crate::error::path::Segment;
 use crate::error::problem::Problem;
+use crate::locale::units::mentions_in_prose;
 use crate::locale::words::{self, Sense};
 use crate::locate;
 use crate::locate::survey::{Survey, survey};
@@ -212,10 +213,11 @@ impl Mending<'_> {
         let is_whole = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
         // In broken text, a key that was not reached, or whose value was not, may give a unit.
         let is_each_seen = || {
-            let may_give_unit =
-                |key| words::any_means(key, Sense::Unit) || words::any_means(key, Sense::Factor);
-            self.survey.text.matches([':', '：']).count() <= fields.len() + unknown.len()
-                && unknown.iter().all(|(key, text)| is_whole(text) || !may_give_unit(key))
+            let text = &self.survey.text;
+            let may_give_unit = speaks_of_units(text)
+                || words::any_means(text, Sense::Factor)
+                || mentions_in_prose(text).next().is_some();
+            !may_give_unit && text.matches([':', '：']).count() <= fields.len() + unknown.len()
         };
         let may_pass = unknown.is_empty() || !self.is_broken || self.drops_unknown && is_each_seen();
         for (key, text) in &unknown {
