@@ -86,6 +86,8 @@ fn a_power_of_ten_under_a_key_scales_the_number_that_the_key_is_about() {
         "dpi",
         "sold",
         "deposit_limit",
+        "deposit_from",
+        "deposit_2022",
     ] {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 10000"#)), Ok(Some(5)), "{key}");
     }
@@ -190,6 +192,10 @@ fn a_power_of_ten_in_a_comment_scales_its_number_unless_it_is_accounted_for() {
         "no leading zeros",
         "trailing zeros removed",
         "in store",
+        "rounded to the nearest 1000",
+        "pack of 1000",
+        "另有餐补1000",
+        "metric units",
         "保留小数点后两位",
     ] {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Ok(Some(5)), "{comment}");
@@ -409,6 +415,10 @@ fn a_text_or_a_boolean_under_another_key_is_not_lost() {
         r#""age": null, "age_group": "adult""#,
         r#""meta": {"email_found": false}"#,
         r#""page": 3"#,
+        r#""email": null, "has_email": false, "email_status": "missing""#,
+        r#""warnings": ["email: not found in text"]"#,
+        r#""input_truncated": true"#,
+        r#""age": null /* placeholder, not given */"#,
         r#""details": "city: Oslo, age: unknown""#,
         r#""truncated": false"#,
     ] {
@@ -446,7 +456,8 @@ fn a_currency_counts_by_its_code_or_its_ending() {
         assert_eq!(deposit(&format!(r#""deposit": 5, "note": "{text}""#)), Err("unknown_field note".into()));
     }
     assert_eq!(strict_errors::<Lease>("{\"name\": \"甲\", \"deposit\": 5}\n注：押金以泰币计。"), "ambiguous");
-    for word in ["VAT", "ALL", "本币", "人民币", "以人民币计", "约合3 PLN"] {
+    for word in ["未注明币种", "AMD list price", "VAT", "ALL", "本币", "人民币", "以人民币计", "约合3 PLN"]
+    {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
     }
     for member in [r#""brand": "AMD""#, r#""category": "纪念币""#, r#""skills": ["CAD", "Revit"]"#] {
@@ -477,7 +488,7 @@ fn a_percentage_that_is_said_to_be_another_fraction_is_refused() {
         Schema::object("Rate").field(Field::new("rate", f64::llm_schema()).unit("%")).build().unwrap();
     let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rate\": 0.3 // {comment}\n}}")).is_ok();
     assert!(!takes("as a decimal") && !takes("千分之零点三") && !takes("小数形式"));
-    assert!(takes("one decimal") && takes("保留一位小数"));
+    assert!(takes("千分之三") && takes("one decimal") && takes("保留一位小数"));
 }
 
 #[test]
@@ -620,6 +631,8 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
         r#""unit": "元/月""#,
         r#""rent_usd": 0.4"#,
         r#""screen": "4K""#,
+        r#""bonus_period": "年""#,
+        r#""position": {"x": 1000, "y": 20}"#,
     ] {
         assert_eq!(rent(&format!(r#"{{"rent": 3, {member}}}"#)), Some(3.0), "{member}");
     }

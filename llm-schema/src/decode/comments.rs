@@ -28,7 +28,8 @@ pub(super) fn objection<'g>(
     }
     let opening =
         text_within(comment.text, LONGEST_OPENING).split([',', '，', ':', '：']).next().unwrap_or_default();
-    if words::means(opening, Sense::Placeholder) {
+    if words::means(opening, Sense::Placeholder) && comment.member().is_none_or(|(_, value)| value != "null")
+    {
         return Some(SyntaxError::ValueInComment);
     }
     let text = comment.follows_number().then_some(comment.text)?;
@@ -54,14 +55,18 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         .filter(|word| word.chars().all(char::is_alphabetic) && !words::means(word, Sense::Circumstance));
     // So do "minor units" and "local currency".
     let is_kind_of_unit = |(kind, noun): (&str, &str)| {
-        matches!(noun, "units" | "currency") && kind.chars().all(char::is_alphabetic) && kind != "same"
+        matches!(noun, "units" | "currency")
+            && kind.chars().all(char::is_alphabetic)
+            && !words::means(kind, Sense::Standard)
     };
     let named = named.or(text.split_once(' ').is_some_and(is_kind_of_unit).then_some(text));
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
-    // A comment is about its value, so one that starts with a code means the currency.
+    // A comment is about its value, so a code that stands apart at its start means the currency.
     let opening = text.trim_start_matches(['(', '（']);
-    let currency =
-        other_currencies(text_within(opening, LONGEST_OPENING)).next().filter(|name| name.span.start == 0);
+    let currency = other_currencies(text_within(opening, LONGEST_OPENING)).next().filter(|name| {
+        name.span.start == 0
+            && !opening[name.span.end..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic())
+    });
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
     // Most comments end here, before any field is looked up.
     let may_name_unit =
@@ -91,7 +96,8 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
-        || is_about_number && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text))
+        || is_about_number
+            && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text, value))
 }
 
 /// Whether the zeros that it speaks of may be what the number counts: 有3个0, "number of zeros".

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::units::quantity;
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::{Dimension, Mention, Unit, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, is_han};
@@ -152,8 +153,12 @@ impl<'g> Quantities<'g> {
     }
 
     /// Whether a remark says that a percentage is written as another kind of fraction.
-    pub fn are_other_fraction(&self, remark: &str) -> bool {
-        self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
+    pub fn are_other_fraction(&self, remark: &str, value: &str) -> bool {
+        // 千分之五 explains 0.5, and changes 5.
+        let figure = remark.split_once("分之").and_then(|(_, figure)| quantity(figure, None));
+        let is_converted = figure.is_some_and(|(figure, _)| figure.parse::<f64>().ok() != value.parse().ok());
+        !is_converted
+            && self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
             && words::all(Sense::Fraction).any(|phrase| remark.starts_with(phrase))
     }
 

@@ -20,7 +20,9 @@ const LONGEST_PLACE: usize = 4;
 pub(crate) fn other_currencies(text: &str) -> impl Iterator<Item = Mention> {
     let span = |(at, c): (usize, char)| match c {
         'A'..='Z' => code_at(text, at),
-        '币' | '幣' => name_ending(&text[..at + c.len_utf8()]),
+        '币' | '幣' if !text[at + c.len_utf8()..].starts_with(['种', '種', '别', '值']) => {
+            name_ending(&text[..at + c.len_utf8()])
+        }
         _ => None,
     };
     text.char_indices().filter_map(span).map(mention)
@@ -44,7 +46,7 @@ fn name_ending(text: &str) -> Option<Range<usize>> {
     let name = &text[start..];
     let place = name.trim_end_matches(['币', '幣']);
     let is_other = (1..=LONGEST_PLACE).contains(&place.chars().count())
-        && !place.ends_with(['本', '货', '貨', '纸', '硬'])
+        && !place.ends_with(['本', '货', '貨', '纸', '硬', '外'])
         && mentions(name).all(|known| known.span.end < name.len());
     is_other.then_some(start..text.len())
 }
@@ -58,7 +60,8 @@ pub(crate) fn other_dollars(text: &str, dollars: &Mention) -> Option<Mention> {
     let start = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
     let country = &before[start..];
     let is_name = country.starts_with(char::is_uppercase) || !is_sign && country.ends_with("ian");
-    let is_own = ["US", "USD", "American", "States"].iter().any(|own| own.eq_ignore_ascii_case(country));
+    let is_own =
+        ["US", "USD", "American", "States", "Whole"].iter().any(|own| own.eq_ignore_ascii_case(country));
     let is_plain_word =
         !is_sign && words::senses(country).has_any(&[Sense::Link, Sense::UnitCue, Sense::Amount]);
     (is_name && !is_own && !is_plain_word).then(|| mention(start..dollars.span.end))

@@ -111,6 +111,8 @@ pub(crate) enum Sense {
     Fraction,
     /// As a key, names the span of time that a sum is for: "period".
     Period,
+    /// Before "units", names those that a field would have anyway: "metric".
+    Standard,
     /// Names units other than the metric ones: "imperial".
     OtherSystem,
     /// Labels what the model tells its user, apart from its reasoning: "response".

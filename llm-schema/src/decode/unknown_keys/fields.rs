@@ -6,6 +6,7 @@ use crate::decode::corrections::corrected_figure;
 use crate::decode::scalars::is_nothing;
 use crate::locale::words::{self, Sense};
 use crate::schema::names::folded;
+use crate::schema::shape::Shape;
 use crate::syntax::lexer::Budget;
 
 impl Object<'_> {
@@ -34,12 +35,21 @@ impl Object<'_> {
             |scalar: &str| scalar.starts_with(|c: char| c.is_ascii_digit()) && !scalar.contains(['-', ' ']);
         // `"email_note": "none given"` only tells of a field, and so does any text beside a number.
         let may_be_value = |key: &str, scalar: &str| {
-            let takes_text = |word: &str| self.graph.never_has_number(&word.to_lowercase());
+            let is_flag = matches!(scalar, "true" | "false");
+            let fits_field = |word: &str| {
+                let is_bool = || {
+                    self.graph
+                        .fields_named(word)
+                        .take(8)
+                        .any(|(ty, _)| matches!(ty.core().shape(), Shape::Bool))
+                };
+                self.graph.never_has_number(&word.to_lowercase()) && is_bool() == is_flag
+            };
             is_figure(scalar)
                 || !is_nothing(scalar)
                     && !words::any_means(key, Sense::Annotation)
                     && (!words::split(key).take(8).any(|word| self.graph.knows_key(word))
-                        || words::split(key).take(8).any(takes_text))
+                        || words::split(key).take(8).any(fits_field))
         };
         let is_for_null = || {
             let mut named = words::split(key).take(8).filter(|word| self.knows(word));
@@ -55,10 +65,11 @@ impl Object<'_> {
         }
         let absent = self.absent.get_or_init(|| Absent::new(&self.expected.absent, self.graph));
         // `"details": "age: 31"` holds the field as text.
+        let is_datum = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) || text.contains('@');
         let has_entry = |text: &str| {
             let mut entries =
                 text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
-            entries.any(|(name, given)| absent.has(name) && !is_nothing(given.trim()))
+            entries.any(|(name, given)| absent.has(name) && is_datum(given.trim()))
         };
         // A key with markup in it may have swallowed its value.
         let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
@@ -95,7 +106,10 @@ impl Object<'_> {
         };
         match value {
             "null" | "[]" | "false" => false,
-            "true" => words::any_means(key, Sense::Shortened),
+            "true" => {
+                words::means(key, Sense::Shortened)
+                    || is_field_with(&|word| words::means(word, Sense::Shortened))
+            }
             _ if value.starts_with('[') => is_field_with(&corrects) || is_field_with(&goes_on),
             _ if is_field_with(&corrects) => is_new(text),
             _ => {

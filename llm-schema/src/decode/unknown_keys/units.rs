@@ -32,7 +32,7 @@ impl<'a> Object<'a> {
                 return quantities().differ_from(scalar);
             } else if words::means(scalar, Sense::OtherSystem) {
                 return quantities().are_in_other_system(scalar);
-            } else if words::any_means(key, Sense::Period) && quantities().are_for_other_period(scalar) {
+            } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
                 return true;
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
@@ -85,7 +85,8 @@ impl<'a> Object<'a> {
         let is_number_field = |word: &str| self.knows(word) && !self.graph.never_has_number(word);
         let is_amount = |word: &str| {
             let is_unit = mentions(word).any(|unit| unit.span.len() == word.len() && word.len() > 1);
-            words::names_amount(word) || is_unit || self.graph.knows_key(word)
+            let is_year = word.len() == 4 && word.starts_with(['1', '2']) && !word.ends_with("000");
+            words::names_amount(word) || is_unit || is_year || self.graph.knows_key(word)
         };
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) =
@@ -100,7 +101,9 @@ impl<'a> Object<'a> {
             // The noun of `price_per_ton` comes first.
             let noun = words::split(key).take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
             let is_unexplained = words::split(key).any(is_number_field) && !noun.is_some_and(is_amount);
-            let is_multiple = words::split(key).all(|word| words::means(word, Sense::Multiple));
+            // Inside another member, `x` is a coordinate.
+            let is_multiple = words::split(key).all(|word| words::means(word, Sense::Multiple))
+                && (key.len() > 1 || !value.starts_with(['{', '[']));
             let quantities = self.quantities(budget);
             (is_unexplained || is_multiple || words::any_means(key, Sense::Scaling))
                 && quantities.has_unit()
@@ -114,6 +117,12 @@ impl<'a> Object<'a> {
         let owner: String = words::split(key).filter(|word| !words::means(word, Sense::Unit)).collect();
         let all = || self.unknown.iter().map(|member| folded(&member.key.text)).collect();
         folded(&owner) != folded(key) && self.unknown_keys.get_or_init(all).contains(&folded(&owner))
+    }
+
+    /// Whether a key is one such as `period` or `salary_period`, and not `bonus_period`.
+    fn names_period(&self, key: &str) -> bool {
+        let belongs = |word| words::means(word, Sense::Period) || word == "pay" || self.knows(word);
+        words::any_means(key, Sense::Period) && words::split(key).all(belongs)
     }
 
     /// Whether a key is one such as `unit`, `currency_code` or `deposit_unit`.

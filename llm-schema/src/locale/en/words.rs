@@ -19,7 +19,10 @@ pub(in crate::locale) const WORDS: Words = Words {
              solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
              tools, action",
         ),
-        (Sense::Outcome, "result, results, answer, response, reply, output, json, data, solution, arguments"),
+        (
+            Sense::Outcome,
+            "result, results, answer, response, reply, output, json, data, solution, arguments, payload",
+        ),
         (
             Sense::Qualifier,
             "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use, follows",
@@ -68,12 +71,14 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Period, "period, per, basis, interval"),
-        (Sense::Shortened, "truncated, abridged"),
+        (Sense::Shortened, "truncated, is_truncated, abridged"),
         (
             Sense::Annotation,
             "note, notes, comment, remark, reason, explanation, source, confidence, found, missing, known, provided, \
-             mentioned, verified, valid",
+             mentioned, verified, valid, status, reasoning, evidence, rationale, quote, warning, error, message, hint, \
+             type, format, label",
         ),
+        (Sense::Standard, "same, metric, si, us, standard, required, requested"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Parameter, "parameter, param, argument, arg"),
@@ -124,7 +129,8 @@ pub(in crate::locale) const WORDS: Words = Words {
              fine, allowance, commission, shipping, freight, insurance, principal, interest, value, estimate, gross, net, \
              limit, max, maximum, min, minimum, cap, ceiling, floor, threshold, quota, target, goal, average, avg, mean, \
              median, above, below, plus, minus, less, including, excluding, id, code, sku, zip, zipcode, postcode, port, \
-             phone, serial, index, rank, score, page, p, line, row, room, timeout, offset, version, year",
+             phone, serial, index, rank, score, page, p, line, row, room, timeout, offset, version, year, nearest, range, from, to, low, high, \
+             lower, upper, old, new, original, previous, before, after",
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
         (Sense::Zeros, "zeros, zeroes"),

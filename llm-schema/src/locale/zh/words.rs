@@ -57,7 +57,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
         (Sense::Period, "周期, 口径"),
         (Sense::Shortened, "截断"),
-        (Sense::Annotation, "备注, 说明, 原因, 来源"),
+        (Sense::Annotation, "备注, 说明, 原因, 来源, 依据, 状态"),
         (Sense::OtherSystem, "英制, 美制, 市制"),
         (Sense::Reply, "回答, 答案, 答复, 回复"),
         (Sense::Begin, "开始"),
@@ -106,7 +106,7 @@ pub(crate) const SCALES: &[(&str, i64)] = &[
 
 /// The last characters of the words that say what a figure is an amount of: 库存, 上限, 原价, 扣除.
 pub(in crate::locale) const AMOUNT_ENDINGS: &str =
-    "数量价格额费金薪资款本入出租利润税值存积重长宽高深程离口限号码分奖贴券账债扣除含付收加减满第年月";
+    "数量价格额费金薪资款本入出租利润税值存积重长宽高深程离口限号码分奖补贴券账债扣除含付收加减满第年月";
 
 /// After 零, these make a word that is no zero: 零件.
 pub(crate) const AFTER_ZERO_IN_WORDS: [char; 5] = ['件', '部', '配', '售', '食'];
