@@ -516,7 +516,8 @@ fn a_correction_is_never_dropped() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Ok(Some(5)), "{remark}");
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
-    assert!(with_prose("Wait, let me check. Yes, it is 5.").is_ok());
+    assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());
+    assert!(with_prose("Wait, let me check: clause 3 says so. That matches.").is_ok());
     assert_eq!(deposit(r#""deposit": 5, "corrected_deposit": 5, "old_deposit": 4"#), Ok(Some(5)));
 }
 

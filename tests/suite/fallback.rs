@@ -262,21 +262,22 @@ fn no_pattern_gives_what_lenient_reading_would_not() {
 }
 
 #[test]
-fn a_condition_a_bound_or_a_retraction_in_the_next_clause_counts() {
+fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
     #[derive(Debug, PartialEq, LlmSchema)]
     struct Shipping {
         #[llm(desc = "运费", unit = "元", fallback = r"(\d+)元")]
         fee: u32,
     }
     let fee = |reply| degraded::<Shipping>(reply, Finish::Unknown).ok().map(|shipping| shipping.fee);
-    for reply in
-        ["如果超重，运费是12元。", "运费是12元，不对，还得再查", "运费是12元，每公斤。", "运费12元, at most."]
+    for reply in ["运费是12元，不对，还得再查", "运费是12元，每公斤。", "运费12元, at most."]
     {
         assert_eq!(fee(reply), None, "{reply}");
     }
-    for reply in
-        ["查过了，运费是12元。", "运费是12元，每天都发货。", "如果还有问题请告诉我。运费是12元，很便宜。"]
-    {
+    for reply in [
+        "如果我没看错，运费是12元。",
+        "运费是12元，每天都发货。",
+        "如果还有问题请告诉我。运费是12元，很便宜。",
+    ] {
         assert_eq!(fee(reply), Some(12), "{reply}");
     }
 }

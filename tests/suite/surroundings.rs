@@ -42,7 +42,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "{name=甲, deposit=1}",
         r#"{"lodger": {A}}"#,
         r#"{"租客姓名": "甲", "押金": 1}"#,
-        "{\n  \"full_name\": \"甲\",\n  \"deposit_amount\": 1\n}",
+        "{\n  \"租客姓名\": \"甲\"\n}",
         r#"Tenant(name="甲", deposit=1)"#,
         r#""name": "甲", "deposit": 1}"#,
     ] {
@@ -51,7 +51,8 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
     for same in [
         r#"{"租客姓名": "乙", "押金": 2}"#,
         r#"{"租客姓名": "<字符串>", "押金": "<整数>"}"#,
-        r#"{"tool_name": "read"}"#,
+        r#"{"full_name": "乙先生", "deposit_text": "两元"}"#,
+        r#"Tenant(name="乙", deposit=2.0)"#,
         r#"{"lease": "A-7"}"#,
         "Tenant(name=str)",
     ] {
@@ -343,6 +344,9 @@ fn reasoning_that_a_label_opens_and_nothing_ends_has_only_drafts() {
         "Reasoning:\n1. Read it\n2. Write it\n{A}\nNotes:\n1. one field\n2. no more",
         "## 思考\n1. 读合同\n## 结果\n{A}\n2. 以上",
         "思考：合同写明了，所以是 {A}，请查收",
+        "Reasoning: he is named, so I get {A} as the final answer.",
+        "## Reasoning\nEasy.\n## Conclusion\nI could extract {A} from the lease.",
+        "### 推理\n很简单。\n{A}\n如有不对的地方请指正",
         "{A}\nReasoning: I wrote {A} since he is named.",
     ] {
         assert_eq!(outcome(reply), "甲", "{reply}");
@@ -511,7 +515,7 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
     for lead in [
         "It can't be ",
         "I cannot return ",
-        "It is not:\n",
+        "The answer is not:\n",
         "不要输出 ",
         "答案不是“",
         "Send it, e.g., ",
@@ -519,9 +523,11 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
     ] {
         assert_eq!(outcome(&format!("{lead}{{A}}")), "no_json", "{lead}");
     }
-    assert_eq!(outcome("Send the lease for JSON such as:\n```json\n{A}\n```"), "no_json");
     for lead in [
         "Sure, why not ",
+        "It would look something like:\n",
+        "The name is given, the age is not:\n",
+        "好的~~",
         "I will return ",
         "~~~\n",
         "Easy, is it not\n",

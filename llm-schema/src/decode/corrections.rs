@@ -40,16 +40,25 @@ pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
     words::means(opening.trim(), Sense::Correction).then_some(figure.trim_start_matches('.'))
 }
 
-/// The figures after a sentence that opens as "Wait, …" does, whatever the words between.
-pub(crate) fn figures_after_retraction(prose: &str) -> impl Iterator<Item = &str> {
-    let retracts = |sentence: &&str| {
-        let opening = sentence.split_once([',', '，']).map(|(opening, _)| opening.trim());
-        opening.is_some_and(|opening| words::means(opening, Sense::Retraction))
-    };
-    let sentences = prose.split(['\n', '。']).flat_map(|line| line.split(". "));
-    let rest = sentences.skip_while(move |sentence| !retracts(sentence));
-    let figures = rest.flat_map(|sentence| sentence.split(|c: char| !c.is_ascii_digit() && c != '.'));
-    figures.map(|figure| figure.trim_matches('.')).filter(|figure| !figure.is_empty())
+/// Whether the text has this figure, or its like with other zeros after the point.
+pub(crate) fn has_figure(text: &str, figure: &str) -> bool {
+    let wanted = figure.parse::<f64>().ok();
+    let mut figures = text.split(|c: char| !c.is_ascii_digit() && c != '.');
+    figures.any(|own| own == figure || wanted.is_some() && own.parse().ok() == wanted)
+}
+
+/// Whether a sentence opens as "Wait, …" does.
+pub(crate) fn retracts(sentence: &str) -> bool {
+    sentence
+        .split_once([',', '，'])
+        .is_some_and(|(opening, _)| words::means(opening.trim(), Sense::Retraction))
+}
+
+/// The figure that prose ends in, if one of its lines takes something back, whatever the words between.
+pub(crate) fn figure_after_retraction(prose: &str) -> Option<&str> {
+    let (lead, figure) = last_figure(prose)?;
+    // After a comma, it is only the end of a number.
+    (lead.lines().any(retracts) && !lead.ends_with(',')).then(|| figure.trim_start_matches('.'))
 }
 
 /// The text with a space for each word of correction. None if it has no such word.

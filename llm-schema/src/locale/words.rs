@@ -83,8 +83,8 @@ pub(crate) enum Sense {
     UnitCue,
     /// Comes after "in" and is no unit: "stock".
     Circumstance,
-    /// Opens a condition: "if".
-    Condition,
+    /// Says that a value is only supposed: "maybe".
+    Doubt,
     /// Makes a number a bound: "at least".
     Bound,
     /// Takes back what was written: "actually".

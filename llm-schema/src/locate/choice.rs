@@ -16,7 +16,9 @@ use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
 use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
-use crate::decode::corrections::{corrected_figure, figure_after_apology, figures_after_retraction};
+use crate::decode::corrections::{
+    corrected_figure, figure_after_apology, figure_after_retraction, has_figure,
+};
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::change::Repair;
@@ -198,15 +200,14 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
-    let figures = || text[answer.start..answer.end].split(|c: char| !c.is_ascii_digit() && c != '.');
     let sentences = text[answer.end..end].split(['\n', '。']).flat_map(|line| line.split(". "));
     let mut corrections = sentences.filter_map(|sentence| {
         corrected_figure(sentence, &graph)
             .or_else(|| figure_after_apology(sentence.trim().strip_prefix("//")?))
     });
-    let is_new = |figure: &str| figures().all(|own| own != figure);
+    let is_new = |figure: &str| !has_figure(&text[answer.start..answer.end], figure);
     let is_corrected =
-        corrections.any(is_new) || figures_after_retraction(&text[answer.end..end]).any(is_new);
+        corrections.any(is_new) || figure_after_retraction(&text[answer.end..end]).is_some_and(is_new);
     is_corrected.then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }
 

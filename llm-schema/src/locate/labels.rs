@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::lead_in::{concludes, presents};
-use super::prose::{ends_sentence, is_inside_line};
+use super::lead_in::supposes;
+use super::prose::is_inside_line;
 use super::tape::Tape;
-use crate::decode::decoder::SchemaRef;
+use crate::decode::corrections::retracts;
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense, Senses};
 
@@ -48,7 +48,7 @@ pub(super) fn skip_labelled_reasoning(reply: &str, tape: &mut Tape) {
 }
 
 /// Passes over reasoning that a label opens and nothing ends, if it goes on after its last value.
-pub(super) fn skip_open_reasoning(reply: &str, schema: &dyn SchemaRef, tape: &mut Tape) {
+pub(super) fn skip_open_reasoning(reply: &str, tape: &mut Tape) {
     let candidates = tape.candidates();
     let Some(last) = candidates.last.filter(|last| words::has_words(&reply[last.end..])) else { return };
     let first = candidates.earlier.first().unwrap_or(&last).start;
@@ -57,6 +57,8 @@ pub(super) fn skip_open_reasoning(reply: &str, schema: &dyn SchemaRef, tape: &mu
         let senses = || words::split(&reply[label.clone()]).map(words::senses);
         let subject = senses().find(|senses| !senses.has_any(&[Sense::Qualifier, Sense::Link]))?;
         let ends = senses().any(|senses| senses.has_any(&[Sense::Container, Sense::End]));
+        let is_other_heading = reply[label.clone()].starts_with('#') && !subject.has(Sense::Reasoning);
+        let ends = ends || is_other_heading;
         let is_aside = senses().any(|senses| senses.has(Sense::Aside));
         // A bracket ends its own thought.
         let is_bracketed = reply[label.clone()].contains(['(', '（', '[', '【', '{', '《', '「']);
@@ -65,11 +67,8 @@ pub(super) fn skip_open_reasoning(reply: &str, schema: &dyn SchemaRef, tape: &mu
     let Some((start, false)) = labels(reply, from..last.start).filter_map(meaning).last() else { return };
     let (before, after) = (&reply[start..last.start], &reply[last.end..]);
     let is_cut = after.trim_end().ends_with(|c: char| c.is_alphanumeric() || matches!(c, ',' | '，'))
-        && (steps_go_on(after) || words::any_means(after, Sense::Retraction));
-    let is_announced = concludes(before) || presents(before, schema);
-    let is_last_word = after.trim_start_matches(['`', '*']).starts_with(['.', '。', '!', '！']);
-    let is_in_passing =
-        is_inside_line(before, after) && !is_last_word && !ends_sentence(before) && !is_announced;
+        && (steps_go_on(after) || after.lines().any(retracts));
+    let is_in_passing = is_inside_line(before, after) && supposes(before);
     // After an answer, a value that differs has to stay its rival.
     if start < first && (is_cut || is_in_passing) {
         tape.skip(start..reply.len());

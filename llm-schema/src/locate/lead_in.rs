@@ -37,16 +37,27 @@ pub(super) fn concludes(before: &str) -> bool {
 pub(super) fn disowns(before: &str) -> bool {
     let ends_in = |text: &str, sense| words::all(sense).any(|phrase| before_word(text, &[phrase]).is_some());
     let line = before.trim_end_matches([' ', '`', '*', '"', '“', '「']);
-    let above = before.trim_end().trim_end_matches("json").trim_end_matches(['`', '\n', '\r', ' ', '*', '“']);
     // One word may stand between, as in "cannot be" and 不要输出.
     let verb = words::all(Sense::Stating).find_map(|verb| before_word(line, &[verb]));
     let is_denied =
         ends_in(verb.unwrap_or(line).trim_end_matches(' '), Sense::Denial) && !line.ends_with("why not");
-    is_denied
-        || above.ends_with("is not:")
-        || above.ends_with("不是：")
-        || ends_in(above.trim_end_matches([',', '，', ':', '：']), Sense::Instance)
-        || line.ends_with("~~") && !line.ends_with("~~~")
+    let is_struck =
+        line.strip_suffix("~~").is_some_and(|rest| rest.is_empty() || rest.ends_with([' ', '\n']));
+    // With a colon, "such as" may as well present the answer.
+    is_denied || is_struck || denies_answer(before) || ends_in(line.trim_end_matches(','), Sense::Instance)
+}
+
+/// Whether the text ends in a label such as "The answer is not:".
+fn denies_answer(before: &str) -> bool {
+    let subject = ["is not:", "不是："].iter().find_map(|denial| before.trim_end().strip_suffix(denial));
+    subject.is_some_and(|subject| {
+        last_clause(subject).last().is_some_and(|word| words::means(word, Sense::Container))
+    })
+}
+
+/// Whether the last clause only supposes the value, or labels it as a draft.
+pub(super) fn supposes(before: &str) -> bool {
+    last_clause(before).any(|word| words::senses(word).has_any(&[Sense::Doubt, Sense::Aside]))
 }
 
 /// Whether a sentence with a doubt or another unknown word in it goes on into the next line: "it could be".

@@ -1,8 +1,9 @@
 //! Earlier answers that are no candidates: without their opening brace, as a constructor's call, or under
-//! the fields' descriptions or longer names.
+//! the fields' descriptions.
 
 use super::likeness::mentions_key;
 use super::tape::{Candidate, Tape};
+use crate::decode::corrections::has_figure;
 use crate::locale::words;
 use crate::schema::graph::{Graph, Type};
 use crate::syntax::lexer::Budget;
@@ -27,11 +28,11 @@ pub(super) fn differing(
         .map(|skipped| skipped.end)
         .chain(tape.candidates().earlier.last().map(|own| own.end));
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
-    let mut start = answer.start;
+    let (own, mut start) = (&reply[answer.start..answer.end], answer.start);
     reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = lookalike(text_within(&reply[start..answer.start], LONGEST), graph, budget)?;
-        values(text).any(|value| !reply[answer.start..answer.end].contains(value)).then_some(start)
+        values(text).any(|value| !own.contains(value) && !has_figure(own, value)).then_some(start)
     })
 }
 
@@ -40,9 +41,8 @@ fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t st
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {
         let members = members.split_once('}')?.0;
-        let keys: Vec<_> = members.split(',').filter_map(|member| key_ahead(member.trim_start())).collect();
-        // One key, such as `tool_name`, may have a field's word by chance.
-        return (keys.len() > 1 && keys.iter().all(|key| names_field(key.name, root, budget)))
+        let mut keys = members.split(',').filter_map(|member| key_ahead(member.trim_start())).peekable();
+        return (keys.peek().is_some() && keys.all(|key| describes_field(key.name, root, budget)))
             .then_some(members);
     }
     let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
@@ -52,13 +52,10 @@ fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t st
     }
 }
 
-fn names_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
-    let is_described = || {
-        let fields = root.core().keyed_fields();
-        budget.spend(fields.len());
-        fields.iter().any(|(_, field)| *field.description == *key)
-    };
-    words::split(key).any(|word| root.has_key(word)) || is_described()
+fn describes_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
+    let fields = root.core().keyed_fields();
+    budget.spend(fields.len());
+    fields.iter().any(|(_, field)| *field.description == *key)
 }
 
 /// The figures and the quoted texts after its colons or equals signs, less a template's placeholders.

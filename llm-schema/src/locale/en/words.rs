@@ -67,7 +67,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "not, never, cannot, can't, can’t, isn't, isn’t, won't, won’t, shouldn't, shouldn’t, rather than, instead of",
         ),
         (Sense::Stating, "be, return, output, say, give"),
-        (Sense::Instance, "such as, e.g., something like"),
+        (Sense::Instance, "such as, e.g."),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Period, "period, per, basis, interval"),
@@ -138,7 +138,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Circumstance,
             "stock, total, store, stores, cash, advance, full, person, range, general, arrears",
         ),
-        (Sense::Condition, "if, unless, suppose, assuming"),
+        (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
         (Sense::UnitCue, "in, per"),
         (

@@ -79,7 +79,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Applied, "已"),
         (Sense::Needless, "无需, 无须, 不需, 不用, 不必, 不要"),
         (Sense::Figure, "数字, 数值, 金额"),
-        (Sense::Condition, "如果, 假如, 假设, 要是, 除非"),
+        (Sense::Doubt, "假设, 也许, 可能, 大概, 初步, 暂定"),
         (Sense::Placeholder, "占位, 占位符, 占位值, 示例值"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),

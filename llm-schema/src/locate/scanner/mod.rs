@@ -155,7 +155,7 @@ impl Scanner {
             self.sections.finish(reply, &mut self.tape);
             skip_labelled_reasoning(reply, &mut self.tape);
             skip_bracketed_draft(reply, input.schema, &mut self.tape);
-            skip_open_reasoning(reply, input.schema, &mut self.tape);
+            skip_open_reasoning(reply, &mut self.tape);
         }
         self.tape
     }

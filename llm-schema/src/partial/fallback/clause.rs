@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use crate::decode::units::{narrow, quantity};
-use crate::locale::figures::starts_with_word;
 use crate::locale::units::{Dimension, Unit, leading_unit, mentions};
 use crate::locale::words::{self, Sense, is_han, stem};
 use crate::schema::rule::{self, Pattern};
@@ -78,7 +77,7 @@ impl<'f> Label<'f> {
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
         !splits_word
             && !matched.contains('\\')
-            && !is_qualified(&text[..start], &text[end..])
+            && !is_qualified(&text[end..])
             && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && self.understands(head, &self.literals)
             && self.understands(&text[after.min(whole.end)..whole.end], &self.literals)
@@ -142,18 +141,13 @@ impl<'f> Label<'f> {
     }
 }
 
-/// Whether the clause before makes a condition of this one, or the clause after bounds it or takes it back.
-fn is_qualified(before: &str, after: &str) -> bool {
+/// Whether the clause after this one bounds it, takes it back or makes a rate of it.
+fn is_qualified(after: &str) -> bool {
     let is_end = |c: char| ends_clause(c) || c == '.';
-    let previous = before.trim_end_matches(' ').strip_suffix([',', '，']).unwrap_or_default();
-    let near = previous.char_indices().rev().take(LONGEST_SIDE).take_while(|(_, c)| !is_end(*c));
-    let previous = near.last().map_or("", |(at, _)| previous[at..].trim_start());
     let next = text_within(after.strip_prefix([',', '，']).unwrap_or_default(), LONGEST_SIDE);
     let next = next.split(is_end).next().unwrap_or_default().trim();
     let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
-    words::all(Sense::Condition).any(|word| starts_with_word(previous, word))
-        || words::senses(next).has_any(&[Sense::Bound, Sense::Retraction])
-        || is_rate
+    words::senses(next).has_any(&[Sense::Bound, Sense::Retraction]) || is_rate
 }
 
 /// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
