@@ -290,7 +290,6 @@ fn lenient_fallback_drops_an_unknown_key_of_broken_json_as_of_any() {
         r#"{"gdp": 5, "population": 6, "growth": NaN}"#,
         r#"{"city": "北京", "gdp": 5, "population": 6, "growth": 5+2}"#,
         r#"{"city": , "gdp": 5, "population": 6}"#,
-        r#"{"gdp": 5, "population": 6, "city": "北"#,
     ] {
         assert_eq!(gdp(reply), Some(5.0), "{reply}");
         assert!(figures(reply).is_err(), "{reply}");
@@ -298,6 +297,7 @@ fn lenient_fallback_drops_an_unknown_key_of_broken_json_as_of_any() {
     for reply in [
         r#"{"gdp": 5, "population": 6, "口径": "万亿元", "growth": NaN}"#,
         r#"{"gdp": 5, "population": 6, "growth": @, "口径": "万亿元"}"#,
+        r#"{"gdp": 5, "population": 6, "note": "数值以美"#,
         r#"{"gdp": 5, "population": 6, "unit": "#,
         r#"{"gdp": 5, "population": 6, "city": "北京", "unit""#,
         r#"{"gdp": 5, "population": 6, "note": "万亿元"；}"#,

@@ -235,7 +235,7 @@ fn about_answer(line: &str, side: Side) -> &str {
         }
         Side::After => {
             words::all(Sense::Offer).any(|phrase| lower.trim_start().starts_with(phrase)).then(|| {
-                line.split_once(['.', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
+                line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
                     .map_or("", |(_, rest)| rest)
             })
         }

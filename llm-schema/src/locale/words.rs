@@ -97,7 +97,7 @@ pub(crate) enum Sense {
     Plan,
     /// Makes such a plan doubtful, or leaves it to the reader: "if".
     Undone,
-    /// Opens an offer of another answer: "let me know".
+    /// Opens an offer of another answer: "if you want".
     Offer,
     /// Says that what follows is not so, or not yet: "not".
     Negation,

@@ -19,7 +19,8 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) {
             return false;
         }
-        let is_flat_list = value.starts_with('[') && !value.contains('{');
+        let is_list_of_words =
+            value.starts_with('[') && !value.contains('{') && value.matches('"').nth(3).is_some();
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) = scalar.filter(|scalar| !is_nothing(scalar)) else { return false };
             let mut named = words::split(key).take(8).chain([key]).filter(|word| self.knows(word)).peekable();
@@ -64,8 +65,8 @@ impl<'a> Object<'a> {
             let is_letter = remark.chars().count() == 1
                 && remark.starts_with(char::is_alphabetic)
                 && (remark.is_ascii() || !quantities().has_unit());
-            // In a list, `CAD` is a skill more often.
-            let is_abbreviation = is_flat_list && remark.bytes().all(|byte| byte.is_ascii_uppercase());
+            // Among other words, `CAD` is a skill more often.
+            let is_abbreviation = is_list_of_words && remark.bytes().all(|byte| byte.is_ascii_uppercase());
             let with_letter = Claim::of_multiplier(remark)
                 .filter(|claim| claim.number.is_some() && quantities().has_unit());
             !is_letter

@@ -60,7 +60,10 @@ pub(in crate::locale) const WORDS: Words = Words {
              let's convert",
         ),
         (Sense::Undone, "not, n't, if, whether, later, you, below, ?"),
-        (Sense::Offer, "let me know, if you want, if you need, if you prefer, would you like, i can also"),
+        (
+            Sense::Offer,
+            "let me know if you, if you want, if you need, if you prefer, would you like, i can also",
+        ),
         (Sense::Negation, "not, no, never, be, unless, if"),
         (
             Sense::Denial,

@@ -219,7 +219,8 @@ impl Mending<'_> {
                 || mentions_in_prose(text).next().is_some();
             !may_give_unit && text.matches([':', '：']).count() <= fields.len() + unknown.len()
         };
-        let may_pass = unknown.is_empty() || !self.is_broken || self.drops_unknown && is_each_seen();
+        let may_pass =
+            unknown.is_empty() || !self.is_broken || self.drops_unknown && !self.is_cut && is_each_seen();
         for (key, text) in &unknown {
             let text = if self.is_broken && !is_whole(text) { &quoted(text).to_string() } else { *text };
             self.written.push(format!("{}: {text}", quoted(key)));
