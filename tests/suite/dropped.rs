@@ -98,6 +98,7 @@ fn a_power_of_ten_under_a_key_scales_the_number_that_the_key_is_about() {
     for member in [r#""times": "1000""#, r#""meta": {"times": 1000}"#, r#""order_of_magnitude": 6"#] {
         assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
     }
+    assert_eq!(deposit(r#""deposit": 1200, "deposit_prev": 1000"#), Ok(Some(1200)));
     assert_eq!(deposit(r#""deposit": 1000, "deposit_echo": 1000"#), Ok(Some(1000)));
     let error = Lease::parse_lenient(r#"{"name": "甲", "deposit": 5, "mult": 1000}"#).unwrap_err();
     assert!(error.to_string().contains("may scale a number"), "{error}");
@@ -651,6 +652,9 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
         "即0.0003万元",
         "元/月",
         "年租36",
+        "年租面议",
+        "as in AMD's lease",
+        "whole units",
         "年租折成月租",
         "每周打扫",
         "押金应为6000元。",

@@ -1,6 +1,6 @@
 //! A power of ten by which a remark would have a number multiplied or divided.
 
-use super::powers::{figure_starts, is_large, leading_power};
+use super::powers::{figure_starts, is_large, is_near, leading_power};
 use super::quantities::Quantities;
 use crate::locale::figures::{HEDGES_BEFORE, before_word};
 use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
@@ -139,7 +139,7 @@ impl<'t> Factor<'t> {
         {
             return false;
         }
-        let is_near = value.is_some_and(|value| (0.1..=10.0).contains(&(value / self.size())));
+        let is_near_value = value.is_some_and(|value| is_near(value, self.size()));
         let is_named = |word: &str| {
             words::names_amount(word)
                 || leading_unit(word)
@@ -150,7 +150,7 @@ impl<'t> Factor<'t> {
         let has_scale_word = self.figure.ends_with(|c: char| c.is_alphabetic());
         let is_in_word = before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '#');
         unit.is_some()
-            || (has_scale_word || is_near) && last.is_some() && !is_cued
+            || (has_scale_word || is_near_value) && last.is_some() && !is_cued
             || before.ends_with(['$', '¥', '￥', '€', '£'])
             || is_in_word
             || before.contains(char::is_numeric)

@@ -65,6 +65,11 @@ pub(super) fn is_large(power: &Mention) -> bool {
     power.scale >= Some(3)
 }
 
+/// Whether it is so near a value that it is more likely another such amount than its scale.
+pub(super) fn is_near(value: f64, power: f64) -> bool {
+    (0.1..=10.0).contains(&(value / power))
+}
+
 /// Whether a remark gives a scale as zeros that a number lacks, as a move of its point or as an
 /// exponent in words: 省略四个零.
 pub(super) fn speaks_of_zeros(remark: &str) -> bool {

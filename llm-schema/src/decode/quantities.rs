@@ -143,6 +143,7 @@ impl<'g> Quantities<'g> {
             let is_rate = before.ends_with(['/', '每']) || before.ends_with("per ");
             !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
                 || after.starts_with(|c| self.periodic_nouns.contains(&c))
+                    && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
         };
         // With a figure or the field's own span, it shows the working.
         self.are_money()

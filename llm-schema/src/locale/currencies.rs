@@ -35,7 +35,9 @@ fn mention(span: Range<usize>) -> Mention {
 fn code_at(text: &str, at: usize) -> Option<Range<usize>> {
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let word = text.get(at..at + 3).filter(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()))?;
-    let is_whole = !text[..at].ends_with(is_letter) && !text[at + 3..].starts_with(is_letter);
+    let is_whole = !text[..at].ends_with(is_letter)
+        && !text[at + 3..].starts_with(is_letter)
+        && !text[at + 3..].starts_with("'s");
     (is_whole && CODES.split(' ').any(|code| code == word)).then_some(at..at + 3)
 }
 

@@ -2,7 +2,7 @@
 
 use super::Object;
 use crate::decode::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
-use crate::decode::powers::{is_large, leading_power, power_of_ten};
+use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
 use crate::decode::quantities::Quantities;
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
@@ -89,6 +89,14 @@ impl<'a> Object<'a> {
             let is_year = word.len() == 4 && word.starts_with(['1', '2']) && !word.ends_with("000");
             words::names_amount(word) || is_unit || is_year || self.graph.knows_key(word)
         };
+        // `"revenue": 1200, "revenue_prev": 1000` has two amounts.
+        let is_near_value = |figure: &str| {
+            let numbers = &self.written(budget).numbers;
+            budget.spend(numbers.len());
+            numbers.keys().any(|own| {
+                own.parse().is_ok_and(|own| figure.parse().is_ok_and(|figure| is_near(own, figure)))
+            })
+        };
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) =
                 scalar.filter(|scalar| scalar.parse::<f64>().is_ok_and(|number| number != 0.0))
@@ -101,7 +109,9 @@ impl<'a> Object<'a> {
             let Some(power) = leading_power(scalar).filter(is_large) else { return false };
             // The noun of `price_per_ton` comes first.
             let noun = words::split(key).take_while(|word| !matches!(*word, "per" | "of" | "in")).last();
-            let is_unexplained = words::split(key).any(is_number_field) && !noun.is_some_and(is_amount);
+            let is_unexplained = words::split(key).any(is_number_field)
+                && !noun.is_some_and(is_amount)
+                && !is_near_value(scalar);
             // Inside another member, `x` is a coordinate.
             let is_multiple = words::split(key).all(|word| words::means(word, Sense::Multiple))
                 && (key.len() > 1 || !value.starts_with(['{', '[']));

@@ -81,7 +81,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              mentioned, verified, valid, status, reasoning, evidence, rationale, quote, warning, error, message, hint, \
              type, format, label",
         ),
-        (Sense::Standard, "same, metric, si, us, standard, required, requested"),
+        (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Parameter, "parameter, param, argument, arg"),
