@@ -93,9 +93,10 @@ impl<'a> Object<'a> {
         let is_near_value = |figure: &str| {
             let numbers = &self.written(budget).numbers;
             budget.spend(numbers.len());
-            numbers.keys().any(|own| {
-                own.parse().is_ok_and(|own| figure.parse().is_ok_and(|figure| is_near(own, figure)))
-            })
+            !budget.is_spent()
+                && numbers.keys().any(|own| {
+                    own.parse().is_ok_and(|own| figure.parse().is_ok_and(|figure| is_near(own, figure)))
+                })
         };
         self.any_member(key, value, &mut |key, scalar| {
             let Some(scalar) =
