@@ -14,8 +14,8 @@ use crate::syntax::comments::Comment;
 use crate::syntax::lexer::Budget;
 use crate::syntax::markup::text_within;
 
-/// No word that counts only at a comment's start has more bytes.
-const LONGEST_OPENING: usize = 16;
+/// No currency's name has more bytes.
+const LONGEST_CURRENCY: usize = 16;
 
 /// `graph` is no type parameter, which would compile all of this again for each of a user's types.
 pub(super) fn objection<'g>(
@@ -26,9 +26,10 @@ pub(super) fn objection<'g>(
     if changes_unit(comment, graph, budget) {
         return Some(SyntaxError::UnitInComment);
     }
-    let opening =
-        text_within(comment.text, LONGEST_OPENING).split([',', '，', ':', '：']).next().unwrap_or_default();
-    if words::means(opening, Sense::Placeholder) && comment.member().is_none_or(|(_, value)| value != "null")
+    let opening = || comment.text.split([',', '，', ':', '：']).next().unwrap_or_default();
+    if words::starts_with(comment.text, Sense::Placeholder)
+        && words::means(opening(), Sense::Placeholder)
+        && comment.member().is_none_or(|(_, value)| value != "null")
     {
         return Some(SyntaxError::ValueInComment);
     }
@@ -63,7 +64,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
     // A comment is about its value, so a code that stands apart at its start means the currency.
     let opening = text.trim_start_matches(['(', '（']);
-    let currency = other_currencies(text_within(opening, LONGEST_OPENING)).next().filter(|name| {
+    let currency = other_currencies(text_within(opening, LONGEST_CURRENCY)).next().filter(|name| {
         name.span.start == 0
             && !opening[name.span.end..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic())
     });
@@ -109,6 +110,6 @@ fn counts_things(text: &str) -> bool {
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
         || text.contains(['/', '每'])
-        || text.contains("per ")
-        || words::all(Sense::Fraction).any(|phrase| text.starts_with(phrase))
+        || text.contains('p') && text.contains("per ")
+        || words::starts_with(text, Sense::Fraction)
 }

@@ -160,7 +160,7 @@ impl<'g> Quantities<'g> {
         let is_converted = figure.is_some_and(|(figure, _)| figure.parse::<f64>().ok() != value.parse().ok());
         !is_converted
             && self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
-            && words::all(Sense::Fraction).any(|phrase| remark.starts_with(phrase))
+            && words::starts_with(remark, Sense::Fraction)
     }
 
     /// Whether the numbers would mean something else in this unit. `is_one_of_several` is for a

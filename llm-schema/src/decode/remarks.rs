@@ -233,12 +233,10 @@ fn about_answer(line: &str, side: Side) -> &str {
                 |rest: &&str| mentions(rest).next().is_some() || figure_starts(rest).next().is_some();
             end.filter(|_| !is_doubted).map(|end| &line[end..]).filter(has_aim)
         }
-        Side::After => {
-            words::all(Sense::Offer).any(|phrase| lower.trim_start().starts_with(phrase)).then(|| {
-                line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
-                    .map_or("", |(_, rest)| rest)
-            })
-        }
+        Side::After => words::starts_with(line.trim_start(), Sense::Offer).then(|| {
+            line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
+                .map_or("", |(_, rest)| rest)
+        }),
     };
     rest.unwrap_or(line)
 }

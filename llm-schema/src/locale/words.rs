@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::figures::starts_with_word;
 use super::{en, zh};
 
 /// What a word says. One word may have several senses.
@@ -181,6 +182,11 @@ pub(crate) fn all(sense: Sense) -> impl Iterator<Item = &'static str> {
     LISTS[sense as usize].iter().copied()
 }
 
+/// Whether the text starts with a word or a phrase of this sense, in any case.
+pub(crate) fn starts_with(text: &str, sense: Sense) -> bool {
+    all(sense).any(|phrase| starts_with_word(text, phrase))
+}
+
 /// Whether one of the text's words has this sense.
 pub(crate) fn any_means(text: &str, sense: Sense) -> bool {
     split(text).any(|word| means(word, sense))
@@ -210,7 +216,11 @@ pub(crate) fn scales() -> impl Iterator<Item = (&'static str, i64)> {
 }
 
 fn lowercase(word: &str) -> Cow<'_, str> {
-    if word.contains(char::is_uppercase) { word.to_lowercase().into() } else { word.into() }
+    if word.contains(|c: char| !is_han(c) && c.is_uppercase()) {
+        word.to_lowercase().into()
+    } else {
+        word.into()
+    }
 }
 
 pub(crate) fn is_han(c: char) -> bool {
