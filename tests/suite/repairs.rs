@@ -148,6 +148,18 @@ fn brackets_in_prose_are_told_from_lists() {
 }
 
 #[test]
+fn literals_without_their_commas_never_become_one_text() {
+    let list = |items: &str| {
+        Vec::<Option<String>>::parse_lenient(&format!(r#"["a", {items}]"#)).map(|list| list.value)
+    };
+    for items in ["null  None", "None NULL undefined", "True False", "1 None", "None -1"] {
+        assert!(list(items).is_err(), "{items}");
+    }
+    assert_eq!(list("None null").unwrap(), [Some("a".into()), None, None]);
+    assert_eq!(list("True story").unwrap()[1].as_deref(), Some("True story"));
+}
+
+#[test]
 fn what_has_two_readings_is_refused() {
     assert_eq!(lenient_errors::<Row>("{tags: [], count: 10//2\n}"), "syntax");
     assert_eq!(lenient_errors::<(u8, Vec<Vec<u8>>)>("[0, [1, 2]]"), "type [1][0], type [1][1]");

@@ -22,12 +22,8 @@ impl<'a> Lexer<'a> {
             len += 1 + rest[len + 1..].bytes().take_while(in_word).count();
         }
         let word = &rest[..len];
-        let (token, repair) = match word {
-            "null" => (Token::Null, None),
-            "true" | "false" => (Token::Bool(word == "true"), None),
-            "None" | "undefined" | "Null" | "NULL" => (Token::Null, Some(Repair::Literal)),
-            "True" | "TRUE" => (Token::Bool(true), Some(Repair::Literal)),
-            "False" | "FALSE" => (Token::Bool(false), Some(Repair::Literal)),
+        let (token, repair) = match literal(word) {
+            Some(literal) => literal,
             _ if is_json_number(word) => (Token::Number(word.into()), None),
             _ => match ungrouped(word).or_else(|| respelled(word)) {
                 Some(number) => (Token::Number(number.into()), Some(Repair::NumberSpelling)),
@@ -119,6 +115,25 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// A word for null or a boolean, with the repair that it needs.
+fn literal(word: &str) -> Option<(Token<'static>, Option<Repair>)> {
+    Some(match word {
+        "null" => (Token::Null, None),
+        "true" | "false" => (Token::Bool(word == "true"), None),
+        "None" | "undefined" | "Null" | "NULL" => (Token::Null, Some(Repair::Literal)),
+        "True" | "TRUE" => (Token::Bool(true), Some(Repair::Literal)),
+        "False" | "FALSE" => (Token::Bool(false), Some(Repair::Literal)),
+        _ => return None,
+    })
+}
+
+/// Whether a phrase is literals, and perhaps numbers, that may be items without their commas: `null None`.
+fn is_run_of_literals(phrase: &str) -> bool {
+    let words = || phrase.split(is_blank).filter(|word| !word.is_empty());
+    words().any(|word| literal(word).is_some())
+        && words().all(|word| literal(word).is_some() || is_json_number(word) || respelled(word).is_some())
+}
+
 /// Whether a comma at `at` stands between a digit and three more, which are no key.
 fn groups_digits(text: &str, at: usize) -> bool {
     let (before, after) = text.as_bytes().split_at(at);
@@ -162,7 +177,10 @@ fn is_text(phrase: &str, position: Position) -> bool {
         && !phrase.contains(" #")
         && !phrase.char_indices().any(|(at, _)| starts_with_ellipsis(&phrase[at..]))
         && !(position == Position::Item
-            && (phrase.contains(['、', '；']) || phrase.starts_with('#') || speaks_of_more(phrase)))
+            && (phrase.contains(['、', '；'])
+                || phrase.starts_with('#')
+                || speaks_of_more(phrase)
+                || is_run_of_literals(phrase)))
 }
 
 fn is_arithmetic(phrase: &str) -> bool {
