@@ -1,6 +1,6 @@
 //! Remarks that take a figure back and give another: `// 应为8`, "Correction: the price is 20."
 
-use crate::locale::units::mentions;
+use crate::locale::units::is_mention;
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::Graph;
 
@@ -16,8 +16,7 @@ fn last_figure(remark: &str) -> Option<(&str, &str)> {
     let is_year = figure.len() == 4
         && (figure.starts_with("19") || figure.starts_with("20"))
         && (unit == "年" || lead.ends_with(" in ") || lead.ends_with(" since "));
-    let is_unit = || mentions(unit).next().is_some_and(|mention| mention.span.len() == unit.len());
-    (!lead.is_empty() && !is_year && (unit.is_empty() || is_unit())).then_some((lead, figure))
+    (!lead.is_empty() && !is_year && (unit.is_empty() || is_mention(unit))).then_some((lead, figure))
 }
 
 /// The figure that a remark ends in, if a word of correction leads up to it, with nothing else but
@@ -36,8 +35,12 @@ pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g 
 /// so the words between need not be understood.
 pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
     let (lead, figure) = last_figure(comment)?;
-    let (opening, _) = lead.split_once([',', '，'])?;
-    words::means(opening.trim(), Sense::Correction).then_some(figure.trim_start_matches('.'))
+    opens_with(lead, Sense::Correction).then_some(figure.trim_start_matches('.'))
+}
+
+/// Whether all before the first comma is a word of this sense.
+fn opens_with(text: &str, sense: Sense) -> bool {
+    text.split_once([',', '，']).is_some_and(|(opening, _)| words::means(opening.trim(), sense))
 }
 
 /// Whether the text has this figure, or its like with other zeros after the point.
@@ -49,9 +52,7 @@ pub(crate) fn has_figure(text: &str, figure: &str) -> bool {
 
 /// Whether a sentence opens as "Wait, …" does.
 pub(crate) fn retracts(sentence: &str) -> bool {
-    sentence
-        .split_once([',', '，'])
-        .is_some_and(|(opening, _)| words::means(opening.trim(), Sense::Retraction))
+    opens_with(sentence, Sense::Retraction)
 }
 
 /// The figure that prose ends in, if one of its lines takes something back, whatever the words between.
@@ -74,10 +75,9 @@ fn without_corrections(text: &str) -> Option<String> {
 }
 
 fn only_links(text: &str, graph: &Graph) -> bool {
-    let links = |c: char| words::means(c.encode_utf8(&mut [0; 4]), Sense::Link);
     let is_understood = |word: &str| match word.starts_with(is_han) {
         true => {
-            let name = word.trim_matches(links);
+            let name = word.trim_matches(words::is_link_char);
             name.is_empty()
                 || graph.knows_key(name)
                 || graph.fields().any(|(_, field)| field.description.contains(name))

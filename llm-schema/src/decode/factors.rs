@@ -3,7 +3,7 @@
 use super::powers::{figure_starts, is_large, is_near, leading_power};
 use super::quantities::Quantities;
 use crate::locale::figures::{HEDGES_BEFORE, before_word};
-use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
+use crate::locale::units::{Dimension, Mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -142,8 +142,7 @@ impl<'t> Factor<'t> {
         let is_near_value = value.is_some_and(|value| is_near(value, self.size()));
         let is_named = |word: &str| {
             words::names_amount(word)
-                || leading_unit(word)
-                    .is_some_and(|(unit, len)| len == word.len() && unit.dimension == Dimension::Count)
+                || whole_unit(word).is_some_and(|unit| unit.dimension == Dimension::Count)
                 || words::senses(word).has_any(&[Sense::No, Sense::Negation])
                 || graph.knows_key(word)
         };

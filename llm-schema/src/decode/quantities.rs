@@ -135,9 +135,12 @@ impl<'g> Quantities<'g> {
         words::means(word, Sense::OtherSystem) && self.declared.iter().any(is_measure)
     }
 
+    fn is_own_period(&self, mention: &Mention) -> bool {
+        period(mention).is_some_and(|period| self.periods.contains(&period))
+    }
+
     /// Whether a remark makes a sum for one span of time that for another: 年薪 or "per hour" beside 月薪.
     pub fn are_for_other_period(&self, remark: &str) -> bool {
-        let is_own = |mention: &Mention| period(mention).is_some_and(|period| self.periods.contains(&period));
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
             let is_rate = before.ends_with(['/', '每']) || before.ends_with("per ");
@@ -149,7 +152,7 @@ impl<'g> Quantities<'g> {
         self.are_money()
             && !self.periods.is_empty()
             && !remark.contains(char::is_numeric)
-            && !mentions(remark).any(|mention| is_own(&mention))
+            && !mentions(remark).any(|mention| self.is_own_period(&mention))
             && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
     }
 
@@ -209,18 +212,17 @@ impl<'g> Quantities<'g> {
         // A price in 元 stays one when it is for each 件, or for the month that its description names.
         let is_in =
             |mention: &Mention, dimension| mention.unit.is_some_and(|unit| unit.dimension == dimension);
-        let is_own_period =
-            |mention: &Mention| period(mention).is_some_and(|period| self.periods.contains(&period));
         let is_measure = match &said[..] {
             [only] => {
                 only.span.len() == unit.len()
                     && only.scale.is_none_or(|scale| scale == 0)
-                    && (is_in(only, Dimension::Count) || is_own_period(only))
+                    && (is_in(only, Dimension::Count) || self.is_own_period(only))
             }
             _ => unit.eq_ignore_ascii_case("each"),
         };
         if self.are_money() {
-            let is_other_period = |mention: &Mention| period(mention).is_some() && !is_own_period(mention);
+            let is_other_period =
+                |mention: &Mention| period(mention).is_some() && !self.is_own_period(mention);
             if is_measure || !self.periods.is_empty() && said.iter().any(is_other_period) {
                 return !is_measure;
             }

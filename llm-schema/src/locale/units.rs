@@ -168,6 +168,16 @@ pub(crate) fn leading_unit(text: &str) -> Option<(Unit, usize)> {
     }
 }
 
+/// The unit whose name is all of `text`.
+pub(crate) fn whole_unit(text: &str) -> Option<Unit> {
+    leading_unit(text).filter(|(_, len)| *len == text.len()).map(|(unit, _)| unit)
+}
+
+/// Whether `text` is one mention and no more.
+pub(crate) fn is_mention(text: &str) -> bool {
+    mentions(text).next().is_some_and(|mention| mention.span.len() == text.len())
+}
+
 /// The mention that `text` has at `start`.
 fn mention(text: &str, start: usize) -> Option<Mention> {
     let (first, len) = entry(&text[start..])?;

@@ -195,10 +195,14 @@ pub(crate) fn any_means(text: &str, sense: Sense) -> bool {
 /// Whether a word says what a figure is an amount of, as "salary", "pages" and 库存 do.
 pub(crate) fn names_amount(word: &str) -> bool {
     let senses = senses(word);
-    let is_link = |c: char| means(c.encode_utf8(&mut [0; 4]), Sense::Link);
-    let is_noun = || word.trim_end_matches(is_link).ends_with(|c| zh::words::AMOUNT_ENDINGS.contains(c));
+    let is_noun = || word.trim_end_matches(is_link_char).ends_with(|c| zh::words::AMOUNT_ENDINGS.contains(c));
     !senses.has_any(&[Sense::Factor, Sense::Scaling, Sense::Unit, Sense::Zeros])
         && (senses.has(Sense::Amount) || is_plural(word) && word != "times" || is_noun())
+}
+
+/// Whether the character is a linking word, as 是 is.
+pub(crate) fn is_link_char(c: char) -> bool {
+    means(c.encode_utf8(&mut [0; 4]), Sense::Link)
 }
 
 pub(crate) fn is_plural(word: &str) -> bool {

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::labels::LONGEST_LABEL;
 use super::lead_in::{asserts_answer, concludes, is_labelled_as_aside, names_answer, presents, runs_on};
 use super::naming::{Holds, holds};
 use super::prose::{is_labelled_as_answer, starts_line};
@@ -183,7 +184,6 @@ impl Group {
 }
 
 fn opens_aside(rest: &str) -> bool {
-    const LONGEST_LABEL: usize = 48;
     rest.starts_with(char::is_alphabetic) && is_labelled_as_aside(text_within(rest, LONGEST_LABEL))
 }
 

@@ -11,7 +11,7 @@ use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense, Senses};
 
 /// No label has more bytes.
-const LONGEST_LABEL: usize = 48;
+pub(super) const LONGEST_LABEL: usize = 48;
 
 /// Passes over all before the label of the reply proper, if no value follows that label and the
 /// text before it is reasoning: it is labelled so, or has its value in the middle of a line.

@@ -6,7 +6,7 @@ use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
 use crate::decode::quantities::Quantities;
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
-use crate::locale::units::mentions;
+use crate::locale::units::is_mention;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::folded;
@@ -85,7 +85,7 @@ impl<'a> Object<'a> {
     pub(super) fn may_scale(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_number_field = |word: &str| self.knows(word) && !self.graph.never_has_number(word);
         let is_amount = |word: &str| {
-            let is_unit = mentions(word).any(|unit| unit.span.len() == word.len() && word.len() > 1);
+            let is_unit = word.len() > 1 && is_mention(word);
             let is_year = word.len() == 4 && word.starts_with(['1', '2']) && !word.ends_with("000");
             words::names_amount(word) || is_unit || is_year || self.graph.knows_key(word)
         };

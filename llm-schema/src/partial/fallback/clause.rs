@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::decode::units::{narrow, quantity};
-use crate::locale::units::{Dimension, Unit, leading_unit, mentions};
+use crate::locale::units::{Dimension, Unit, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han, stem};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
@@ -153,7 +153,7 @@ fn is_qualified(after: &str) -> bool {
 /// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
 fn is_measure(text: &str) -> bool {
     let is_other = |unit: Unit| !matches!(unit.dimension, Dimension::Time | Dimension::Count);
-    leading_unit(text).is_some_and(|(unit, len)| len == text.len() && is_other(unit))
+    whole_unit(text).is_some_and(is_other)
 }
 
 fn links(word: &str) -> bool {
