@@ -132,11 +132,8 @@ impl<'t> Factor<'t> {
         let last = words::split(before).filter(|word| !words::means(word, Sense::Link)).last();
         let is_cued = last.is_some_and(|word| words::means(word, Sense::UnitCue));
         // "per 1000 pieces", "in 1000s", and 1000元 alone give a unit a scale.
-        let is_in_own_unit = last.is_none() && unit.as_ref().is_some_and(|unit| quantities.have(unit));
-        if is_cued && unit.is_some()
-            || is_in_own_unit && !has_words(before)
-            || words::any_means(before, Sense::Unit)
-        {
+        let is_in_own_unit = !has_words(before) && unit.as_ref().is_some_and(|unit| quantities.include(unit));
+        if is_cued && unit.is_some() || is_in_own_unit || words::any_means(before, Sense::Unit) {
             return false;
         }
         let is_near_value = value.is_some_and(|value| is_near(value, self.size()));

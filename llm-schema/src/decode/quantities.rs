@@ -114,7 +114,7 @@ impl<'g> Quantities<'g> {
     }
 
     /// Whether one of the numbers has this unit, at any scale.
-    pub fn have(&self, said: &Mention) -> bool {
+    pub fn include(&self, said: &Mention) -> bool {
         self.declared.iter().any(|own| own.mention.unit == said.unit)
     }
 
@@ -139,7 +139,7 @@ impl<'g> Quantities<'g> {
         period(mention).is_some_and(|period| self.periods.contains(&period))
     }
 
-    /// Whether a remark makes a sum for one span of time that for another: 年薪 or "per hour" beside 月薪.
+    /// Whether a remark says that a sum is for another span of time than its field's: 年薪 or "per hour" beside 月薪.
     pub fn are_for_other_period(&self, remark: &str) -> bool {
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);

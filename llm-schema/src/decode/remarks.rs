@@ -198,11 +198,12 @@ pub(crate) fn prose_changes_unit<'g>(
             .strip_prefix("//")
             .or(line.split_once(" //").map(|(_, text)| text))
             .map(str::trim);
-        let found = claims(comment.unwrap_or_else(|| about_answer(line, side)));
+        let remark = comment.unwrap_or_else(|| about_answer(line, side));
+        let found = claims(remark);
         // With a figure in it, the line may only tell where a value came from.
         let is_cued =
             || found.iter().any(|claim| claim.is_cued) && !line.contains(|c: char| c.is_ascii_digit());
-        let is_label = || matches!(&found[..], [only] if only.labels(about_answer(line, side)));
+        let is_label = || matches!(&found[..], [only] if only.labels(remark));
         if !found.is_empty() && (comment.is_some() || is_cued() || is_label() || speaks_of_units(line)) {
             let general = found.into_iter().filter(|claim| claim.number.is_none());
             said.extend(general.map(|claim| Claim { is_one_of_several: true, ..claim }));
@@ -226,7 +227,7 @@ fn about_answer(line: &str, side: Side) -> &str {
     let lower = line.to_ascii_lowercase();
     let rest = match side {
         Side::Before => {
-            let is_doubted = words::all(Sense::Undone).any(|phrase| lower.contains(phrase));
+            let is_doubted = words::all(Sense::Caveat).any(|phrase| lower.contains(phrase));
             let end = words::all(Sense::Plan).find_map(|phrase| Some(lower.find(phrase)? + phrase.len()));
             // A plan says what to convert to, or by how much.
             let has_aim =

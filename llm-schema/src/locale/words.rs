@@ -97,7 +97,7 @@ pub(crate) enum Sense {
     /// Before an answer, says that its figures will be: "need to convert".
     Plan,
     /// Makes such a plan doubtful, or leaves it to the reader: "if".
-    Undone,
+    Caveat,
     /// Opens an offer of another answer: "if you want".
     Offer,
     /// Says that what follows is not so, or not yet: "not".
@@ -266,7 +266,7 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Stating,
         Sense::Instance,
         Sense::Plan,
-        Sense::Undone,
+        Sense::Caveat,
         Sense::Offer,
         Sense::Fraction,
     ];

@@ -10,11 +10,11 @@ use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
 use crate::syntax::markup::text_within;
 
-/// No more of one is looked at, and no more than so many lines, which keeps the time linear.
+/// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
 const LONGEST: usize = 512;
 const MOST_LINES: usize = 64;
 
-/// Where one starts in the prose before the answer, if it has a value that the answer lacks.
+/// Where a lookalike starts in the prose before the answer, if it has a value that the answer lacks.
 pub(super) fn differing(
     reply: &str,
     tape: &Tape,
@@ -36,7 +36,7 @@ pub(super) fn differing(
     })
 }
 
-/// The one that the text starts with.
+/// The lookalike that the text starts with.
 fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t str> {
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {

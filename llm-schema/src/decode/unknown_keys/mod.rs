@@ -68,7 +68,8 @@ pub(crate) fn drop_or_refuse(
         let (mark, is_reported) = (decoder.mark(), decoder.log.keeps_issues());
         let changes_unit =
             (may_drop || is_reported) && object.changes_unit(&key.text, value, &decoder.lexer.budget);
-        let may_scale = may_drop && object.may_scale(&key.text, value, &decoder.lexer.budget);
+        let may_scale =
+            may_drop && !changes_unit && object.may_scale(&key.text, value, &decoder.lexer.budget);
         if may_drop
             && !changes_unit
             && !may_scale

@@ -59,7 +59,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "i need to convert, we need to convert, i will convert, i'll convert, i must convert, let me convert, \
              let's convert",
         ),
-        (Sense::Undone, "not, n't, if, whether, later, you, below, ?"),
+        (Sense::Caveat, "not, n't, if, whether, later, you, below, ?"),
         (
             Sense::Offer,
             "let me know if you, if you want, if you need, if you prefer, would you like, i can also",
