@@ -1,4 +1,6 @@
-//! Unknown keys, comments and prose that would change a value, and those that would not.
+//! Unknown keys, comments and prose that would give a number another unit, and those that would not.
+
+mod fields;
 
 use llm_schema::{Field, LlmSchema, Options, Schema};
 use llm_schema_tests::types::{CityData, Ranking};
@@ -209,11 +211,6 @@ fn a_power_of_ten_in_a_comment_scales_its_number_unless_it_is_accounted_for() {
 }
 
 #[test]
-fn a_comment_after_the_answer_may_take_a_figure_back() {
-    assert_eq!(strict_errors::<Lease>(r#"{"name": "甲", "deposit": 5} // oops, typo for 7."#), "ambiguous");
-}
-
-#[test]
 fn a_comment_that_gives_another_unit_is_refused() {
     for comment in [
         "万元",
@@ -317,41 +314,6 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
 }
 
 #[test]
-fn a_key_that_may_hold_an_absent_field_is_refused() {
-    for member in [
-        r#""deposit_amount": 5"#,
-        r#""securityDeposits": 5"#,
-        r#""depositamount": 5"#,
-        r#""depositing": 5"#,
-        r#""押金金额": 5"#,
-        r#""deposit</arg_key>": 5"#,
-        r#""info": {"Deposit": 5}"#,
-        r#""info": "{\"deposit\": 5}""#,
-        r#""payments": [{"deposit": 5}]"#,
-        r#""street": "长安街""#,
-    ] {
-        assert!(deposit(member).is_err_and(|issues| issues.starts_with("unknown_field")), "{member}");
-    }
-    assert_eq!(deposit(r#""deposit": 5, "deposit_note": "已付", "old": {"deposit": 4}"#), Ok(Some(5)));
-    assert_eq!(deposit(r#""deposit_note": null, "info": {"age": 3}"#), Ok(None));
-}
-
-#[test]
-fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
-    let optional = u8::llm_schema().optional();
-    let fields = (0..200).map(|index| Field::new(format!("field{index}x"), &optional));
-    let schema = fields.fold(Schema::object("Wide"), |builder, field| builder.field(field)).build().unwrap();
-    let others: String = (0..100).map(|index| format!("\"unrelated{index}\": 1, ")).collect();
-    let parse = |member: &str| {
-        let parsed = schema.parse_lenient(&format!("{{{others}\"FIELD150X\": 3, {member}}}"));
-        parsed.map(|parsed| parsed.value["field150x"].clone()).map_err(|error| summary(&error))
-    };
-    assert_eq!(parse("\"field7x\": 1"), Ok(3.into()));
-    assert_eq!(parse("\"feild7x\": 1"), Err("unknown_field feild7x".into()));
-    assert_eq!(parse("\"my_field7x_value\": 1"), Err("unknown_field my_field7x_value".into()));
-}
-
-#[test]
 fn a_scale_a_bound_or_an_unknown_unit_beside_a_number_is_refused() {
     for comment in ["×10^4", "1e4", "in 000s", "in zloty", "以上", "or more"] {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
@@ -374,66 +336,6 @@ fn a_counting_unit_leaves_a_price_as_it_is() {
     assert!(schema.parse_lenient(r#"{"price": 5, "unit": "件"}"#).is_ok());
     assert!(schema.parse_lenient(r#"{"price": 5, "unit": "box"}"#).is_ok());
     assert!(schema.parse_lenient(r#"{"price": 5, "unit": "万件"}"#).is_err());
-}
-
-#[test]
-fn a_figure_under_another_key_is_not_lost_to_a_null_or_to_nesting() {
-    for members in [
-        r#""deposit": null, "deposit_cny": 8"#,
-        r#""more": {"deposit_cny": 8}"#,
-        r#""pairs": [{"key": "deposit", "value": 8}]"#,
-    ] {
-        assert!(deposit(members).is_err(), "{members}");
-    }
-    assert_eq!(deposit(r#""deposit": null, "deposit_note": "合同没写""#), Ok(None));
-}
-
-#[test]
-fn a_text_or_a_boolean_under_another_key_is_not_lost() {
-    #[derive(Debug, PartialEq, LlmSchema)]
-    struct Member {
-        name: String,
-        age: Option<u8>,
-        email: Option<String>,
-        married: Option<bool>,
-    }
-    let is_read = |members: &str| {
-        read::<Member>(&format!(r#"{{"name": "甲", {members}}}"#), &Options::lenient()).is_ok()
-    };
-    for members in [
-        r#""contact": {"email_address": "a@example.com"}"#,
-        r#""contact": {"workEmail": "a@example.com"}"#,
-        r#""status": {"is_married": true}"#,
-        r#""email": null, "email_address": "a@example.com""#,
-        r#""married": null, "is_married": false"#,
-        r#""details": "city: Oslo, age: 31""#,
-        r#""truncated": true"#,
-    ] {
-        assert!(!is_read(members), "{members}");
-    }
-    for members in [
-        r#""email": null, "email_note": "the form leaves it blank""#,
-        r#""email": null, "email_address": "N/A""#,
-        r#""age": null, "age_group": "adult""#,
-        r#""meta": {"email_found": false}"#,
-        r#""page": 3"#,
-        r#""email": null, "has_email": false, "email_status": "missing""#,
-        r#""warnings": ["email: not found in text"]"#,
-        r#""input_truncated": true"#,
-        r#""age": null /* placeholder, not given */"#,
-        r#""details": "city: Oslo, age: unknown""#,
-        r#""truncated": false"#,
-    ] {
-        assert!(is_read(members), "{members}");
-    }
-}
-
-#[test]
-fn a_comment_after_a_list_may_say_that_it_is_short() {
-    let schema =
-        Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();
-    assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 其余省略\n}").is_err());
-    assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 标签\n}").is_ok());
 }
 
 #[test]
@@ -491,48 +393,6 @@ fn a_percentage_that_is_said_to_be_another_fraction_is_refused() {
     let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rate\": 0.3 // {comment}\n}}")).is_ok();
     assert!(!takes("as a decimal") && !takes("千分之零点三") && !takes("小数形式"));
     assert!(takes("千分之三") && takes("one decimal") && takes("保留一位小数"));
-}
-
-#[test]
-fn a_correction_is_never_dropped() {
-    for comment in ["应为8", "不对，是8元", "actually 8", "oops, the deposit is 8.", "-> 8", "更正：押金为8"]
-    {
-        assert_eq!(deposit(&format!("\"deposit\": 5 // {comment}")), Err("syntax".into()), "{comment}");
-    }
-    for member in [r#""corrected_deposit": 8"#, r#""correctName": "乙""#, r#""note": "deposit should be 8""#]
-    {
-        assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
-    }
-    let with_prose = |prose| Lease::parse(&format!("{{\"name\": \"甲\", \"deposit\": 5}}\n{prose}"));
-    for prose in [
-        "Correction: the deposit is 20.",
-        "抱歉，押金应为20元。",
-        "Wait. It should be 20. Sorry!",
-        "Wait, I missed a line. That makes 7.",
-        "等等，漏看了一行，一共7元。",
-    ] {
-        assert_eq!(summary(&with_prose(prose).unwrap_err()), "ambiguous", "{prose}");
-    }
-    for remark in ["should be at most 8", "should be > 0", "应该是5", "实际为2023年", "corrected on page 8"]
-    {
-        assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Ok(Some(5)), "{remark}");
-        assert!(with_prose(remark).is_ok(), "{remark}");
-    }
-    assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());
-    assert!(with_prose("Wait, let me check: clause 3 says so. That matches.").is_ok());
-    assert_eq!(deposit(r#""deposit": 5, "corrected_deposit": 5, "old_deposit": 4"#), Ok(Some(5)));
-}
-
-#[test]
-fn more_of_a_list_under_another_key_is_not_lost() {
-    let schema =
-        Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();
-    let parse = |member: &str| schema.parse_lenient(&format!(r#"{{"tags": ["a"], {member}}}"#));
-    for key in ["more_tags", "tags2", "additionalTags", "tags_continued"] {
-        assert!(parse(&format!(r#""{key}": ["b"]"#)).is_err(), "{key}");
-        assert!(parse(&format!(r#""{key}": []"#)).is_ok(), "{key}");
-    }
-    assert!(parse(r#""rejected_tags": ["b"]"#).is_ok());
 }
 
 #[derive(Debug, PartialEq, LlmSchema)]
