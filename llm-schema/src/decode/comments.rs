@@ -1,6 +1,6 @@
 //! Whether a comment bears on a value, so that it may not be dropped.
 
-use super::corrections::{corrected_figure, figure_after_apology};
+use super::corrections::comment_corrects;
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
@@ -33,9 +33,7 @@ pub(super) fn objection<'g>(
     {
         return Some(SyntaxError::ValueInComment);
     }
-    let text = comment.follows_number().then_some(comment.text)?;
-    let figure = corrected_figure(text, graph).or_else(|| figure_after_apology(text))?;
-    comment.member().is_none_or(|(_, value)| value != figure).then_some(SyntaxError::ValueInComment)
+    comment_corrects(comment, graph).then_some(SyntaxError::ValueInComment)
 }
 
 /// Whether it gives the value beside it, or every value, another unit.

@@ -1,65 +1,133 @@
-//! Remarks that take a figure back and give another: `// 应为8`, "Correction: the price is 20."
+//! Remarks that give another figure than the answer has: `// 应为8`, "Correction: the price is 20."
 
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::units::quantity;
+use crate::locale::en::numerals;
 use crate::locale::units::is_mention;
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::Graph;
+use crate::syntax::comments::Comment;
 
 /// A longer lead-up to a figure says more than that it is the right one.
 const LONGEST_LEAD: usize = 96;
 
-/// What leads up to the figure that a remark ends in, and that figure. A unit may follow it. A year is no such figure.
-fn last_figure(remark: &str) -> Option<(&str, &str)> {
+/// The figure that a remark ends in. A unit may follow it.
+pub(super) struct LastFigure<'t> {
+    pub digits: Cow<'t, str>,
+    lead: &'t str,
+    unit: &'t str,
+}
+
+impl<'t> LastFigure<'t> {
+    pub fn of(remark: &'t str) -> Option<Self> {
+        let (span, digits) = in_digits(remark).or_else(|| in_words(remark))?;
+        let (lead, unit) =
+            (&remark[..span.start], remark[span.end..].trim_matches(|c: char| !c.is_alphanumeric()));
+        (!lead.is_empty() && (unit.is_empty() || is_mention(unit))).then_some(Self { digits, lead, unit })
+    }
+
+    /// Whether it may only date the remark, so that it corrects nothing but another year.
+    pub fn may_be_date(&self) -> bool {
+        is_year(&self.digits)
+            && (self.unit == "年" || self.lead.ends_with(" in ") || self.lead.ends_with(" since "))
+    }
+
+    fn differs_from(&self, written: &str) -> bool {
+        !has_figure(written, &self.digits) && (!self.may_be_date() || figures(written).any(is_year))
+    }
+
+    /// Whether a word of correction leads up to it, with nothing else but linking words and fields' names.
+    pub fn is_correction<'g>(&self, graph: &dyn Fn() -> &'g Graph) -> bool {
+        if self.lead.len() > LONGEST_LEAD {
+            return false;
+        }
+        let lead = self.lead.to_lowercase();
+        matches!(lead.trim(), "->" | "→" | "=>")
+            || without_corrections(&lead).is_some_and(|between| only_links(&between, graph()))
+    }
+
+    /// Whether the remark opens as "sorry, …" does. A comment is about its value, so the words between
+    /// need not be understood.
+    fn follows_apology(&self) -> bool {
+        opens_with(self.lead, Sense::Correction)
+    }
+
+    fn follows_retraction(&self) -> bool {
+        // After a comma, it is only the end of a number.
+        self.lead.lines().any(retracts) && !self.lead.ends_with(',')
+    }
+}
+
+fn in_digits(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
     let end = remark.rfind(|c: char| c.is_ascii_digit())? + 1;
-    let lead = remark[..end].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let (figure, unit) =
-        (&remark[lead.len()..end], remark[end..].trim_matches(|c: char| !c.is_alphanumeric()));
-    let is_year = figure.len() == 4
-        && (figure.starts_with("19") || figure.starts_with("20"))
-        && (unit == "年" || lead.ends_with(" in ") || lead.ends_with(" since "));
-    (!lead.is_empty() && !is_year && (unit.is_empty() || is_mention(unit))).then_some((lead, figure))
+    let start = remark[..end].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').len();
+    Some((start..end, remark[start..end].trim_start_matches('.').into()))
 }
 
-/// The figure that a remark ends in, if a word of correction leads up to it, with nothing else but
-/// linking words and fields' names.
-pub(crate) fn corrected_figure<'t, 'g>(remark: &'t str, graph: &dyn Fn() -> &'g Graph) -> Option<&'t str> {
-    let (lead, figure) = last_figure(remark).filter(|(lead, _)| lead.len() <= LONGEST_LEAD)?;
-    let lead = lead.to_lowercase();
-    let between = match lead.trim() {
-        "->" | "→" | "=>" => String::new(),
-        lead => without_corrections(lead)?,
+/// "One" and 一 are left out, since they are more often no figure.
+fn in_words(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
+    let is_numeral = |c: char| "零一二两三四五六七八九十百千万".contains(c);
+    let (span, digits) = match remark.char_indices().rev().take(6).find(|(_, c)| is_numeral(*c)) {
+        Some((at, last)) => {
+            let span = remark[..at].trim_end_matches(is_numeral).len()..at + last.len_utf8();
+            (span.clone(), quantity(&remark[span], None)?.0)
+        }
+        None => {
+            let end = remark.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
+            let start = remark[..end].trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '-').len();
+            (start..end, numerals::leading(&remark[start..end])?.1?.to_string())
+        }
     };
-    only_links(&between, graph()).then_some(figure)
+    (digits != "1").then(|| (span, digits.into()))
 }
 
-/// The figure that a comment ends in, if it opens as "sorry, …" does. A comment is about its value,
-/// so the words between need not be understood.
-pub(crate) fn figure_after_apology(comment: &str) -> Option<&str> {
-    let (lead, figure) = last_figure(comment)?;
-    opens_with(lead, Sense::Correction).then_some(figure.trim_start_matches('.'))
+/// Whether a comment gives another figure than the value that it stands beside.
+pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph) -> bool {
+    let value = || comment.member().map_or("", |(_, value)| value);
+    comment.follows_number()
+        && LastFigure::of(comment.text).is_some_and(|last| {
+            (last.is_correction(graph) || last.follows_apology()) && last.differs_from(value())
+        })
 }
 
-/// Whether all before the first comma is a word of this sense.
-fn opens_with(text: &str, sense: Sense) -> bool {
-    text.split_once([',', '，']).is_some_and(|(opening, _)| words::means(opening.trim(), sense))
+/// Whether the prose after an answer gives a figure in place of one of the answer's.
+pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
+    let mut sentences = prose.split(['\n', '。']).flat_map(|line| line.split(". "));
+    let corrects = |sentence: &str| {
+        LastFigure::of(sentence).is_some_and(|last| {
+            let is_comment = sentence.trim_start().starts_with("//");
+            (last.is_correction(graph) || is_comment && last.follows_apology()) && last.differs_from(answer)
+        })
+    };
+    sentences.any(corrects)
+        || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
+}
+
+pub(super) fn is_year(figure: &str) -> bool {
+    figure.len() == 4 && (figure.starts_with("19") || figure.starts_with("20"))
+}
+
+fn figures(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit() && c != '.')
 }
 
 /// Whether the text has this figure, or its like with other zeros after the point.
 pub(crate) fn has_figure(text: &str, figure: &str) -> bool {
     let wanted = figure.parse::<f64>().ok();
-    let mut figures = text.split(|c: char| !c.is_ascii_digit() && c != '.');
-    figures.any(|own| own == figure || wanted.is_some() && own.parse().ok() == wanted)
+    figures(text).any(|own| own == figure || wanted.is_some() && own.parse().ok() == wanted)
+}
+
+/// Whether all before the first comma is a word of this sense.
+fn opens_with(text: &str, sense: Sense) -> bool {
+    let opening = text.split_once([',', '，']).map(|(opening, _)| opening.trim_matches(['/', ' ', '\t']));
+    opening.is_some_and(|opening| words::means(opening, sense))
 }
 
 /// Whether a sentence opens as "Wait, …" does.
 pub(crate) fn retracts(sentence: &str) -> bool {
     opens_with(sentence, Sense::Retraction)
-}
-
-/// The figure that prose ends in, if one of its lines takes something back, whatever the words between.
-pub(crate) fn figure_after_retraction(prose: &str) -> Option<&str> {
-    let (lead, figure) = last_figure(prose)?;
-    // After a comma, it is only the end of a number.
-    (lead.lines().any(retracts) && !lead.ends_with(',')).then(|| figure.trim_start_matches('.'))
 }
 
 /// The text with a space for each word of correction. None if it has no such word.

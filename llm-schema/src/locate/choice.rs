@@ -16,9 +16,7 @@ use super::tape::{Candidate, Condition, Packing, Tape};
 use super::template::is_template;
 use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
-use crate::decode::corrections::{
-    corrected_figure, figure_after_apology, figure_after_retraction, has_figure,
-};
+use crate::decode::corrections::prose_corrects;
 use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::{Side, prose_changes_unit};
 use crate::error::change::Repair;
@@ -200,15 +198,8 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
-    let sentences = text[answer.end..end].split(['\n', '。']).flat_map(|line| line.split(". "));
-    let mut corrections = sentences.filter_map(|sentence| {
-        corrected_figure(sentence, &graph)
-            .or_else(|| figure_after_apology(sentence.trim().strip_prefix("//")?))
-    });
-    let is_new = |figure: &str| !has_figure(&text[answer.start..answer.end], figure);
-    let is_corrected =
-        corrections.any(is_new) || figure_after_retraction(&text[answer.end..end]).is_some_and(is_new);
-    is_corrected.then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
+    prose_corrects(&text[answer.end..end], &text[answer.start..answer.end], &graph)
+        .then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }
 
 /// The tape, and the start of the candidate that the target and the log hold already.

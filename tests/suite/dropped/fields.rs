@@ -122,6 +122,8 @@ fn a_correction_is_never_dropped() {
         "Wait. It should be 20. Sorry!",
         "Wait, I missed a line. That makes 7.",
         "等等，漏看了一行，一共7元。",
+        "Hmm, recounting gives twenty-four.",
+        "不对，应该是八十元。",
     ] {
         assert_eq!(summary(&with_prose(prose).unwrap_err()), "ambiguous", "{prose}");
     }
@@ -130,9 +132,27 @@ fn a_correction_is_never_dropped() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Ok(Some(5)), "{remark}");
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
+    assert!(with_prose("Hmm, that was a hard one.").is_ok() && with_prose("等等，应该是五元。").is_ok());
     assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());
     assert!(with_prose("Wait, let me check: clause 3 says so. That matches.").is_ok());
     assert_eq!(deposit(r#""deposit": 5, "corrected_deposit": 5, "old_deposit": 4"#), Ok(Some(5)));
+}
+
+#[test]
+fn a_year_corrects_only_another_year() {
+    for remark in ["sorry, it should be in 2000", "应为2000年"] {
+        for (value, is_read) in [(1990, false), (5, true)] {
+            let member = format!(r#""deposit": {value}"#);
+            assert_eq!(deposit(&format!("{member} // {remark}")).is_ok(), is_read, "{remark}");
+        }
+    }
+    for (value, is_read) in [(1990, false), (5, true)] {
+        assert_eq!(deposit(&format!(r#""deposit": {value}, "note": "应为2000年""#)).is_ok(), is_read);
+        assert_eq!(
+            Lease::parse(&format!(r#"{{"name": "甲", "deposit": {value}}} 应为2000年"#)).is_ok(),
+            is_read
+        );
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{Expected, Object};
 use crate::decode::absent::Absent;
-use crate::decode::corrections::corrected_figure;
+use crate::decode::corrections::LastFigure;
 use crate::decode::scalars::is_nothing;
 use crate::locale::words::{self, Sense};
 use crate::schema::names::folded;
@@ -114,8 +114,11 @@ impl Object<'_> {
             _ if is_field_with(&corrects) => is_new(text),
             _ => {
                 let remark = if corrects(key) { &format!("{key}: {text}") } else { text };
-                corrected_figure(remark, &|| self.graph)
-                    .is_some_and(|figure| text != figure && is_new(figure))
+                LastFigure::of(remark).is_some_and(|last| {
+                    last.is_correction(&|| self.graph)
+                        && is_new(&last.digits)
+                        && (!last.may_be_date() || self.written(budget).has_year)
+                })
             }
         }
     }

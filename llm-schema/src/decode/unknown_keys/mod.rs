@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::absent::Absent;
+use super::corrections::is_year;
 use super::decoder::Decoder;
 use super::quantities::Quantities;
 use crate::error::change::Change;
@@ -119,6 +120,7 @@ struct Written {
     numbers: HashMap<String, String>,
     /// The fields that were written as null.
     nulls: HashSet<String>,
+    has_year: bool,
 }
 
 impl<'a> Object<'a> {
@@ -135,6 +137,7 @@ impl<'a> Object<'a> {
                 match scalar.filter(|_| self.knows(key)) {
                     Some("null") => _ = written.nulls.insert(folded(key)),
                     Some(number) if number.starts_with(|c: char| c.is_ascii_digit()) => {
+                        written.has_year |= is_year(number);
                         written.numbers.insert(number.to_owned(), key.to_owned());
                     }
                     _ => {}
