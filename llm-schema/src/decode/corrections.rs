@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::quantities::Quantities;
 use super::units::quantity;
 use crate::locale::en::numerals;
-use crate::locale::units::is_mention;
+use crate::locale::units::{is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han};
-use crate::schema::graph::Graph;
+use crate::schema::graph::{Graph, Type};
+use crate::schema::names::alike;
+use crate::schema::shape::Field;
 use crate::syntax::comments::Comment;
 
 /// A longer lead-up to a figure says more than that it is the right one.
@@ -46,6 +49,27 @@ impl<'t> LastFigure<'t> {
         let lead = self.lead.to_lowercase();
         matches!(lead.trim(), "->" | "→" | "=>")
             || without_corrections(&lead).is_some_and(|between| only_links(&between, graph()))
+    }
+
+    /// Whether all that leads up to it is the name of one of the answer's numbers, with at most a label of
+    /// one word before that: "Edit: count = 4". It then rivals that number, whatever the label.
+    fn restates_number<'g>(&self, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
+        let lead = self.lead.trim_start_matches(['-', ' ']);
+        let after_label = lead.split_once([':', '：']).and_then(|(label, rest)| {
+            let label = label.trim_matches(|c: char| !c.is_alphanumeric());
+            (label.chars().all(char::is_alphabetic) && (label.is_ascii() || label.chars().count() <= 4))
+                .then_some(rest)
+        });
+        let is_number = |name: &str, (ty, field): (Type<'g>, &'g Field)| {
+            let is_in_unit =
+                || mentions(self.unit).all(|unit| Quantities::of([(ty, field)].into_iter()).are_in(&unit));
+            (alike(name, &field.name) || field.description.split(['，', ',', '（']).next() == Some(name))
+                && ty.core().shape().is_number()
+                && is_in_unit()
+                && has_bare_number(answer, &field.name)
+        };
+        let mut names = [Some(lead), after_label].into_iter().flatten().filter_map(only_name);
+        lead.len() <= LONGEST_LEAD && names.any(|name| graph().fields().any(|field| is_number(name, field)))
     }
 
     /// Whether the remark opens as "sorry, …" does. A comment is about its value, so the words between
@@ -98,11 +122,31 @@ pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> 
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
             let is_comment = sentence.trim_start().starts_with("//");
-            (last.is_correction(graph) || is_comment && last.follows_apology()) && last.differs_from(answer)
+            let is_rival = last.is_correction(graph)
+                || is_comment && last.follows_apology()
+                || last.restates_number(answer, graph);
+            is_rival && last.differs_from(answer)
         })
     };
     sentences.any(corrects)
         || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
+}
+
+/// The one word of a text that is no linking word.
+fn only_name(text: &str) -> Option<&str> {
+    let mut names = text.split([' ', ':', '：', '=', '*', '`', '"']).filter_map(|word| {
+        let word = word.trim_end_matches(['是', '为']);
+        (!word.is_empty() && !words::means(word, Sense::Link)).then_some(word)
+    });
+    names.next().filter(|_| names.next().is_none())
+}
+
+/// A number in quotes may have been converted, so its digits say nothing.
+fn has_bare_number(answer: &str, key: &str) -> bool {
+    answer.split(key).skip(1).any(|rest| {
+        let value = rest.trim_start_matches(['"', '\'']).strip_prefix(':');
+        value.is_some_and(|value| value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+    })
 }
 
 pub(super) fn is_year(figure: &str) -> bool {

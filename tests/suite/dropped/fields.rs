@@ -139,6 +139,30 @@ fn a_correction_is_never_dropped() {
 }
 
 #[test]
+fn prose_that_gives_a_field_another_figure_needs_no_word_of_correction() {
+    let is_read = |value: &str, prose: &str| {
+        Lease::parse_lenient(&format!("{{\"name\": \"甲\", \"deposit\": {value}}}\n{prose}")).is_ok()
+    };
+    for prose in
+        ["Edit: deposit = 7", "**Erratum:** the deposit is 7.", "补记：押金为7元。", "- `deposit`: 7"]
+    {
+        assert!(!is_read("5", prose), "{prose}");
+    }
+    for prose in [
+        "- deposit: 5.0",
+        "押金：0.0005万元",
+        "Last year the deposit was 7.",
+        "2019年：押金为7元",
+        "deposit = 2 + 3",
+        "Rent: 7",
+        "name: 7",
+    ] {
+        assert!(is_read("5", prose), "{prose}");
+    }
+    assert!(is_read("\"1.5万\"", "押金为15000元。"));
+}
+
+#[test]
 fn a_year_corrects_only_another_year() {
     for remark in ["sorry, it should be in 2000", "应为2000年"] {
         for (value, is_read) in [(1990, false), (5, true)] {
