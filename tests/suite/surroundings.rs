@@ -45,6 +45,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"lodger": {A}}"#,
         r#"{"租客姓名": "甲", "押金": 1}"#,
         "{\n  \"租客姓名\": \"甲\"\n}",
+        r#"{"full_name": "甲", "deposit_paid": 1}"#,
         r#"Tenant(name="甲", deposit=1)"#,
         r#""name": "甲", "deposit": 1}"#,
     ] {
@@ -53,7 +54,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
     for same in [
         r#"{"租客姓名": "乙", "押金": 2}"#,
         r#"{"租客姓名": "<字符串>", "押金": "<整数>"}"#,
-        r#"{"full_name": "乙先生", "deposit_text": "两元"}"#,
+        r#"Tenant(name="...", deposit=0.0)"#,
         r#"Tenant(name="乙", deposit=2.0)"#,
         r#"{"lease": "A-7"}"#,
         "Tenant(name=str)",
@@ -61,6 +62,16 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");
     }
     assert_eq!(outcome("{'name': '乙', 'deposit': '2元',}\n{B}"), "乙");
+}
+
+#[test]
+fn data_under_other_keys_is_the_input_if_the_answer_has_a_label() {
+    for input in
+        [r#"{"full_name": "乙先生", "deposit_text": "两元"}"#, r#"{"租客姓名": "乙先生", "押金": "两元"}"#]
+    {
+        assert_eq!(outcome(&format!("Input:\n{input}\nOutput:\n{{B}}")), "乙", "{input}");
+        assert_eq!(outcome(&format!("{input}\n提取结果如下：\n```json\n{{B}}\n```")), "乙", "{input}");
+    }
 }
 
 #[test]

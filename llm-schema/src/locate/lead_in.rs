@@ -1,14 +1,14 @@
 //! What the words that lead up to a value say of it: that it is the answer, a conclusion or a thought.
 
 use super::naming::{Holds, holds};
+use super::prose::without_fence;
 use crate::decode::decoder::SchemaRef;
 use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
 
 /// The words of the last clause before a value or its fence.
 fn last_clause(before: &str) -> impl Iterator<Item = &str> {
-    let before = before.trim_end();
-    let before = before.strip_suffix("```json").unwrap_or(before).trim_end_matches(['`', '\n', ',', '，']);
+    let before = without_fence(before).trim_end_matches(['`', '\n', ',', '，']);
     let clause = before.rsplit(['\n', '.', '。', ',', '，', ';', '；']).next().unwrap_or_default();
     words::split(clause)
 }

@@ -1,7 +1,8 @@
 //! Earlier answers that are no candidates: without their opening brace, as a constructor's call, or under
-//! the fields' descriptions.
+//! other names for the fields.
 
 use super::likeness::mentions_key;
+use super::prose::{is_labelled_as_answer, without_fence};
 use super::tape::{Candidate, Tape};
 use crate::decode::corrections::has_figure;
 use crate::locale::words;
@@ -29,21 +30,25 @@ pub(super) fn differing(
         .chain(tape.candidates().earlier.last().map(|own| own.end));
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
     let (own, mut start) = (&reply[answer.start..answer.end], answer.start);
+    // A label such as "Output:" sets the answer apart from the data that it was made from.
+    let may_be_input = is_labelled_as_answer(without_fence(&reply[from..answer.start]));
     reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
-        let text = lookalike(text_within(&reply[start..answer.start], LONGEST), graph, budget)?;
+        let text = lookalike(text_within(&reply[start..answer.start], LONGEST), may_be_input, graph, budget)?;
         values(text).any(|value| !own.contains(value) && !has_figure(own, value)).then_some(start)
     })
 }
 
 /// The lookalike that the text starts with.
-fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t str> {
+fn lookalike<'t>(text: &'t str, may_be_input: bool, graph: &Graph, budget: &Budget) -> Option<&'t str> {
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {
         let members = members.split_once('}')?.0;
         let mut keys = members.split(',').filter_map(|member| key_ahead(member.trim_start())).peekable();
-        return (keys.peek().is_some() && keys.all(|key| describes_field(key.name, root, budget)))
-            .then_some(members);
+        return (!may_be_input
+            && keys.peek().is_some()
+            && keys.all(|key| names_field(key.name, root, budget)))
+        .then_some(members);
     }
     let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
     match arguments.and_then(|arguments| arguments.split_once('=')) {
@@ -52,10 +57,12 @@ fn lookalike<'t>(text: &'t str, graph: &Graph, budget: &Budget) -> Option<&'t st
     }
 }
 
-fn describes_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
+/// Whether a key is a field's description, or its name with more around it.
+fn names_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
     let fields = root.core().keyed_fields();
     budget.spend(fields.len());
     fields.iter().any(|(_, field)| *field.description == *key)
+        || words::split(key).any(|word| root.has_key(word))
 }
 
 /// The figures and the quoted texts after its colons or equals signs, less a template's placeholders.
@@ -65,6 +72,8 @@ fn values(members: &str) -> impl Iterator<Item = &str> {
         rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
     });
     values.filter(|value| {
-        words::has_words(value) && !value.starts_with('<') && !words::means(value, words::Sense::TypeName)
+        value.contains(|c: char| c.is_alphanumeric() && c != '0')
+            && !value.starts_with('<')
+            && !words::means(value, words::Sense::TypeName)
     })
 }
