@@ -369,13 +369,25 @@ fn a_currency_counts_by_its_code_or_its_ending() {
     }
 }
 
+/// Whether a price in this unit is read, with this comment beside it.
+fn takes_price(unit: &str, price: &str, comment: &str) -> bool {
+    let schema = Schema::object("Item").field(Field::new("price", f64::llm_schema()).unit(unit));
+    schema.build().unwrap().parse_lenient(&format!("{{\"price\": {price} // {comment}\n}}")).is_ok()
+}
+
+#[test]
+fn a_scale_after_a_currencys_figure_belongs_to_it() {
+    for comment in ["$25 million", "$25M Series B", "USD 25m", "the article says \"$25 million\""] {
+        assert!(takes_price("USD", "25000000", comment), "{comment}");
+        assert!(!takes_price("USD", "25", comment), "{comment}");
+    }
+    assert!(takes_price("元", "32000", "¥3.2万") && takes_price("万元", "3.2", "¥3.2万"));
+    assert!(!takes_price("元", "3.2", "¥3.2万"));
+}
+
 #[test]
 fn a_currency_with_no_entry_agrees_only_with_itself() {
-    let takes = |unit: &str, comment: &str| {
-        let price = Field::new("price", f64::llm_schema()).unit(unit);
-        let schema = Schema::object("Item").field(price).build().unwrap();
-        schema.parse_lenient(&format!("{{\"price\": 5 // {comment}\n}}")).is_ok()
-    };
+    let takes = |unit, comment| takes_price(unit, "5", comment);
     for comment in ["Canadian dollars", "in Hong Kong dollars", "C$", "NT$5"] {
         assert!(!takes("USD", comment), "{comment}");
     }

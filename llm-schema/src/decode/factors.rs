@@ -3,7 +3,7 @@
 use super::powers::{figure_starts, is_large, is_near, leading_power};
 use super::quantities::Quantities;
 use crate::locale::figures::{HEDGES_BEFORE, before_word};
-use crate::locale::units::{Dimension, Mention, mentions, whole_unit};
+use crate::locale::units::{Dimension, Mention, leading_mention, whole_unit};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -128,7 +128,7 @@ impl<'t> Factor<'t> {
     fn is_amount(&self, value: Option<f64>, quantities: &Quantities<'_>, graph: &Graph) -> bool {
         let before = self.clause_before();
         let after = self.rest.split(CLAUSE_ENDS).next().unwrap_or_default().trim_start();
-        let unit = mentions(after).next().filter(|unit| unit.span.start == 0);
+        let unit = leading_mention(after);
         let last = words::split(before).filter(|word| !words::means(word, Sense::Link)).last();
         let is_cued = last.is_some_and(|word| words::means(word, Sense::UnitCue));
         // "per 1000 pieces", "in 1000s", and 1000元 alone give a unit a scale.

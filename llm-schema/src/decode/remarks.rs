@@ -5,7 +5,7 @@ use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
-use crate::locale::units::{Mention, Unit, mentions, mentions_in_prose};
+use crate::locale::units::{Mention, Unit, leading_mention, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -126,13 +126,26 @@ fn trailing_number(text: &str) -> &str {
     &text[text.trim_end_matches(in_number).len()..]
 }
 
+/// The power of ten of the scale word or letter that follows a figure.
+fn leading_scale(after_figure: &str) -> Option<i64> {
+    let rest = after_figure.trim_start();
+    let letters = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    match letters {
+        "m" => Some(6),
+        "b" | "B" => Some(9),
+        _ => multiplier(letters).or_else(|| leading_mention(rest))?.scale.filter(|scale| *scale != 0),
+    }
+}
+
 /// The units that a remark gives to numbers.
 pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
     let (mut claims, mut is_about_units, mut conversion) = (Vec::new(), None, None);
     let known =
         mentions_in_prose(remark).map(|mention| (other_dollars(remark, &mention).unwrap_or(mention), true));
     // A code or a word with 币 may name something else, so being all of a remark is not enough.
-    for (mention, is_plainly_unit) in known.chain(other_currencies(remark).map(|mention| (mention, false))) {
+    for (mut mention, is_plainly_unit) in
+        known.chain(other_currencies(remark).map(|mention| (mention, false)))
+    {
         let conversion = *conversion.get_or_insert_with(|| conversion_at(remark));
         if is_set_aside(remark, mention.span.start, conversion) {
             continue;
@@ -146,7 +159,10 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
             .unwrap_or(before);
         let digits = match trailing_number(before) {
             "" | "." | "," if mention.scale.is_none() => {
-                &after[..after.len() - after.trim_start_matches(in_number).len()]
+                let rest = after.trim_start_matches(in_number);
+                // The scale of `$25 million` is the currency's.
+                mention.scale = leading_scale(rest).filter(|_| rest.len() < after.len());
+                &after[..after.len() - rest.len()]
             }
             digits => digits,
         };

@@ -175,7 +175,11 @@ pub(crate) fn whole_unit(text: &str) -> Option<Unit> {
 
 /// Whether `text` is one mention and no more.
 pub(crate) fn is_mention(text: &str) -> bool {
-    mentions(text).next().is_some_and(|mention| mention.span.len() == text.len())
+    leading_mention(text).is_some_and(|mention| mention.span.len() == text.len())
+}
+
+pub(crate) fn leading_mention(text: &str) -> Option<Mention> {
+    mention(text, 0)
 }
 
 /// The mention that `text` has at `start`.

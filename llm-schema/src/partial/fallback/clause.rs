@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::decode::units::{narrow, quantity};
-use crate::locale::units::{Dimension, Unit, mentions, whole_unit};
+use crate::locale::units::{Dimension, Unit, leading_mention, whole_unit};
 use crate::locale::words::{self, Sense, is_han, stem};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
@@ -97,7 +97,7 @@ impl<'f> Label<'f> {
             return Some(after.len() - rest.len());
         }
         let near = rest.char_indices().nth(12).map_or(rest, |(len, _)| &rest[..len]);
-        let Some(written) = mentions(near).next().filter(|mention| mention.span.start == 0) else {
+        let Some(written) = leading_mention(near) else {
             return Some(0);
         };
         let value = |text: &str| quantity(text, Some(unit))?.0.parse::<f64>().ok();
