@@ -456,6 +456,9 @@ fn a_unit_counts_however_it_is_given() {
         "按泰铢支付",
         "converted to USD",
         "单位万元，未换算为元",
+        "原文写的是卢布，没有换算成元",
+        "the lease has euros here, left unconverted",
+        "all of the figures are in Swiss francs",
     ] {
         assert_eq!(rent(&format!("{{\"rent\": 3 // {comment}\n}}")), None, "{comment}");
     }

@@ -5,7 +5,7 @@ use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
-use crate::locale::units::{Mention, Unit, leading_mention, mentions, mentions_in_prose};
+use crate::locale::units::{Mention, Unit, is_mention, leading_mention, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -98,24 +98,42 @@ fn ends_in(text: &str, sense: Sense) -> bool {
     starts.filter(starts_word).any(|at| words::means(&text[at..], sense))
 }
 
-/// Where a remark says that the figure has been converted.
-fn conversion_at(remark: &str) -> Option<usize> {
-    let remark = remark.to_ascii_lowercase();
-    let (at, len) =
-        words::all(Sense::Conversion).filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
-    // Dates are converted too.
-    let after = &remark[at + len..];
-    let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after);
-    let before = remark[..at].trim_end().trim_end_matches(" yet").trim_end_matches(" been");
-    (is_of_units && !ends_in(before, Sense::Negation) && !before.ends_with("un")).then_some(at)
+/// What a remark says of converting the figure.
+#[derive(Clone, Copy)]
+enum Conversion {
+    /// It says so at this offset.
+    Done(usize),
+    Undone,
+}
+
+impl Conversion {
+    fn of(remark: &str) -> Option<Self> {
+        let remark = remark.to_ascii_lowercase();
+        let (at, len) =
+            words::all(Sense::Conversion).filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
+        // Dates are converted too.
+        let after = &remark[at + len..];
+        let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after) || is_mention(after);
+        let before = remark[..at].trim_end().trim_end_matches(" yet").trim_end_matches(" been");
+        let is_undone = ends_in(before, Sense::Negation) || before.ends_with("un");
+        is_of_units.then_some(if is_undone { Self::Undone } else { Self::Done(at) })
+    }
 }
 
 /// Whether the unit at `at` is one that the figure is said not to be in, or to be converted from.
-fn is_set_aside(remark: &str, at: usize, conversion: Option<usize>) -> bool {
+fn is_set_aside(remark: &str, at: usize, conversion: Option<Conversion>) -> bool {
     let before = remark[..at].trim_end();
     let is_denied =
         before.ends_with("不是") || before.ends_with('非') || before.trim_end_matches(" in").ends_with("not");
-    is_denied || conversion.is_some_and(|conversion| at < conversion || before.ends_with("from"))
+    let is_source = |done| at < done || before.ends_with("from");
+    is_denied || matches!(conversion, Some(Conversion::Done(done)) if is_source(done))
+}
+
+/// Whether a word such as "in" leads up to a unit. A country's adjective may stand between.
+fn ends_in_cue(before: &str) -> bool {
+    let past_adjective = Some(before.trim_end_matches(|c: char| c.is_ascii_lowercase()))
+        .and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_uppercase()));
+    ends_in(before, Sense::UnitCue) || past_adjective.is_some_and(|rest| ends_in(rest, Sense::UnitCue))
 }
 
 fn in_number(c: char) -> bool {
@@ -146,7 +164,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
     for (mut mention, is_plainly_unit) in
         known.chain(other_currencies(remark).map(|mention| (mention, false)))
     {
-        let conversion = *conversion.get_or_insert_with(|| conversion_at(remark));
+        let conversion = *conversion.get_or_insert_with(|| Conversion::of(remark));
         if is_set_aside(remark, mention.span.start, conversion) {
             continue;
         }
@@ -168,7 +186,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         };
         let number = Some(digits.trim_matches(['.', ','])).filter(|digits| !digits.is_empty());
         let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c));
-        let is_cued = conversion.is_some() || ends_in(before, Sense::UnitCue);
+        let is_cued = conversion.is_some() || ends_in_cue(before);
         let is_letter = mention.span.len() == 1
             && remark.len() > 1
             && remark[mention.span.clone()].starts_with(char::is_alphabetic);
