@@ -339,14 +339,24 @@ fn a_counting_unit_leaves_a_price_as_it_is() {
 }
 
 #[test]
-fn one_word_beside_a_measure_is_dropped_unless_it_names_units() {
-    for word in ["stone", "克拉", "担", "imperial", "英制"] {
+fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
+    for word in
+        ["stone", "克拉", "担", "imperial", "英制", "slugs", "tola", "IU", "mL", "troy grains", "石", "英吨"]
+    {
         assert_eq!(deposit(&format!("\"weight\": 5 // {word}")), Err("syntax".into()), "{word}");
     }
+    for word in ["grand", "(quid)", "Bucks", "Kenyan shillings", "美分", "units", "吊"] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Err("syntax".into()), "{word}");
+    }
     assert_eq!(deposit(r#""weight": 5, "system": "imperial""#), Err("unknown_field system".into()));
-    for word in ["押金", "房租", "已付", "季付", "approx.", "total", "base", "RMB"] {
+    for word in "押金,房租,已付,季付,约,全年,两块,北京,approx.,total,base,RMB,deposits,refundable,negotiated,officially,\
+        optional,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
+        .split(',')
+    {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
     }
+    assert!(takes_price("平方米", "90", "square meters") && !takes_price("平方米", "90", "sq ft"));
+    assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
 }
 
 #[test]
@@ -354,8 +364,8 @@ fn a_currency_counts_by_its_code_or_its_ending() {
     for remark in ["PLN", "ZAR, gross", "泰币", "越南币", "paid in PLN", "5 CZK", "以泰币计价", "zł"]
     {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Err("syntax".into()), "{remark}");
-        assert_eq!(deposit(&format!("\"weight\": 5 // {remark}")), Ok(None), "{remark}");
     }
+    assert_eq!(deposit("\"weight\": 5 // paid in PLN"), Ok(None));
     for text in ["The deposit is in NGN", "5 ZAR", "₺"] {
         assert_eq!(deposit(&format!(r#""deposit": 5, "note": "{text}""#)), Err("unknown_field note".into()));
     }

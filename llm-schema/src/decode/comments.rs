@@ -5,6 +5,7 @@ use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
+use super::unit_names::{describes, possible_unit};
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::leading_unit;
@@ -67,10 +68,16 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
             && !opening[name.span.end..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic())
     });
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
+    let bare_name = possible_unit(text).filter(|_| is_beside_number());
     // Most comments end here, before any field is looked up.
     let may_name_unit =
         !claims.is_empty() || stated.is_some() || currency.is_some() || senses.has(Sense::OtherSystem);
-    if !(may_name_unit || lacks_zeros || factors.peek().is_some() || may_name_basis(text)) {
+    if !(may_name_unit
+        || bare_name.is_some()
+        || lacks_zeros
+        || factors.peek().is_some()
+        || may_name_basis(text))
+    {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -89,12 +96,18 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let may_scale = |factor: Factor<'_>| {
         (is_about_number || factor.scales_its_subject()) && factor.may_scale(number, &quantities, graph)
     };
+    let is_other_unit = |name| {
+        quantities.are_measures()
+            && quantities.differ_from(name)
+            && !graph.fields_named(key).any(|(_, field)| describes(field, name))
+    };
     claims.iter().any(|claim| claim.changes(value, &quantities))
         || factors.any(may_scale)
         || lacks_zeros && (quantities.has_unit() || !counts_things(text))
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
         || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
+        || is_about_number && bare_name.is_some_and(is_other_unit)
         || is_about_number
             && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text, value))
 }

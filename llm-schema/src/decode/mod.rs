@@ -30,6 +30,7 @@ pub(crate) mod scalars;
 pub(crate) mod shared;
 pub(crate) mod stack;
 pub(crate) mod tuple;
+mod unit_names;
 pub(crate) mod units;
 mod unknown_keys;
 pub(crate) mod untagged;

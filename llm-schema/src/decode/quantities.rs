@@ -108,6 +108,16 @@ impl<'g> Quantities<'g> {
         self.has_unit() && self.declared.iter().all(Declared::is_money)
     }
 
+    /// Whether they are amounts that have other units too, as counts, shares and scores do not.
+    pub fn are_measures(&self) -> bool {
+        use Dimension::{Count, Ratio, Temperature};
+        let is_measure = |own: &Declared| {
+            own.mention.unit.is_some_and(|unit| !matches!(unit.dimension, Count | Ratio | Temperature))
+        };
+        // 分 is a point more often than a cent.
+        self.declared.iter().any(is_measure) && !self.texts.contains("分")
+    }
+
     /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
     pub fn has_other_currency(&self, name: &str) -> bool {
         self.declared.iter().any(Declared::is_money) && !self.texts.iter().any(|own| own.contains(name))

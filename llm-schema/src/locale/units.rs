@@ -21,7 +21,7 @@ pub(crate) enum Dimension {
     Count,
 }
 
-/// Commas part the units of a dimension, and spaces the names of one unit.
+/// Commas part the units of a dimension, and spaces the names of one unit. An underscore is a space in a name.
 const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Money,
@@ -46,12 +46,13 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Area,
-        "平方米 平米 平 平方 ㎡ m² sqm, 平方公里 平方千米 km², 公顷 ha hectare hectares, 亩, 英亩 acre acres, \
-         平方英尺 平方尺 呎 sqft, 坪",
+        "平方米 平米 平 平方 ㎡ m² sqm sq_m square_meter square_meters square_metre square_metres, \
+         平方公里 平方千米 km² sq_km square_kilometers square_kilometres, 公顷 ha hectare hectares, 亩, 英亩 acre acres, \
+         平方英尺 平方尺 呎 sqft sq_ft square_foot square_feet, 坪",
     ),
     (
         Dimension::Volume,
-        "升 公升 l liter liters litre litres, 毫升 ml, 立方米 m³, 加仑 gallon gallons, 桶 barrels",
+        "升 公升 l liter liters litre litres, 毫升 ml, 立方米 m³ cubic_meters cubic_metres, 加仑 gallon gallons, 桶 barrels",
     ),
     (
         Dimension::Time,
@@ -114,7 +115,7 @@ enum Entry {
 
 /// The entries by their first character, longest first.
 struct Table {
-    buckets: Vec<Vec<(&'static str, Entry)>>,
+    buckets: Vec<Vec<(String, Entry)>>,
     /// For each character below U+10000, its bucket. The first bucket is empty.
     places: Vec<u16>,
 }
@@ -126,11 +127,15 @@ impl Table {
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut entries: Vec<_> = words::scales().map(|(word, power)| (word, Entry::Scale(power))).collect();
+    let mut entries: Vec<_> =
+        words::scales().map(|(word, power)| (word.to_owned(), Entry::Scale(power))).collect();
     for (dimension, units) in UNITS {
         for (index, names) in units.split(',').enumerate() {
-            entries
-                .extend(names.split_whitespace().map(|name| (name, Entry::Unit(Unit { dimension, index }))));
+            entries.extend(
+                names
+                    .split_whitespace()
+                    .map(|name| (name.replace('_', " "), Entry::Unit(Unit { dimension, index }))),
+            );
         }
     }
     entries.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));

@@ -84,6 +84,8 @@ pub(crate) enum Sense {
     UnitCue,
     /// Comes after "in" and is no unit: "stock".
     Circumstance,
+    /// Tells how sure a figure is or what it covers, and is no unit: "approx".
+    Remark,
     /// Says that a value is only supposed: "maybe".
     Doubt,
     /// Makes a number a bound: "at least".
@@ -140,6 +142,10 @@ const _: () = assert!((Sense::TypeName as u32) < u64::BITS);
 impl Senses {
     pub fn has(self, sense: Sense) -> bool {
         self.0 & 1 << sense as u32 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     pub fn has_any(self, senses: &[Sense]) -> bool {
@@ -253,7 +259,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 15] = [
+    const IN_SENTENCES: [Sense; 16] = [
+        Sense::Remark,
         Sense::Link,
         Sense::Yes,
         Sense::No,
