@@ -396,6 +396,23 @@ fn a_scale_after_a_currencys_figure_belongs_to_it() {
 }
 
 #[test]
+fn a_figure_in_chinese_numerals_counts_as_one_in_digits() {
+    assert!(!takes_price("万元", "1.2", "一点二个亿") && takes_price("万元", "12000", "一点二个亿"));
+    assert!(!takes_price("元", "300", "三百万") && takes_price("万元", "300", "三百万"));
+}
+
+#[test]
+fn a_total_is_not_the_price_for_each_measure() {
+    let takes = |description: &str, comment: &str| {
+        let price = Field::new("price", f64::llm_schema()).desc(description).unit("万元");
+        let schema = Schema::object("Flat").field(price).build().unwrap();
+        schema.parse_lenient(&format!("{{\"price\": 4.2 // {comment}\n}}")).is_ok()
+    };
+    assert!(!takes("总价", "每平米单价"));
+    assert!(takes("价格", "每平米单价") && takes("总价", "每平米0.1万，共42平米"));
+}
+
+#[test]
 fn a_currency_with_no_entry_agrees_only_with_itself() {
     let takes = |unit, comment| takes_price(unit, "5", comment);
     for comment in ["Canadian dollars", "in Hong Kong dollars", "C$", "NT$5"] {
@@ -466,6 +483,10 @@ fn a_unit_counts_however_it_is_given() {
         "按泰铢支付",
         "converted to USD",
         "单位万元，未换算为元",
+        "quoted in rand",
+        "三万",
+        "三个亿",
+        "负数",
         "原文写的是卢布，没有换算成元",
         "the lease has euros here, left unconverted",
         "all of the figures are in Swiss francs",
@@ -539,6 +560,8 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
         "年租36",
         "年租面议",
         "as in AMD's lease",
+        "paid in advance",
+        "found in footer",
         "whole units",
         "年租折成月租",
         "每周打扫",

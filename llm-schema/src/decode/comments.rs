@@ -1,11 +1,14 @@
 //! Whether a comment bears on a value, so that it may not be dropped.
 
+use std::borrow::Cow;
+
 use super::corrections::comment_corrects;
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
-use super::unit_names::{describes, possible_unit};
+use super::unit_names::{announced_unit, describes, possible_unit};
+use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::leading_unit;
@@ -39,45 +42,27 @@ pub(super) fn objection<'g>(
 
 /// Whether it gives the value beside it, or every value, another unit.
 fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
-    let text = comment.text;
-    let mut claims = claims(text);
-    claims.extend(Claim::of_multiplier(text));
-    let mut factors = Factor::all_large(text).peekable();
+    let text = &*in_digits(comment.text);
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
     if senses.has(Sense::Bound) && is_beside_number() {
         return true;
     }
-    // `in` and one word name a unit, whether or not that is known.
-    let named = text
-        .strip_prefix("in ")
-        .filter(|word| word.chars().all(char::is_alphabetic) && !words::means(word, Sense::Circumstance));
-    // So do "minor units" and "local currency".
-    let is_kind_of_unit = |(kind, noun): (&str, &str)| {
-        matches!(noun, "units" | "currency")
-            && kind.chars().all(char::is_alphabetic)
-            && !words::means(kind, Sense::Standard)
-    };
-    let named = named.or(text.split_once(' ').is_some_and(is_kind_of_unit).then_some(text));
-    let stated = stated_unit(text).or(named.filter(|_| is_beside_number()));
-    // A comment is about its value, so a code that stands apart at its start means the currency.
-    let opening = text.trim_start_matches(['(', '（']);
-    let currency = other_currencies(text_within(opening, LONGEST_CURRENCY)).next().filter(|name| {
-        name.span.start == 0
-            && !opening[name.span.end..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic())
-    });
-    let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
+    let mut claims = claims(text);
+    claims.extend(Claim::of_multiplier(text));
+    let mut factors = Factor::all_large(text).peekable();
+    let stated = stated_unit(text).or_else(|| announced_unit(text).filter(|_| is_beside_number()));
     let bare_name = possible_unit(text).filter(|_| is_beside_number());
+    let currency = opening_currency(text);
+    let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
+    let lacks_sign = senses.has(Sense::Negative) && is_beside_number();
     // Most comments end here, before any field is looked up.
-    let may_name_unit =
-        !claims.is_empty() || stated.is_some() || currency.is_some() || senses.has(Sense::OtherSystem);
-    if !(may_name_unit
-        || bare_name.is_some()
-        || lacks_zeros
-        || factors.peek().is_some()
-        || may_name_basis(text))
-    {
+    let may_name_unit = !claims.is_empty()
+        || stated.or(bare_name).or(currency).is_some()
+        || senses.has(Sense::OtherSystem)
+        || may_name_basis(text);
+    if !(may_name_unit || lacks_zeros || lacks_sign || factors.peek().is_some()) {
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
@@ -96,20 +81,43 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     let may_scale = |factor: Factor<'_>| {
         (is_about_number || factor.scales_its_subject()) && factor.may_scale(number, &quantities, graph)
     };
-    let is_other_unit = |name| {
-        quantities.are_measures()
-            && quantities.differ_from(name)
-            && !graph.fields_named(key).any(|(_, field)| describes(field, name))
+    let changes_own_number = || {
+        let is_other_unit = |name| quantities.are_measures() && quantities.differ_from(name);
+        let is_own_word = || graph.fields_named(key).any(|(_, field)| describes(field, text));
+        (bare_name.is_some_and(is_other_unit) || lacks_sign && quantities.has_unit()) && !is_own_word()
+            || currency.is_some_and(|name| quantities.has_other_currency(name))
+            || quantities.are_for_other_period(text)
+            || quantities.are_total_beside_rate(text)
+            || quantities.are_other_fraction(text, value)
     };
     claims.iter().any(|claim| claim.changes(value, &quantities))
         || factors.any(may_scale)
         || lacks_zeros && (quantities.has_unit() || !counts_things(text))
         || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
-        || currency.is_some_and(|name| is_about_number && quantities.has_other_currency(&opening[name.span]))
         || quantities.are_in_other_system(text)
-        || is_about_number && bare_name.is_some_and(is_other_unit)
-        || is_about_number
-            && (quantities.are_for_other_period(text) || quantities.are_other_fraction(text, value))
+        || is_about_number && changes_own_number()
+}
+
+/// The text with digits for the Chinese numerals that it starts with, if a large scale follows: 1.2亿 for 一点二亿.
+fn in_digits(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['百', '千']) {
+        return text.into();
+    }
+    let rest = text.trim_start_matches(|c| "零一二两三四五六七八九十百千点".contains(c));
+    let numerals = &text[..text.len() - rest.len()];
+    let has_scale = !numerals.is_empty() && rest.trim_start_matches('个').starts_with(['万', '亿']);
+    match has_scale.then(|| numerals_in_digits(numerals)).flatten() {
+        Some(digits) => (digits + rest).into(),
+        None => text.into(),
+    }
+}
+
+/// A comment is about its value, so a code that stands apart at its start means the currency.
+fn opening_currency(text: &str) -> Option<&str> {
+    let opening = text.trim_start_matches(['(', '（']);
+    let name = other_currencies(text_within(opening, LONGEST_CURRENCY)).next()?.span;
+    let stands_apart = !opening[name.end..].trim_start().starts_with(|c: char| c.is_ascii_alphabetic());
+    (name.start == 0 && stands_apart).then(|| &opening[name])
 }
 
 /// Whether the zeros that it speaks of may be what the number counts: 有3个0, "number of zeros".

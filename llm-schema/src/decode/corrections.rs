@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::quantities::Quantities;
-use super::units::quantity;
+use super::units::numerals_in_digits;
 use crate::locale::en::numerals;
 use crate::locale::units::{is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han};
@@ -96,7 +96,7 @@ fn in_words(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
     let (span, digits) = match remark.char_indices().rev().take(6).find(|(_, c)| is_numeral(*c)) {
         Some((at, last)) => {
             let span = remark[..at].trim_end_matches(is_numeral).len()..at + last.len_utf8();
-            (span.clone(), quantity(&remark[span], None)?.0)
+            (span.clone(), numerals_in_digits(&remark[span])?)
         }
         None => {
             let end = remark.trim_end_matches(|c: char| !c.is_alphanumeric()).len();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::units::quantity;
 use crate::locale::currencies::other_currencies;
-use crate::locale::units::{Dimension, Mention, Unit, mentions, mentions_in_prose};
+use crate::locale::units::{Dimension, Mention, Unit, leading_unit, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
@@ -22,6 +22,8 @@ pub(crate) struct Quantities<'g> {
     periods: HashSet<Unit>,
     /// What those descriptions call the amount: the 租 of 月租金.
     periodic_nouns: HashSet<char>,
+    /// One of the descriptions calls its number a total.
+    has_total: bool,
     /// One of the numbers has no unit that is understood.
     has_plain: bool,
 }
@@ -79,6 +81,7 @@ impl<'g> Quantities<'g> {
                 all.periodic_nouns
                     .extend(field.description[mention.span.end..].chars().next().filter(|c| is_han(*c)));
             }
+            all.has_total |= field.description.starts_with('总') || field.description.starts_with("total");
             all.has_plain |= found.is_empty();
             for mention in &found {
                 let declared =
@@ -164,6 +167,16 @@ impl<'g> Quantities<'g> {
             && !remark.contains(char::is_numeric)
             && !mentions(remark).any(|mention| self.is_own_period(&mention))
             && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
+    }
+
+    /// Whether a remark calls a total the price for each measure: 每平米单价 beside 总价.
+    pub fn are_total_beside_rate(&self, remark: &str) -> bool {
+        let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
+        // With a figure, it shows the working.
+        self.has_total
+            && self.are_money()
+            && !remark.contains(char::is_numeric)
+            && rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time)
     }
 
     /// Whether a remark says that a percentage is written as another kind of fraction.

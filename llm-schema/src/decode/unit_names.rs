@@ -20,6 +20,23 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
     may_be_unit.then(|| last_unit(name).unwrap_or(name))
 }
 
+/// The name that a comment gives as a unit's, whether or not that is known: the one word after "in", or
+/// a kind such as "minor units" and "local currency".
+pub(super) fn announced_unit(comment: &str) -> Option<&str> {
+    let is_word = |word: &str| word.chars().all(char::is_alphabetic);
+    let (lead, last) = comment.rsplit_once(' ')?;
+    if matches!(last, "units" | "currency") {
+        return (is_word(lead) && !words::means(lead, Sense::Standard)).then_some(comment);
+    }
+    // In "quoted in rand" too, but not in "priced in Tokyo" or "found in footer".
+    let follows_participle = || {
+        let verb = lead.strip_suffix(" in").filter(|verb| is_word(verb));
+        verb.is_some_and(|verb| words::means(verb, Sense::Measuring)) && may_be_english_unit(last)
+    };
+    (is_word(last) && !words::means(last, Sense::Circumstance) && (lead == "in" || follows_participle()))
+        .then_some(last)
+}
+
 /// Whether the name is, or has, a word of the field's own name or description.
 pub(super) fn describes(field: &Field, name: &str) -> bool {
     let own = || words::split(&field.name).chain(words::split(&field.description)).map(words::stem);

@@ -18,6 +18,11 @@ pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Co
     in_unit(&text, declared).or_else(|| in_unit(before_full_stop(&text).filter(|_| !is_point)?, declared))
 }
 
+/// Chinese numerals as the plain digits that a model would write for them.
+pub(super) fn numerals_in_digits(text: &str) -> Option<String> {
+    Some(quantity(text, None)?.0.parse::<f64>().ok()?.to_string())
+}
+
 /// The text before a closing full stop. Several stops are an ellipsis.
 pub(super) fn before_full_stop(text: &str) -> Option<&str> {
     const STOPS: [char; 3] = ['。', '｡', '.'];

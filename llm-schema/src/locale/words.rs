@@ -84,6 +84,10 @@ pub(crate) enum Sense {
     UnitCue,
     /// Comes after "in" and is no unit: "stock".
     Circumstance,
+    /// Comes before "in" and a unit: "quoted".
+    Measuring,
+    /// Stands for a minus sign: "below zero".
+    Negative,
     /// Tells how sure a figure is or what it covers, and is no unit: "approx".
     Remark,
     /// Says that a value is only supposed: "maybe".
@@ -259,7 +263,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 16] = [
+    const IN_SENTENCES: [Sense; 17] = [
+        Sense::Negative,
         Sense::Remark,
         Sense::Link,
         Sense::Yes,

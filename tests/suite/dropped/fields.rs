@@ -132,6 +132,7 @@ fn a_correction_is_never_dropped() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Ok(Some(5)), "{remark}");
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
+    assert!(with_prose("等等，这是其中一个。").is_ok());
     assert!(with_prose("Hmm, that was a hard one.").is_ok() && with_prose("等等，应该是五元。").is_ok());
     assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());
     assert!(with_prose("Wait, let me check: clause 3 says so. That matches.").is_ok());

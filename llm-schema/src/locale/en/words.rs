@@ -150,6 +150,11 @@ pub(in crate::locale) const WORDS: Words = Words {
              lump, adult, child, single, forecast, plan, sold, spent, left, see, check, fixme, raw, same, short, long, \
              small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, positive, nullable, wiki, web, census",
         ),
+        (
+            Sense::Measuring,
+            "quoted, priced, paid, charged, billed, measured, expressed, denominated, counted",
+        ),
+        (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
         (Sense::UnitCue, "in, per"),

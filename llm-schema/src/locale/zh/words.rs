@@ -83,6 +83,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Remark,
             "约, 估, 净, 总, 共, 实, 均, 低, 贵, 大, 小, 多, 少, 快, 慢, 轻, 新, 旧, 略, 部分, 大块, 人均",
         ),
+        (Sense::Negative, "零下, 负, 负数, 负值, 负增长"),
         (Sense::Doubt, "假设, 也许, 可能, 大概, 初步, 暂定"),
         (Sense::Placeholder, "占位, 占位符, 占位值, 示例值"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
