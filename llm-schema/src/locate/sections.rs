@@ -184,7 +184,9 @@ impl Sections {
         let is_in_sentence = self.prose_end >= before.trim_end_matches(is_blank).len().max(1)
             && !starts_line(before)
             && !ends_sentence(before);
-        section.is_mention = is_in_sentence && section.style != Style::Token && marker.attributes.is_empty();
+        // `x<y and y>4` has no attribute.
+        let has_attribute = marker.attributes.starts_with('=') || marker.attributes.contains(['"', '\'']);
+        section.is_mention = is_in_sentence && section.style != Style::Token && !has_attribute;
         if section.style == Style::Heading {
             if section.is_mention && section.content == Content::Unknown {
                 return;

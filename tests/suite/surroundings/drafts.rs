@@ -84,6 +84,8 @@ fn markers_that_hold_answers_or_nothing_change_nothing() {
         "{B}\n[END]\n谢谢",
         "{B}\n<end_date>2024</end_date> 另附",
         "返回 Option<Lodger> 如下：{B}。",
+        "Since x<y and y>4, it is the second.\n{B}\nDone.",
+        "The loop runs while i<n and k=2, and stops when i>=5:\n{B}",
         "把 <lodger> 换掉：{B}。",
         "<b>结果</b>：<br>{B}<br>完",
         "【分析】只有一位。\n【答案】{B}，请查收",
