@@ -180,15 +180,16 @@ impl Sections {
         target: Type<'_>,
         tape: &mut Tape,
     ) {
-        let before = &reply[..section.start];
+        let before = reply[..section.start].trim_end_matches('*');
         let is_in_sentence = self.prose_end >= before.trim_end_matches(is_blank).len().max(1)
             && !starts_line(before)
             && !ends_sentence(before);
         // `x<y and y>4` has no attribute.
-        let has_attribute = marker.attributes.starts_with('=') || marker.attributes.contains(['"', '\'']);
+        let follows_operand = before.ends_with(|c: char| c.is_ascii_alphanumeric());
+        let has_attribute = marker.attributes.contains(if follows_operand { '"' } else { '=' });
         section.is_mention = is_in_sentence && section.style != Style::Token && !has_attribute;
         if section.style == Style::Heading {
-            if section.is_mention && section.content == Content::Unknown {
+            if section.is_mention && section.content == Content::Unknown && !marker.says(Sense::Begin) {
                 return;
             }
             // A heading's section lasts until the next one.

@@ -122,7 +122,10 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
     if open == '\\' {
         return environment(text);
     }
-    let (style, needs_slash) = delimiter(open).ok_or(NoMatch::Other)?;
+    if let Some(rest) = text.strip_prefix("{%") {
+        return template_tag(rest);
+    }
+    let (style, needs_edge) = delimiter(open).ok_or(NoMatch::Other)?;
     let mut rest = text.trim_start_matches(open);
     let count = (text.len() - rest.len()) / open.len_utf8();
     let is_rule = open.is_ascii() && !matches!(open, '<' | '[' | '(' | '{');
@@ -136,8 +139,10 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
         take(&mut rest, &[' ']);
         has_slash |= take(&mut rest, &['/']);
     }
-    if needs_slash && !has_slash || !rest.starts_with(char::is_alphabetic) {
+    if !rest.starts_with(char::is_alphabetic) {
         return Err(why_not(rest));
+    } else if needs_edge && !has_slash {
+        starts_with_edge(rest)?;
     }
     let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '▁' | ':') || c == '-' && open != '-';
     let mut name = span(&mut rest, |c| in_name(c) && c != open || c == ' ' && open != '<').trim_end();
@@ -177,6 +182,29 @@ fn environment(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
     Ok((Marker { name, attributes: "", style: Style::Tag, edge }, rest))
 }
 
+/// Jinja's `{% name %}` or `{% endname %}`, from after its opening signs.
+fn template_tag(mut rest: &str) -> Result<(Marker<'_>, &str), NoMatch> {
+    take(&mut rest, &[' ', '-']);
+    let name = span(&mut rest, |c| c.is_alphanumeric() || c == '_');
+    take(&mut rest, &[' ', '-']);
+    let is_cut = "%}".starts_with(rest);
+    let rest = rest.strip_prefix("%}").filter(|_| !name.is_empty());
+    let rest = rest.ok_or(if is_cut { NoMatch::Cut } else { NoMatch::Other })?;
+    let (name, edge) = name.strip_prefix("end").map_or((name, Edge::Opens), |name| (name, Edge::Closes));
+    Ok((Marker { name, attributes: "", style: Style::Tag, edge }, rest))
+}
+
+/// Succeeds if a name starts as those of `(begin plan)` and `(end plan)` do.
+fn starts_with_edge(name: &str) -> Result<(), NoMatch> {
+    const EDGES: [&str; 3] = ["begin ", "start ", "end "];
+    let agrees =
+        |edge: &&str| edge.bytes().zip(name.bytes()).all(|(own, byte)| own == byte.to_ascii_lowercase());
+    match EDGES.into_iter().find(agrees) {
+        Some(edge) if name.len() < edge.len() => Err(NoMatch::Cut),
+        found => found.map(drop).ok_or(NoMatch::Other),
+    }
+}
+
 /// Some tokens only say what the word after them is: `<|channel|>analysis`, `<|close|>think`.
 fn labelled<'a>(marker: Marker<'a>, mut rest: &'a str) -> Result<(Marker<'a>, &'a str), NoMatch> {
     let (style, edge) = match (marker.style, marker.name, marker.edge) {
@@ -204,7 +232,7 @@ fn span<'a>(text: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
 }
 
 /// The style of a marker that starts with `open`, and whether prose has that character so often
-/// that only a closing marker counts.
+/// that only a marker with a slash, or a word for its edge, counts.
 fn delimiter(open: char) -> Option<(Style, bool)> {
     match open {
         '<' | '＜' => Some((Style::Tag, false)),

@@ -2,7 +2,10 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 25] = [
+const MARKERS: [(&str, &str); 28] = [
+    ("{% mull %}", "{% endmull %}"),
+    ("(begin scratch)", "(end scratch)"),
+    ("**[Start of working]**", "**[End of working]**"),
     (":::musing\n", "\n:::\n"),
     ("BEGIN_PLAN ", " END_PLAN "),
     ("<details><summary>Hm</summary>", "</details>"),
@@ -86,6 +89,8 @@ fn markers_that_hold_answers_or_nothing_change_nothing() {
         "返回 Option<Lodger> 如下：{B}。",
         "Since x<y and y>4, it is the second.\n{B}\nDone.",
         "The loop runs while i<n and k=2, and stops when i>=5:\n{B}",
+        "Dates are given as (start date) and (end date): {B}, as asked.",
+        "{B}\nThe deposit is due (end of May) in full.",
         "把 <lodger> 换掉：{B}。",
         "<b>结果</b>：<br>{B}<br>完",
         "【分析】只有一位。\n【答案】{B}，请查收",
