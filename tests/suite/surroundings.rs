@@ -145,6 +145,8 @@ fn only_a_key_that_is_understood_is_unwrapped() {
     let cities =
         |key: &str| read::<Vec<CityData>>(&format!(r#"{{"{key}": [{CITY}]}}"#), &Options::lenient()).is_ok();
     assert!(["cities", "城市列表", "items", "city_list"].into_iter().all(cities));
+    assert!(["recommendations", "top_cities", "recommended_cities", "推荐城市"].into_iter().all(cities));
+    assert_eq!(lenient::<Vec<String>>(r#"{"key_points": ["梨"]}"#), ["梨"]);
     assert!(!["drafts", "excluded_cities", "outliers", "排除的城市"].into_iter().any(cities));
     assert_eq!(lenient::<Vec<String>>(r#"{"fruits": ["梨"]}"#), ["梨"]);
     assert_eq!(lenient_errors::<Vec<String>>(r#"{"excluded": ["梨"]}"#), "type");

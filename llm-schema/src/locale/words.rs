@@ -31,6 +31,8 @@ pub(crate) enum Sense {
     Conclusion,
     /// Names a list's items, whatever their type: "records".
     Items,
+    /// Beside such a name, says that these are the items that were asked for: "recommended".
+    Chosen,
     /// Labels one word of a choice: "category".
     Class,
     /// Holds something other than the answer: "example".

@@ -34,11 +34,11 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             || types.iter().any(|ty| is_in_name(word, ty.shape()))
         {
             nouns += 1;
-        } else if senses.has_any(&[Sense::Aside, Sense::Reasoning]) {
+        } else if senses.has_any(&[Sense::Aside, Sense::Reasoning, Sense::Doubt]) {
             return Holds::Aside;
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
-        } else if !senses.has(Sense::Qualifier) {
+        } else if !(senses.has(Sense::Qualifier) || is_list && senses.has(Sense::Chosen)) {
             unknown = Some(word);
         }
     }

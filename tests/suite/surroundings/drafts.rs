@@ -45,6 +45,13 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
 }
 
 #[test]
+fn a_value_alone_in_a_marker_that_names_a_doubt_is_a_draft() {
+    for name in ["first_try", "hypothesis", "初步猜测"] {
+        assert_eq!(outcome(&format!("<{name}>{{A}}</{name}>That was wrong.")), "no_json", "{name}");
+    }
+}
+
+#[test]
 fn all_before_a_lone_closer_is_a_draft() {
     for close in
         ["</ponder>", "◁/think▷", "[/PLAN]", "<|end_of_plan|>", "<channel|>", "assistantfinal", "(/aside)"]

@@ -31,13 +31,20 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Items,
             "records, entries, rows, elements, objects, entities, people, persons, users, names, keywords, tags, \
              labels, products, matches, companies, customers, orders, books, events, fruit, food, staff, inventory, \
-             vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, team",
+             vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, team, \
+             recommendations, suggestions, findings, points, works, novels, titles, articles, tasks, steps, questions, \
+             options, listings, places, transactions",
+        ),
+        (
+            Sense::Chosen,
+            "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
+             named, key, main, top, sorted, ranked, unique, reading, shopping, todo",
         ),
         (
             Sense::Aside,
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, \
-             guess, guesses, attempts, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
+             guess, guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
         ),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (
