@@ -46,6 +46,8 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"租客姓名": "甲", "押金": 1}"#,
         "{\n  \"租客姓名\": \"甲\"\n}",
         r#"{"full_name": "甲", "deposit_paid": 1}"#,
+        r#"{"租客": "甲", "押金": 1}"#,
+        "```yaml\nname: 甲\ndeposit: 1\n```",
         r#"Tenant(name="甲", deposit=1)"#,
         r#""name": "甲", "deposit": 1}"#,
     ] {
@@ -57,6 +59,8 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"Tenant(name="...", deposit=0.0)"#,
         r#"Tenant(name="乙", deposit=2.0)"#,
         r#"{"lease": "A-7"}"#,
+        r#"{"lease": "A-7", "floor": 3, "agent_name": "丙"}"#,
+        "```yaml\nname: 乙\ndeposit: 2\n```",
         "Tenant(name=str)",
     ] {
         assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");

@@ -1,10 +1,15 @@
 //! What the words that lead up to a value say of it: that it is the answer, a conclusion or a thought.
 
 use super::naming::{Holds, holds};
-use super::prose::without_fence;
 use crate::decode::decoder::SchemaRef;
 use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
+
+/// The text before a value, less the fence that opens there.
+fn without_fence(before: &str) -> &str {
+    let before = before.trim_end();
+    before.strip_suffix("```json").or(before.strip_suffix("```")).unwrap_or(before).trim_end()
+}
 
 /// The words of the last clause before a value or its fence.
 fn last_clause(before: &str) -> impl Iterator<Item = &str> {

@@ -1,8 +1,8 @@
-//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, or under
-//! other names for the fields.
+//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML, or
+//! under other names for the fields.
 
+use super::lead_in::names_answer;
 use super::likeness::mentions_key;
-use super::prose::{is_labelled_as_answer, without_fence};
 use super::tape::{Candidate, Tape};
 use crate::decode::corrections::has_figure;
 use crate::locale::words;
@@ -31,7 +31,7 @@ pub(super) fn differing(
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
     let (own, mut start) = (&reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from the data that it was made from.
-    let may_be_input = is_labelled_as_answer(without_fence(&reply[from..answer.start]));
+    let may_be_input = names_answer(&reply[from..answer.start]);
     reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = lookalike(text_within(&reply[start..answer.start], LONGEST), may_be_input, graph, budget)?;
@@ -44,11 +44,13 @@ fn lookalike<'t>(text: &'t str, may_be_input: bool, graph: &Graph, budget: &Budg
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {
         let members = members.split_once('}')?.0;
-        let mut keys = members.split(',').filter_map(|member| key_ahead(member.trim_start())).peekable();
-        return (!may_be_input
-            && keys.peek().is_some()
-            && keys.all(|key| names_field(key.name, root, budget)))
-        .then_some(members);
+        let keys = || members.split(',').filter_map(|member| key_ahead(member.trim_start()));
+        let named = keys().filter(|key| names_field(key.name, root, budget)).count();
+        return (!may_be_input && named > 0 && 2 * named >= keys().count()).then_some(members);
+    } else if matches!(line, "```yaml" | "```yml") {
+        let entries = text[line.len()..].split_once("```")?.0;
+        let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
+        return (!may_be_input && entries.lines().any(is_field)).then_some(entries);
     }
     let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
     match arguments.and_then(|arguments| arguments.split_once('=')) {

@@ -38,12 +38,6 @@ pub(super) fn introduces(before: &str) -> bool {
     before.ends_with([':', '：', '=', '是', '为']) || before.ends_with(" is") || before.ends_with(" are")
 }
 
-/// The text before a value, less the fence that opens there.
-pub(super) fn without_fence(before: &str) -> &str {
-    let before = before.trim_end();
-    before.strip_suffix("```json").or(before.strip_suffix("```")).unwrap_or(before)
-}
-
 /// Whether the text ends in a label such as `Final answer:` or 结果：.
 pub(super) fn is_labelled_as_answer(before: &str) -> bool {
     let before = before.strip_suffix('`').unwrap_or(before).trim_end_matches(is_blank);
