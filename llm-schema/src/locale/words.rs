@@ -116,6 +116,10 @@ pub(crate) enum Sense {
     Stating,
     /// Comes before a value that only illustrates a point: "such as".
     Instance,
+    /// May do so, or present the answer: "for example".
+    Example,
+    /// Opens a clause that asks for the input, or says that there was none: "please".
+    Request,
     /// Says that a share is no percentage: "as a decimal".
     Fraction,
     /// As a key, names the span of time that a sum is for: "period".
@@ -265,7 +269,9 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 17] = [
+    const IN_SENTENCES: [Sense; 19] = [
+        Sense::Example,
+        Sense::Request,
         Sense::Negative,
         Sense::Remark,
         Sense::Link,

@@ -4,6 +4,7 @@ use super::naming::{Holds, holds};
 use crate::decode::decoder::SchemaRef;
 use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
+use crate::syntax::markup::text_within;
 
 /// The text before a value, less the fence that opens there.
 fn without_fence(before: &str) -> &str {
@@ -49,7 +50,23 @@ pub(super) fn disowns(before: &str) -> bool {
     let is_struck =
         line.strip_suffix("~~").is_some_and(|rest| rest.is_empty() || rest.ends_with([' ', '\n']));
     // With a colon, "such as" may as well present the answer.
-    is_denied || is_struck || denies_answer(before) || ends_in(line.trim_end_matches(','), Sense::Instance)
+    is_denied
+        || is_struck
+        || denies_answer(before)
+        || ends_in(line.trim_end_matches(','), Sense::Instance)
+        || illustrates_request(before)
+}
+
+/// Whether the value is an example in a reply that asks for its input, or says that it has none.
+fn illustrates_request(before: &str) -> bool {
+    const NEAR: usize = 200;
+    let lead = without_fence(before).trim_end_matches([':', '：', ',', '，', ' ', '`']);
+    let mut phrases = words::all(Sense::Example).chain(words::all(Sense::Instance));
+    phrases.any(|phrase| before_word(lead, &[phrase]).is_some()) && {
+        let near = &lead[text_within(lead, lead.len().saturating_sub(NEAR)).len()..];
+        near.split_inclusive(['.', ',', '\n', '。', '，'])
+            .any(|clause| words::starts_with(clause.trim_start(), Sense::Request))
+    }
 }
 
 /// Whether the text ends in a label such as "The answer is not:".

@@ -322,6 +322,9 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         "不要输出 ",
         "答案不是“",
         "Send it, e.g., ",
+        "Please send the lease. For example: ",
+        "No text was given. I would reply with JSON such as:\n```json\n",
+        "请提供合同，我会返回类似 ",
         "~~",
     ] {
         assert_eq!(outcome(&format!("{lead}{{A}}")), "no_json", "{lead}");
@@ -331,6 +334,9 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         "It would look something like:\n",
         "The name is given, the age is not:\n",
         "好的~~",
+        "If you need JSON, it would look like this:\n",
+        "You can write it as JSON, for example:\n",
+        "Please note that it would look like this:\n",
         "I will return ",
         "~~~\n",
         "Easy, is it not\n",

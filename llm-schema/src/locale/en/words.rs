@@ -78,6 +78,11 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Stating, "be, return, output, say, give"),
         (Sense::Instance, "such as, e.g."),
+        (Sense::Example, "for example, for instance, example, like, like this, this format"),
+        (
+            Sense::Request,
+            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, send, paste, i need the, i need a, i don't see, no text, no input",
+        ),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Period, "period, per, basis, interval"),

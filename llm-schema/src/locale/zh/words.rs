@@ -54,6 +54,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Denial, "不, 并非, 而非, 不应, 不该, 不应该, 不能, 不可能, 不要, 无法"),
         (Sense::Stating, "是, 输出, 返回, 给出"),
         (Sense::Instance, "形如"),
+        (Sense::Example, "例如, 比如, 示例, 类似, 示例如下, 格式如下"),
+        (Sense::Request, "请提供, 请发, 请把, 请将, 请告诉, 请补充, 请输入, 麻烦, 您没有, 你没有, 没有收到"),
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
         (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
         (Sense::Period, "周期, 口径"),
