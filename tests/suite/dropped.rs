@@ -74,6 +74,8 @@ fn a_power_of_ten_under_a_key_scales_the_number_that_the_key_is_about() {
     {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 10000"#)), Err(format!("unknown_field {key}")));
     }
+    assert!(Flat::parse_lenient(r#"{"rent": 1999, "decimals": 2}"#).is_err());
+    assert_eq!(rent(r#"{"rent": 19.99, "decimals": 2}"#), Some(19.99));
     for key in ["deposit_exp10", "pow10", "power_of_ten", "zeros"] {
         assert_eq!(deposit(&format!(r#""deposit": 5, "{key}": 4"#)), Err(format!("unknown_field {key}")));
     }

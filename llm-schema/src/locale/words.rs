@@ -52,6 +52,8 @@ pub(crate) enum Sense {
     Continuation,
     /// As a key that is true, says that the answer lacks a part: "truncated".
     Shortened,
+    /// Opens a key that says why there is no answer: "error".
+    Failure,
     /// Beside a field's name, makes a key one that tells of the field: "note".
     Annotation,
     /// Joins a field's name to its value in a sentence: 是.
@@ -70,6 +72,8 @@ pub(crate) enum Sense {
     Multiple,
     /// Beside a field's name or 10, names the exponent of a scale: "pow".
     Exponent,
+    /// As a key, says where the point goes in a whole number: "decimals".
+    DecimalPlaces,
     /// Says that a factor makes a number smaller: "divided".
     Division,
     /// Says that a factor has been applied: "already".
@@ -144,10 +148,10 @@ pub(super) struct Words {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Senses(u64);
+pub(crate) struct Senses(u128);
 
 // The last sense has to fit.
-const _: () = assert!((Sense::TypeName as u32) < u64::BITS);
+const _: () = assert!((Sense::TypeName as u32) < u128::BITS);
 
 impl Senses {
     pub fn has(self, sense: Sense) -> bool {
@@ -190,8 +194,8 @@ pub(crate) fn means(word: &str, sense: Sense) -> bool {
 
 /// Every word that has this sense.
 pub(crate) fn all(sense: Sense) -> impl Iterator<Item = &'static str> {
-    static LISTS: LazyLock<[Vec<&str>; u64::BITS as usize]> = LazyLock::new(|| {
-        let mut lists = [const { Vec::new() }; u64::BITS as usize];
+    static LISTS: LazyLock<[Vec<&str>; u128::BITS as usize]> = LazyLock::new(|| {
+        let mut lists = [const { Vec::new() }; u128::BITS as usize];
         entries().for_each(|(sense, word)| lists[sense as usize].push(word));
         lists
     });
@@ -290,7 +294,7 @@ fn known_han_len(text: &str) -> Option<usize> {
         Sense::Offer,
         Sense::Fraction,
     ];
-    let others = IN_SENTENCES.iter().fold(u64::MAX, |others, &sense| others & !(1 << sense as u32));
+    let others = IN_SENTENCES.iter().fold(u128::MAX, |others, &sense| others & !(1 << sense as u32));
     ends.map(|(at, c)| at + c.len_utf8()).filter(|&end| senses(&text[..end]).0 & others != 0).last()
 }
 

@@ -191,3 +191,34 @@ fn more_of_a_list_under_another_key_is_not_lost() {
     }
     assert!(parse(r#""rejected_tags": ["b"]"#).is_ok());
 }
+
+#[test]
+fn a_second_answer_under_other_keys_is_not_lost() {
+    for members in [
+        r#""name2": "乙", "deposit2": 8"#,
+        r#""name_2": "乙", "deposit_2": 8"#,
+        r#""other_leases": [{"name": "乙", "deposit": 8}]"#,
+    ] {
+        assert!(deposit(&format!(r#""deposit": 5, {members}"#)).is_err(), "{members}");
+    }
+    for members in
+        [r#""name2": "小甲""#, r#""other_party": {"name": "乙"}"#, r#""last": {"name": "乙", "deposit": 8}"#]
+    {
+        assert_eq!(deposit(&format!(r#""deposit": 5, {members}"#)), Ok(Some(5)), "{members}");
+    }
+}
+
+#[test]
+fn blank_fields_beside_an_error_are_no_answer() {
+    let is_read = |name: &str, member: &str| {
+        Lease::parse_lenient(&format!(r#"{{"name": "{name}", "deposit": 0, {member}}}"#)).is_ok()
+    };
+    for member in [r#""error": "No lease was given""#, r#""error_code": 400"#, r#""错误": true"#] {
+        assert!(!is_read("", member) && !is_read("N/A", member) && is_read("甲", member), "{member}");
+    }
+    assert!(
+        is_read("", r#""error": null"#)
+            && is_read("", r#""errors": []"#)
+            && is_read("", r#""note": "none due""#)
+    );
+}

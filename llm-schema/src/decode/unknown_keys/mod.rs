@@ -1,11 +1,13 @@
 //! Keys that no field took. What becomes of one is known only at the end of its object.
 
+mod answers;
 mod fields;
 mod units;
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use self::answers::is_blank;
 use super::absent::Absent;
 use super::corrections::is_year;
 use super::decoder::Decoder;
@@ -63,6 +65,7 @@ pub(crate) fn drop_or_refuse(
         absent: OnceCell::new(),
         quantities: OnceCell::new(),
         written: OnceCell::new(),
+        has_numbered_answer: OnceCell::new(),
     };
     let mut all_dropped = true;
     for UnknownMember { key, value } in unknown {
@@ -77,6 +80,8 @@ pub(crate) fn drop_or_refuse(
             && !key.is_doubtful
             && !object.may_hold_field(&key.text, value, &decoder.lexer.budget)
             && !object.amends_field(&key.text, value, &decoder.lexer.budget)
+            && !object.holds_other_answer(&key.text, value)
+            && !object.reports_failure(&key.text, value, &decoder.lexer.budget)
         {
             decoder.note(Change::DroppedKey, value);
         } else {
@@ -111,6 +116,7 @@ struct Object<'a> {
     absent: OnceCell<Absent<'a>>,
     quantities: OnceCell<Quantities<'a>>,
     written: OnceCell<Written>,
+    has_numbered_answer: OnceCell<bool>,
 }
 
 /// What an object has under its fields' keys.
@@ -121,6 +127,9 @@ struct Written {
     /// The fields that were written as null.
     nulls: HashSet<String>,
     has_year: bool,
+    has_fraction: bool,
+    /// One of the values is no zero or blank.
+    has_data: bool,
 }
 
 impl<'a> Object<'a> {
@@ -134,10 +143,13 @@ impl<'a> Object<'a> {
             let mut written = Written::default();
             budget.spend(self.text.len());
             self.any_member("", self.text, &mut |key, scalar| {
+                let scalar = scalar.filter(|_| self.graph.knows_key(key));
+                written.has_data |= scalar.is_some_and(|scalar| !is_blank(scalar));
                 match scalar.filter(|_| self.knows(key)) {
                     Some("null") => _ = written.nulls.insert(folded(key)),
                     Some(number) if number.starts_with(|c: char| c.is_ascii_digit()) => {
                         written.has_year |= is_year(number);
+                        written.has_fraction |= number.contains('.');
                         written.numbers.insert(number.to_owned(), key.to_owned());
                     }
                     _ => {}

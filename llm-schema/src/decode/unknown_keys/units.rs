@@ -107,6 +107,10 @@ impl<'a> Object<'a> {
             if names_exponent(key, &|word| self.knows(word)) {
                 return self.quantities(budget).has_unit();
             }
+            // `"price": 1999, "decimals": 2` is 19.99.
+            if words::means(key, Sense::DecimalPlaces) {
+                return self.quantities(budget).are_money() && !self.written(budget).has_fraction;
+            }
             let Some(power) = leading_power(scalar).filter(is_large) else { return false };
             // The noun of `price_per_ton` comes first.
             let noun = words::split(key).take_while(|word| !matches!(*word, "per" | "of" | "in")).last();

@@ -128,6 +128,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
         (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),
         (Sense::Exponent, "e, exp, exponent, pow, power, log, shift, zeros, zeroes"),
+        (Sense::DecimalPlaces, "decimals, decimal_places, implied_decimals, minor_unit, minor_units"),
+        (Sense::Failure, "error, errors, exception, failure, failed, refusal"),
         (Sense::Division, "divisor, divide, divided"),
         (
             Sense::Applied,
