@@ -73,8 +73,14 @@ struct Bid {
 
 #[test]
 fn text_that_is_just_its_description_is_a_placeholder() {
-    for text in ["中标的公司", "中标的公司。", "<中标的公司>", "【中标的公司】", r"\u4e2d标的公司"]
-    {
+    for text in [
+        "中标的公司",
+        "中标的公司。",
+        "<中标的公司>",
+        "【中标的公司】",
+        "此处填写中标的公司",
+        r"\u4e2d标的公司",
+    ] {
         let reply = format!("{{\"company\": \"{text}\"}}");
         assert_eq!(strict_errors::<Bid>(&reply), "missing company", "{text}");
         assert!(read::<Bid>(&reply, &Options::strict().refuse_copied_descriptions(false)).is_ok());

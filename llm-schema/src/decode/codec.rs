@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::error::change::{Change, Coercion};
 use crate::error::log::Log;
 use crate::error::problem::Problem;
+use crate::locale::zh::words::FILL_IN;
 use crate::options::Leniency;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
@@ -74,7 +75,11 @@ pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
             let start = decoder.lexer.bytes()[decoder.lexer.pos + 1..].first_chunk::<3>();
             // 0xE3 starts 【, and the bit is that of ASCII's case.
             let folded = |bytes: &[u8; 3]| bytes.map(|byte| byte | 0x20);
-            start.is_some_and(|start| !matches!(start[0], b'\\' | b' ' | b'<' | b'[' | 0xE3 | b'"' | b'\''))
+            let may_lead_up = |start: &[u8; 3]| {
+                matches!(start[0], b'\\' | b' ' | b'<' | b'[' | 0xE3 | b'"' | b'\'')
+                    || FILL_IN.iter().any(|words| words.as_bytes().first_chunk() == Some(start))
+            };
+            start.is_some_and(|start| !may_lead_up(start))
                 && (field.description.is_empty()
                     || field
                         .description

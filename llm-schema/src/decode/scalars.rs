@@ -8,6 +8,7 @@ use crate::check;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Sought, Wanted};
 use crate::locale::words::{self, Sense};
+use crate::locale::zh::words::FILL_IN;
 use crate::locale::{is_placeholder, is_type_name};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
@@ -129,15 +130,22 @@ fn checked_text<'a>(
     Some(text)
 }
 
-/// Whether the text of a field, or of one of its items, is just the field's description.
+/// Whether the text of a field, or of one of its items, is just the field's description, or a call to fill that in.
 fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> bool {
     let Some((description, depth)) = &decoder.scope.description else { return false };
     fn plain(text: &str) -> &str {
         text.trim().trim_start_matches(['<', '[', '【']).trim_end_matches(['>', ']', '】', '。', '.'])
     }
+    let repeats = || {
+        let (text, description) = (plain(text), plain(description));
+        let Some((lead, end)) = text.split_at_checked(text.len().saturating_sub(description.len())) else {
+            return false;
+        };
+        end.eq_ignore_ascii_case(description) && (lead.is_empty() || FILL_IN.contains(&lead))
+    };
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
-        && text.len() <= description.len() + 8
-        && plain(text).eq_ignore_ascii_case(plain(description))
+        && text.len() <= description.len() + 12
+        && repeats()
         && !rules.iter().any(Rule::lists_texts)
 }
 
