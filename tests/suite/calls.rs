@@ -160,6 +160,21 @@ fn a_tools_name_is_never_a_field() {
 }
 
 #[test]
+fn a_few_arguments_of_an_unknown_tool_are_no_answer() {
+    let framed = |tool: &str, arguments: &str| format!(r#"{{"name": "{tool}", "arguments": {arguments}}}"#);
+    let error = User::parse_lenient(&framed("web_search", r#"{"name": "甲"}"#)).unwrap_err();
+    assert!(error.to_string().starts_with("found a call of another tool"), "{error}");
+    for form in FORMS {
+        assert_eq!(lenient_errors::<User>(&call(form, "web_search", &[("id", "7", false)])), "no_json");
+        assert_eq!(lenient::<User>(&call(form, "answer", &[("id", "7", false)])).id, Some(7));
+    }
+    for tool in ["answer", "save_user", "extract"] {
+        assert_eq!(lenient::<User>(&framed(tool, r#"{"id": 7}"#)).id, Some(7), "{tool}");
+    }
+    assert_eq!(lenient::<User>(&framed("enrol", r#"{"name": "甲", "id": 7}"#)).id, Some(7));
+}
+
+#[test]
 fn a_call_may_have_no_arguments() {
     for form in &FORMS[..5] {
         let reply = call(*form, "get_user", &[]);

@@ -12,6 +12,8 @@ pub enum Problem {
     NoJson,
     /// The reply has the type's keys, but as YAML.
     Yaml,
+    /// The reply calls a tool, and nothing shows that the arguments are the answer.
+    OtherTool,
     Truncated(Cut),
     Syntax(SyntaxError),
     Ambiguous,
@@ -193,7 +195,7 @@ impl Problem {
 
     pub(crate) fn code(&self) -> Code {
         match self {
-            Self::NoJson | Self::Yaml => Code::NoJson,
+            Self::NoJson | Self::Yaml | Self::OtherTool => Code::NoJson,
             Self::Calls(CallFault::Absent) => Code::Missing,
             Self::Calls(CallFault::Several) => Code::Length,
             Self::Calls(CallFault::Unreadable) => Code::Syntax,

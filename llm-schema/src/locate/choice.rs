@@ -8,6 +8,7 @@ use super::calls::{name_between_tokens, tool_name};
 use super::frames::frame;
 use super::lead_in::disowns;
 use super::lookalikes;
+use super::naming::names_answer_tool;
 use super::notation::is_yaml;
 use super::plain;
 use super::prose::is_labelled_as_format;
@@ -133,6 +134,22 @@ fn tool<'a>(decoder: &Decoder<'a>, candidate: &Candidate) -> Option<&'a str> {
         Packing::Framed => frame(&mut lexer, decoder.schema.graph().root())?.name,
         _ => name_between_tokens(&lexer.text[..candidate.start]),
     }
+}
+
+/// Whether the candidate that was read is a call whose arguments may fit the type only by chance: they
+/// leave half of its fields or more without a value, and the tool's name is not that of an answer.
+fn calls_other_tool(decoder: &Decoder<'_>, candidate: &Candidate, target: &dyn Target) -> bool {
+    let is_call = matches!(candidate.packing, Packing::Call | Packing::Framed) && decoder.leniency.coerce;
+    let Some(name) = is_call.then(|| tool(decoder, candidate)).flatten() else { return false };
+    let root = decoder.schema.graph().root();
+    let is_sparse = || match (root.core().shape(), target.json()) {
+        (Shape::Record(_), Json::Object(members)) => {
+            let given = members.iter().filter(|(_, value)| *value != Json::Null).count();
+            2 * given <= root.core().keyed_fields().len()
+        }
+        _ => false,
+    };
+    !names_answer_tool(name, root) && is_sparse()
 }
 
 /// The list that objects in a row stand for, if nothing else is among them and something shows that
@@ -286,7 +303,13 @@ fn read_candidate(
     let halt = match (decoder.lexer.halt, candidate.condition) {
         (Some(halt), _) => halt,
         // Without repairs, a quote in a string may have closed the value before its real end.
-        (None, Condition::Whole) if pos >= candidate.end => return is_read,
+        (None, Condition::Whole) if pos >= candidate.end => {
+            let is_foreign = is_read && calls_other_tool(decoder, candidate, target);
+            if is_foreign {
+                fail(decoder, Problem::OtherTool, Some(candidate.start));
+            }
+            return is_read && !is_foreign;
+        }
         (None, _) => Halt { cause: HaltCause::Syntax(SyntaxError::ClosedEarly), at: pos, from: pos },
     };
     // Issues found before the syntax broke may only be its effects.

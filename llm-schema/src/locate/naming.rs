@@ -56,6 +56,14 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     }
 }
 
+/// Whether a tool's name has a word for the answer or of the type's name, as `final_answer` and `get_user` do.
+/// `name` may have its markup around it.
+pub(super) fn names_answer_tool(name: &str, root: Type<'_>) -> bool {
+    let is_own = |word| root.layers().any(|ty| is_in_name(word, ty.shape()));
+    words::split(name)
+        .any(|word| words::means(word, Sense::Outcome) || stem(word).starts_with("extract") || is_own(word))
+}
+
 fn is_in_name(word: &str, shape: &Shape) -> bool {
     let (word, name) = (stem(word), shape.name());
     !name.is_empty() && (word == stem(name) || words::split(name).any(|own| stem(own) == word))

@@ -163,7 +163,7 @@ impl Locale for English {
             None => String::new(),
         };
         match problem {
-            Problem::NoJson | Problem::Yaml => "JSON in the requested format".into(),
+            Problem::NoJson | Problem::Yaml | Problem::OtherTool => "JSON in the requested format".into(),
             Problem::Truncated(Cut::InReasoning) => "shorter reasoning, then the answer".into(),
             Problem::Truncated(_) => "the whole JSON, with every quote and bracket closed".into(),
             Problem::Syntax(error) => syntax(*error).into(),
@@ -271,6 +271,7 @@ const IN_DECLARED_UNIT: &str = "each number converted to its field's unit, with 
 fn cause(problem: &Problem) -> &'static str {
     match problem {
         Problem::NoJson => "no answer in the reply",
+        Problem::OtherTool => "found a call of another tool",
         Problem::Yaml => "found YAML, not JSON",
         Problem::Truncated(Cut::InValue) => "the reply ends inside the JSON",
         Problem::Truncated(Cut::InReasoning) => "the reply ends inside its reasoning",

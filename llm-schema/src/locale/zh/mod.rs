@@ -114,7 +114,7 @@ impl Locale for Chinese {
             None => String::new(),
         };
         match problem {
-            Problem::NoJson | Problem::Yaml => "应按要求的格式输出JSON".into(),
+            Problem::NoJson | Problem::Yaml | Problem::OtherTool => "应按要求的格式输出JSON".into(),
             Problem::Truncated(Cut::InReasoning) => "应缩短思考，并输出完整的JSON".into(),
             Problem::Truncated(_) => "应输出完整的JSON，闭合所有引号和括号".into(),
             Problem::Syntax(error) => syntax(*error).into(),
@@ -210,6 +210,7 @@ const IN_DECLARED_UNIT: &str = "应把数字换算成要求的单位，不另注
 fn cause(problem: &Problem) -> &'static str {
     match problem {
         Problem::NoJson => "没有找到所需的JSON",
+        Problem::OtherTool => "回答是对其他工具的调用",
         Problem::Yaml => "回答是YAML，不是JSON",
         Problem::Truncated(Cut::InValue) => "JSON没有写完",
         Problem::Truncated(Cut::InReasoning) => "思考过程没有结束",
