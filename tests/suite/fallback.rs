@@ -199,6 +199,11 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "我给4星。",
         "服务很好，我会给4星！",
         "- **评分**：4星",
+        "最终评分：4星",
+        "所以综合评分是4星",
+        "服务很好，4星。",
+        "## 评分\n4星",
+        "服务很好。\n4星",
         "Nice. I'd give it 4星.",
     ] {
         assert_eq!(listing(reply), Some((Some(4), None)), "{reply}");
@@ -218,6 +223,13 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "港币300元",
         "不超过300元",
         "押金是300元",
+        "**押金**\n300元\n**租金**\n面议",
+        "### 押金\n\n300元",
+        "Hygiene\n5星",
+        "物业费另算，300元。",
+        "最高，5星",
+        "以前是，5星。",
+        "租金是300元。抱歉，看错了，是三百五。",
         "300元/天",
         "租金是300元。单位：港元",
         "租金是300元，以港币计。",
@@ -276,6 +288,8 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
     for reply in [
         "如果我没看错，运费是12元。",
         "运费是12元，每天都发货。",
+        "运费不贵，12元。",
+        "运费是12元。以上",
         "如果还有问题请告诉我。运费是12元，很便宜。",
     ] {
         assert_eq!(fee(reply), Some(12), "{reply}");

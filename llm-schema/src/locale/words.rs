@@ -58,6 +58,8 @@ pub(crate) enum Sense {
     Annotation,
     /// Joins a field's name to its value in a sentence: 是.
     Link,
+    /// Before a field's name, leaves it that field: "overall", "her".
+    Overall,
     /// Names the unit of other values: "currency".
     Unit,
     /// May stand beside that in a key: "code".
@@ -273,7 +275,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 19] = [
+    const IN_SENTENCES: [Sense; 20] = [
+        Sense::Overall,
         Sense::Example,
         Sense::Request,
         Sense::Negative,

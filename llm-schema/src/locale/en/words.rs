@@ -124,6 +124,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
+        (Sense::Overall, "overall, his, her, their"),
         (Sense::FactorQualifier, "value, by"),
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
         (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),

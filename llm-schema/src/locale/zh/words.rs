@@ -74,6 +74,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
+        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 他, 她"),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
@@ -128,3 +129,6 @@ pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋�
 
 /// Before a field's description, these ask for its value.
 pub(crate) const FILL_IN: [&str; 5] = ["填写", "请填写", "此处填写", "在此填写", "这里填写"];
+
+/// The last characters of the words for a sum of money: 押金, 物业费.
+pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";

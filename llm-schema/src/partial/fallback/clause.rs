@@ -4,8 +4,10 @@
 use std::ops::Range;
 
 use crate::decode::units::{narrow, quantity};
+use crate::locale::figures::{HEDGES_BEFORE, before_word};
 use crate::locale::units::{Dimension, Unit, leading_mention, whole_unit};
 use crate::locale::words::{self, Sense, is_han, stem};
+use crate::locale::zh::words::SUM_ENDINGS;
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
 use crate::syntax::lookahead::{is_blank, key_ahead};
@@ -78,10 +80,29 @@ impl<'f> Label<'f> {
         !splits_word
             && !matched.contains('\\')
             && !is_qualified(&text[end..])
+            && (words::has_words(&text[start..value.start]) || self.has_own_subject(&text[..start]))
             && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && self.understands(head, &self.literals)
             && self.understands(&text[after.min(whole.end)..whole.end], &self.literals)
             && self.understands(&text[after.max(whole.end)..end], "")
+    }
+
+    /// Whether a figure that opens its clause is the field's, given the text before that clause. It takes
+    /// its subject from a heading above it, or from the clause before its comma.
+    fn has_own_subject(&self, before: &str) -> bool {
+        let near = &before[text_within(before, before.len().saturating_sub(LONGEST_SIDE)).len()..];
+        let last =
+            near.trim_end().trim_end_matches([',', '，']).rsplit(ends_clause).next().unwrap_or_default();
+        let is_other = match near.trim_end_matches(' ').chars().next_back() {
+            Some('\n') => is_heading(near.trim_end().lines().next_back().unwrap_or_default()),
+            Some(',' | '，') => {
+                let awaits_figure =
+                    last.ends_with(['是', '为']) || before_word(last, HEDGES_BEFORE).is_some();
+                awaits_figure || self.unit.is_some() && last.contains(|c| SUM_ENDINGS.contains(c))
+            }
+            _ => false,
+        };
+        !is_other || self.is_in(last) || self.understands(last, "")
     }
 
     /// How much of the text after a number is its unit. None if that makes it another number.
@@ -144,10 +165,21 @@ impl<'f> Label<'f> {
 /// Whether the clause after this one bounds it, takes it back or makes a rate of it.
 fn is_qualified(after: &str) -> bool {
     let is_end = |c: char| ends_clause(c) || c == '.';
-    let next = text_within(after.strip_prefix([',', '，']).unwrap_or_default(), LONGEST_SIDE);
+    let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
     let next = next.split(is_end).next().unwrap_or_default().trim();
     let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
-    words::senses(next).has_any(&[Sense::Bound, Sense::Retraction]) || is_rate
+    // As a sentence of its own, 以上 ends the reply.
+    let is_bound = after.starts_with([',', '，']) && (words::means(next, Sense::Bound) || is_rate);
+    is_bound || words::senses(next).has_any(&[Sense::Retraction, Sense::Correction])
+}
+
+/// Whether a line is marked as a heading, or is a word or two with no punctuation.
+fn is_heading(line: &str) -> bool {
+    let line = line.trim();
+    let is_short = line.chars().count() <= 6 || line.is_ascii() && line.split(' ').count() <= 2;
+    line.starts_with('#')
+        || line.starts_with("**") && line.ends_with("**")
+        || is_short && line.chars().all(|c| c.is_alphabetic() || c == ' ')
 }
 
 /// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
@@ -157,7 +189,7 @@ fn is_measure(text: &str) -> bool {
 }
 
 fn links(word: &str) -> bool {
-    words::senses(word).has_any(&[Sense::Link, Sense::Reply])
+    words::senses(word).has_any(&[Sense::Link, Sense::Reply, Sense::Final, Sense::Conclusion, Sense::Overall])
 }
 
 fn is_in_word(c: char) -> bool {
