@@ -81,6 +81,7 @@ fn a_text_or_a_boolean_under_another_key_is_not_lost() {
         r#""age": null, "age_group": "adult""#,
         r#""meta": {"email_found": false}"#,
         r#""page": 3"#,
+        r#""email": null, "why_no_email": "she declined", "email_comments": "none""#,
         r#""email": null, "has_email": false, "email_status": "missing""#,
         r#""warnings": ["email: not found in text"]"#,
         r#""input_truncated": true"#,

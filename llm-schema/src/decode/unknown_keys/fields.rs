@@ -9,6 +9,14 @@ use crate::schema::names::folded;
 use crate::schema::shape::Shape;
 use crate::syntax::lexer::Budget;
 
+/// Whether a key with text under it says something about a field, as `email_comments` and `company_size` do.
+fn tells_of_field(key: &str) -> bool {
+    let is_annotation = |word: &str| {
+        [word, word.trim_end_matches('s')].iter().any(|word| words::means(word, Sense::Annotation))
+    };
+    words::split(key).any(is_annotation)
+}
+
 impl Object<'_> {
     pub(super) fn may_hold_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
         // `{"name": "tool", "arguments": {"name": "甲"}}` has its answer inside.
@@ -47,7 +55,7 @@ impl Object<'_> {
             };
             is_figure(scalar)
                 || !is_nothing(scalar)
-                    && !words::any_means(key, Sense::Annotation)
+                    && !tells_of_field(key)
                     && (!words::split(key).take(8).any(|word| self.graph.knows_key(word))
                         || words::split(key).take(8).any(fits_field))
         };

@@ -89,9 +89,9 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Shortened, "truncated, is_truncated, abridged"),
         (
             Sense::Annotation,
-            "note, notes, comment, remark, reason, explanation, source, confidence, found, missing, known, provided, \
+            "note, comment, remark, reason, explanation, source, confidence, found, missing, known, provided, \
              mentioned, verified, valid, status, reasoning, evidence, rationale, quote, warning, error, message, hint, \
-             type, format, label",
+             type, format, label, why, desc, language, size, length",
         ),
         (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
         (Sense::OtherSystem, "imperial, customary"),
@@ -148,7 +148,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              limit, max, maximum, min, minimum, cap, ceiling, floor, threshold, quota, target, goal, average, avg, mean, \
              median, above, below, plus, minus, less, including, excluding, id, code, sku, zip, zipcode, postcode, port, \
              phone, serial, index, rank, score, page, p, line, row, room, timeout, offset, version, year, nearest, range, from, to, low, high, \
-             lower, upper, old, new, original, previous, before, after",
+             raise, increase, step, model, lower, upper, old, new, original, previous, before, after",
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
         (Sense::Zeros, "zeros, zeroes"),
