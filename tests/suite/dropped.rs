@@ -358,6 +358,11 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
     }
     assert!(takes_price("平方米", "90", "square meters") && !takes_price("平方米", "90", "sq ft"));
+    for (unit, name) in
+        [("mg", "milligrams"), ("GBP", "pounds"), ("USD", "bucks"), ("分钟", "分"), ("kcal", "calories")]
+    {
+        assert!(takes_price(unit, "90", name) && !takes_price("EUR", "90", name), "{name}");
+    }
     assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
 }
 

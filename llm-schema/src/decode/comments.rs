@@ -82,7 +82,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         (is_about_number || factor.scales_its_subject()) && factor.may_scale(number, &quantities, graph)
     };
     let changes_own_number = || {
-        let is_other_unit = |name| quantities.are_measures() && quantities.differ_from(name);
+        let is_other_unit = |name| quantities.may_differ_from(name);
         let is_own_word = || graph.fields_named(key).any(|(_, field)| describes(field, text));
         (bare_name.is_some_and(is_other_unit) || lacks_sign && quantities.has_unit()) && !is_own_word()
             || currency.is_some_and(|name| quantities.has_other_currency(name))

@@ -111,14 +111,18 @@ impl<'g> Quantities<'g> {
         self.has_unit() && self.declared.iter().all(Declared::is_money)
     }
 
-    /// Whether they are amounts that have other units too, as counts, shares and scores do not.
-    pub fn are_measures(&self) -> bool {
+    /// Whether a name that is written where a unit stands may be another than theirs. Counts, shares and
+    /// scores have no other units.
+    pub fn may_differ_from(&self, name: &str) -> bool {
         use Dimension::{Count, Ratio, Temperature};
         let is_measure = |own: &Declared| {
             own.mention.unit.is_some_and(|unit| !matches!(unit.dimension, Count | Ratio | Temperature))
         };
         // 分 is a point more often than a cent.
-        self.declared.iter().any(is_measure) && !self.texts.contains("分")
+        self.declared.iter().any(is_measure)
+            && !self.texts.contains("分")
+            && !self.texts.iter().any(|own| own.contains(name))
+            && self.differ_from(name)
     }
 
     /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
@@ -214,6 +218,8 @@ impl<'g> Quantities<'g> {
 
     /// Whether the value of a key such as `unit` is anything but these numbers' unit.
     pub fn differ_from(&self, unit: &str) -> bool {
+        let is_pound = unit.trim_end_matches('s').eq_ignore_ascii_case("pound");
+        let unit = if is_pound && self.are_money() { "GBP" } else { unit };
         let said: Vec<_> = mentions(unit).chain(multiplier(unit)).collect();
         if self.is_empty() || self.texts.iter().any(|own| alike(own, unit)) {
             return false;

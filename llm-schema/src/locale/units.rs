@@ -25,8 +25,8 @@ pub(crate) enum Dimension {
 const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Money,
-        "元 圆 圓 块 塊 块钱 元人民币 人民币 人民幣 yuan rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, 便士 pence penny, \
-         美元 美金 美刀 刀 usd dollar dollars $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling £, \
+        "元 圆 圓 块 塊 块钱 元人民币 人民币 人民幣 yuan kuai rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, 便士 pence penny, \
+         美元 美金 美刀 刀 usd dollar dollars bucks $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling quid £, \
          日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
          卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd ₫, 印尼盾 idr rupiah, \
@@ -36,13 +36,15 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Mass,
-        "克 g gram grams, 千克 公斤 kg kilogram kilograms kilos, 毫克 mg, 吨 公吨 t ton tons tonne tonnes, 斤 市斤, 两, \
+        "克 g gram grams, 千克 公斤 kg kgs kilogram kilograms kilo kilos, 毫克 mg milligram milligrams, \
+         微克 mcg microgram micrograms, 吨 公吨 t ton tons tonne tonnes, 斤 市斤, 两, \
          磅 lb lbs pound pounds, 盎司 oz ounce ounces, 英石 stone, 克拉 carat carats, 担",
     ),
     (
         Dimension::Length,
-        "米 m meter meters metre metres, 千米 公里 km kilometers kilometres, 厘米 公分 cm centimeters centimetres, \
-         毫米 mm millimeters, 里, 英里 mile miles, 英尺 ft foot feet, 英寸 inch inches, 海里, 尺, 寸",
+        "米 m meter meters metre metres, 千米 公里 km kms kilometer kilometers kilometre kilometres, \
+         厘米 公分 cm centimeter centimeters centimetre centimetres, \
+         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 海里, 尺, 寸",
     ),
     (
         Dimension::Area,
@@ -52,11 +54,12 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Volume,
-        "升 公升 l liter liters litre litres, 毫升 ml, 立方米 m³ cubic_meters cubic_metres, 加仑 gallon gallons, 桶 barrels",
+        "升 公升 l liter liters litre litres, 毫升 ml milliliter milliliters millilitre millilitres, \
+         立方米 m³ cubic_meters cubic_metres, 加仑 gallon gallons, 桶 barrels",
     ),
     (
         Dimension::Time,
-        "毫秒 ms milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
+        "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
          小时 钟头 h hr hrs hour hours hourly, 天 日 day days daily, 周 星期 week weeks weekly, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
          年 岁 周岁 year years yearly annual annually",
@@ -66,8 +69,15 @@ const UNITS: [(Dimension, &str); 11] = [
         "% ％ 百分比 百分数 百分点 percent percentage pct, ‰ 千分比, 基点 bp bps, 倍, 成, 折, fraction",
     ),
     (Dimension::Temperature, "℃ °c 摄氏度 摄氏 celsius, ℉ °f 华氏度 华氏 fahrenheit, 开尔文 kelvin"),
-    (Dimension::Energy, "瓦 watt watts, 千瓦 kw, 兆瓦 mw, 千瓦时 kwh, 千卡 大卡 kcal, 千焦 kj, 马力 hp"),
-    (Dimension::Data, "字节 byte bytes, kb, mb, gb, tb"),
+    (
+        Dimension::Energy,
+        "瓦 watt watts, 千瓦 kw kilowatt kilowatts, 兆瓦 mw megawatt megawatts, 千瓦时 kwh kilowatt_hours, \
+         千卡 大卡 kcal kilocalories calories, 千焦 kj kilojoules, 马力 hp horsepower",
+    ),
+    (
+        Dimension::Data,
+        "字节 byte bytes, kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes, tb terabyte terabytes",
+    ),
     (
         Dimension::Count,
         "人 人次 名 个 件 台 辆 户 家 次 份 股 套 只 头 册 张 箱 间 条 单 盒 瓶 袋 people persons shares \
