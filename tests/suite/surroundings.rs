@@ -59,6 +59,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"Tenant(name="...", deposit=0.0)"#,
         r#"Tenant(name="乙", deposit=2.0)"#,
         r#"{"lease": "A-7"}"#,
+        r#"{"tool_name": "lookup", "file_name": "a.txt"}"#,
         r#"{"lease": "A-7", "floor": 3, "agent_name": "丙"}"#,
         "```yaml\nname: 乙\ndeposit: 2\n```",
         "Tenant(name=str)",
@@ -73,6 +74,7 @@ fn data_under_other_keys_is_the_input_if_the_answer_has_a_label() {
     for input in
         [r#"{"full_name": "乙先生", "deposit_text": "两元"}"#, r#"{"租客姓名": "乙先生", "押金": "两元"}"#]
     {
+        assert_eq!(outcome(&format!("{input}\nNormalized:\n{{B}}")), "乙", "{input}");
         assert_eq!(outcome(&format!("Input:\n{input}\nOutput:\n{{B}}")), "乙", "{input}");
         assert_eq!(outcome(&format!("{input}\n提取结果如下：\n```json\n{{B}}\n```")), "乙", "{input}");
     }

@@ -25,6 +25,12 @@ pub(super) fn names_answer(before: &str) -> bool {
     says(Sense::Container) && !says(Sense::Aside)
 }
 
+/// Whether the last clause speaks of the answer, or ends as "Normalized:" does.
+pub(super) fn labels_answer(before: &str) -> bool {
+    names_answer(before)
+        || last_clause(before).last().is_some_and(|word| words::means(word, Sense::Qualifier))
+}
+
 /// Whether only linking words stand between the word for the answer and the value.
 pub(super) fn asserts_answer(before: &str) -> bool {
     let clause: Vec<_> = last_clause(before).collect();

@@ -1,12 +1,13 @@
 //! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML, or
 //! under other names for the fields.
 
-use super::lead_in::names_answer;
+use super::lead_in::labels_answer;
 use super::likeness::mentions_key;
 use super::tape::{Candidate, Tape};
 use crate::decode::corrections::has_figure;
 use crate::locale::words;
 use crate::schema::graph::{Graph, Type};
+use crate::schema::names::alike;
 use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
 use crate::syntax::markup::text_within;
@@ -31,7 +32,7 @@ pub(super) fn differing(
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
     let (own, mut start) = (&reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from the data that it was made from.
-    let may_be_input = names_answer(&reply[from..answer.start]);
+    let may_be_input = labels_answer(&reply[from..answer.start]);
     reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = lookalike(text_within(&reply[start..answer.start], LONGEST), may_be_input, graph, budget)?;
@@ -44,9 +45,9 @@ fn lookalike<'t>(text: &'t str, may_be_input: bool, graph: &Graph, budget: &Budg
     let (root, line) = (graph.root(), text.lines().next()?.trim_end());
     if let Some(members) = text.strip_prefix('{') {
         let members = members.split_once('}')?.0;
-        let keys = || members.split(',').filter_map(|member| key_ahead(member.trim_start()));
-        let named = keys().filter(|key| names_field(key.name, root, budget)).count();
-        return (!may_be_input && named > 0 && 2 * named >= keys().count()).then_some(members);
+        let keys: Vec<_> =
+            members.split(',').filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
+        return (!may_be_input && name_fields(&keys, root, budget)).then_some(members);
     } else if matches!(line, "```yaml" | "```yml") {
         let entries = text[line.len()..].split_once("```")?.0;
         let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
@@ -59,12 +60,20 @@ fn lookalike<'t>(text: &'t str, may_be_input: bool, graph: &Graph, budget: &Budg
     }
 }
 
-/// Whether a key is a field's description, or its name with more around it.
-fn names_field(key: &str, root: Type<'_>, budget: &Budget) -> bool {
+/// Whether half of the keys or more stand for fields: each is a field's description, or its name with more
+/// around it. One longer name alone, such as `file_name`, is too common to count.
+fn name_fields(keys: &[&str], root: Type<'_>, budget: &Budget) -> bool {
     let fields = root.core().keyed_fields();
-    budget.spend(fields.len());
-    fields.iter().any(|(_, field)| *field.description == *key)
-        || words::split(key).any(|word| root.has_key(word))
+    budget.spend(fields.len() * keys.len());
+    let (mut described, mut named) = (0, 0);
+    for (_, field) in &fields {
+        if keys.contains(&&*field.description) {
+            described += 1;
+        } else if keys.iter().any(|key| words::split(key).any(|word| alike(word, &field.name))) {
+            named += 1;
+        }
+    }
+    (described > 0 || named >= fields.len().clamp(1, 2)) && 2 * (described + named) >= keys.len()
 }
 
 /// The figures and the quoted texts after its colons or equals signs, less a template's placeholders.

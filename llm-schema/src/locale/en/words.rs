@@ -25,7 +25,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Qualifier,
-            "final, the, my, of, all, extracted, parsed, structured, formatted, generated, query, search, use, follows",
+            "final, the, my, of, all, extracted, parsed, structured, formatted, normalized, cleaned, generated, \
+             query, search, use, follows",
         ),
         (
             Sense::Items,
