@@ -168,6 +168,11 @@ fn a_few_arguments_of_an_unknown_tool_are_no_answer() {
         assert_eq!(lenient_errors::<User>(&call(form, "web_search", &[("id", "7", false)])), "no_json");
         assert_eq!(lenient::<User>(&call(form, "answer", &[("id", "7", false)])).id, Some(7));
     }
+    for (before, after) in [("I must look it up.\nTOOL(", ")"), ("Action: TOOL\nAction Input: ", "")] {
+        let reply = |tool| format!(r#"{}{{"id": 7}}{after}"#, before.replace("TOOL", tool));
+        assert_eq!(strict_errors::<User>(&reply("web_search")), "no_json");
+        assert_eq!(lenient::<User>(&reply("final_answer")).id, Some(7));
+    }
     for tool in ["answer", "save_user", "extract"] {
         assert_eq!(lenient::<User>(&framed(tool, r#"{"id": 7}"#)).id, Some(7), "{tool}");
     }

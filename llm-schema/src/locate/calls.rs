@@ -145,6 +145,16 @@ pub(super) fn name_between_tokens(before: &str) -> Option<&str> {
     name.split(':').next().map(str::trim_end)
 }
 
+/// The same where the text ends in `tool_name(`, or in ReAct's `Action: tool` and `Action Input:`.
+pub(super) fn name_in_prose(before: &str) -> Option<&str> {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    if let Some(code) = before.strip_suffix('(') {
+        return Some(&code[code.trim_end_matches(in_name).len()..]).filter(|name| name.contains('_'));
+    }
+    let action = before.trim_end().strip_suffix("Action Input:")?.trim_end().lines().next_back()?;
+    action.strip_prefix("Action:")
+}
+
 /// Whether a section with this subject is a tool call, or the part of one that names its tool.
 pub(super) fn is_call(subject: &str) -> bool {
     ["toolcall", "functioncall", "invoke"].iter().any(|word| subject.contains(word)) || subject == "function"

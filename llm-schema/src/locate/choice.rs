@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::calls::{name_between_tokens, tool_name};
+use super::calls::{name_between_tokens, name_in_prose, tool_name};
 use super::frames::frame;
 use super::lead_in::disowns;
 use super::lookalikes;
@@ -66,7 +66,9 @@ pub(super) fn choose(
     // A draft gives way to a later value, but not to an earlier one.
     let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);
     if earlier.is_empty() && later_draft.is_none() {
-        if read_at != Some(last.start) || stray_opening(&text[..last.start]).is_some() {
+        if read_at != Some(last.start)
+            || stray_opening(&text[..last.start]).or_else(|| name_in_prose(&text[..last.start])).is_some()
+        {
             read_candidate(decoder, &last, true, target);
         }
         return;
@@ -139,8 +141,11 @@ fn tool<'a>(decoder: &Decoder<'a>, candidate: &Candidate) -> Option<&'a str> {
 /// Whether the candidate that was read is a call whose arguments may fit the type only by chance: they
 /// leave half of its fields or more without a value, and the tool's name is not that of an answer.
 fn calls_other_tool(decoder: &Decoder<'_>, candidate: &Candidate, target: &dyn Target) -> bool {
-    let is_call = matches!(candidate.packing, Packing::Call | Packing::Framed) && decoder.leniency.coerce;
-    let Some(name) = is_call.then(|| tool(decoder, candidate)).flatten() else { return false };
+    let name = match candidate.packing {
+        Packing::Call | Packing::Framed if decoder.leniency.coerce => tool(decoder, candidate),
+        _ => name_in_prose(&decoder.lexer.text[..candidate.start]),
+    };
+    let Some(name) = name else { return false };
     let root = decoder.schema.graph().root();
     let is_sparse = || match (root.core().shape(), target.json()) {
         (Shape::Record(_), Json::Object(members)) => {
