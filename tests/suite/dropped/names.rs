@@ -1,0 +1,63 @@
+//! Units and currencies that are known only by the shape of their names, or by where they stand.
+
+use super::{Lease, deposit, takes_price};
+use crate::support::strict_errors;
+
+#[test]
+fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
+    for word in
+        ["stone", "克拉", "担", "imperial", "英制", "slugs", "tola", "IU", "mL", "troy grains", "石", "英吨"]
+    {
+        assert_eq!(deposit(&format!("\"weight\": 5 // {word}")), Err("syntax".into()), "{word}");
+    }
+    for word in ["grand", "(quid)", "Bucks", "Kenyan shillings", "美分", "units", "吊"] {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Err("syntax".into()), "{word}");
+    }
+    assert_eq!(deposit(r#""weight": 5, "system": "imperial""#), Err("unknown_field system".into()));
+    for word in "押金,房租,已付,季付,约,全年,两块,北京,approx.,total,base,RMB,deposits,refundable,negotiated,officially,\
+        optional,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
+        .split(',')
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
+    }
+    assert!(takes_price("平方米", "90", "square meters") && !takes_price("平方米", "90", "sq ft"));
+    for (unit, name) in
+        [("mg", "milligrams"), ("GBP", "pounds"), ("USD", "bucks"), ("分钟", "分"), ("kcal", "calories")]
+    {
+        assert!(takes_price(unit, "90", name) && !takes_price("EUR", "90", name), "{name}");
+    }
+    assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
+}
+
+#[test]
+fn a_currency_counts_by_its_code_or_its_ending() {
+    for remark in ["PLN", "ZAR, gross", "泰币", "越南币", "paid in PLN", "5 CZK", "以泰币计价", "zł"]
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {remark}")), Err("syntax".into()), "{remark}");
+    }
+    assert_eq!(deposit("\"weight\": 5 // paid in PLN"), Ok(None));
+    for text in ["The deposit is in NGN", "5 ZAR", "₺"] {
+        assert_eq!(deposit(&format!(r#""deposit": 5, "note": "{text}""#)), Err("unknown_field note".into()));
+    }
+    assert_eq!(strict_errors::<Lease>("{\"name\": \"甲\", \"deposit\": 5}\n注：押金以泰币计。"), "ambiguous");
+    for word in ["未注明币种", "AMD list price", "VAT", "ALL", "本币", "人民币", "以人民币计", "约合3 PLN"]
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
+    }
+    for member in [r#""brand": "AMD""#, r#""category": "纪念币""#, r#""skills": ["CAD", "Revit"]"#] {
+        assert_eq!(deposit(&format!(r#""deposit": 5, {member}"#)), Ok(Some(5)), "{member}");
+    }
+}
+
+#[test]
+fn a_currency_with_no_entry_agrees_only_with_itself() {
+    let takes = |unit, comment| takes_price(unit, "5", comment);
+    for comment in ["Canadian dollars", "in Hong Kong dollars", "C$", "NT$5"] {
+        assert!(!takes("USD", comment), "{comment}");
+    }
+    for comment in ["dollars", "In dollars", "US dollars", "U.S. dollars", "US$", "$5"] {
+        assert!(takes("USD", comment), "{comment}");
+    }
+    assert!(takes("PLN", "PLN") && takes("PLN", "in PLN") && takes("HK$", "HK$"));
+    assert!(!takes("PLN", "CZK") && !takes("PLN", "EUR"));
+}
