@@ -13,6 +13,7 @@ use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::leading_unit;
 use crate::locale::words::{self, Sense, Senses};
+use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
 use crate::syntax::lexer::Budget;
@@ -103,7 +104,7 @@ fn in_digits(text: &str) -> Cow<'_, str> {
     if text.starts_with(['百', '千']) {
         return text.into();
     }
-    let rest = text.trim_start_matches(|c| "零一二两三四五六七八九十百千点".contains(c));
+    let rest = text.trim_start_matches(|c| is_numeral(c) && c != '万' || c == '点');
     let numerals = &text[..text.len() - rest.len()];
     let has_scale = !numerals.is_empty() && rest.trim_start_matches('个').starts_with(['万', '亿']);
     match has_scale.then(|| numerals_in_digits(numerals)).flatten() {

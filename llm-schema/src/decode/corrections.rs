@@ -8,6 +8,7 @@ use super::units::numerals_in_digits;
 use crate::locale::en::numerals;
 use crate::locale::units::{is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han};
+use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::schema::shape::Field;
@@ -92,7 +93,6 @@ fn in_digits(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
 
 /// "One" and 一 are left out, since they are more often no figure.
 fn in_words(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
-    let is_numeral = |c: char| "零一二两三四五六七八九十百千万".contains(c);
     let (span, digits) = match remark.char_indices().rev().take(6).find(|(_, c)| is_numeral(*c)) {
         Some((at, last)) => {
             let span = remark[..at].trim_end_matches(is_numeral).len()..at + last.len_utf8();

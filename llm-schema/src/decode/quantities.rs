@@ -264,6 +264,8 @@ impl<'g> Quantities<'g> {
 
 /// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale.
 pub(super) fn multiplier(text: &str) -> Option<Mention> {
+    // Most texts are ruled out by their end.
+    text.ends_with(|c| matches!(c, '0'..='9' | ')' | 's' | 'k' | 'K' | 'w' | 'W' | 'M')).then_some(())?;
     let factor = text.strip_prefix(['x', 'X', '×', '*']).map(str::trim_start);
     let power = ["10^", "10**", "1e"].iter().find_map(|base| factor.unwrap_or(text).strip_prefix(base));
     let zeros = text

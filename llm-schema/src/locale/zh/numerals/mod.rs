@@ -72,12 +72,13 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = Found> {
     })
 }
 
-/// Whether a figure, or a run of numerals that has no value, may start with this character.
-pub(crate) fn may_start(c: char) -> bool {
+/// Whether it is a digit or a scale of the everyday numerals, up to 万.
+pub(crate) fn is_numeral(c: char) -> bool {
     matches!(
-        plain(c),
+        c,
         '零' | '一'
             | '二'
+            | '两'
             | '三'
             | '四'
             | '五'
@@ -85,18 +86,16 @@ pub(crate) fn may_start(c: char) -> bool {
             | '七'
             | '八'
             | '九'
-            | '两'
             | '十'
             | '百'
             | '千'
             | '万'
-            | '亿'
-            | '廿'
-            | '卅'
-            | '负'
-            | '几'
-            | '数'
     )
+}
+
+/// Whether a figure, or a run of numerals that has no value, may start with this character.
+pub(crate) fn may_start(c: char) -> bool {
+    is_numeral(plain(c)) || matches!(plain(c), '亿' | '廿' | '卅' | '负' | '几' | '数')
 }
 
 /// The length of the numerals that `text` starts with, and their figure if they have one reading.
