@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::unit_names::is_symbol;
 use super::units::quantity;
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::{Dimension, Mention, Unit, leading_unit, mentions, mentions_in_prose};
@@ -37,7 +38,7 @@ struct Declared {
 
 impl Declared {
     fn is_money(&self) -> bool {
-        self.mention.unit.is_some_and(|unit| unit.dimension == Dimension::Money)
+        self.mention.is_of(Dimension::Money)
     }
 }
 
@@ -111,12 +112,13 @@ impl<'g> Quantities<'g> {
         self.has_unit() && self.declared.iter().all(Declared::is_money)
     }
 
-    /// Whether a name that is written where a unit stands may be another than theirs. Counts, shares and
-    /// scores have no other units.
+    /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no
+    /// other units, and shares and temperatures only those with symbols.
     pub fn may_differ_from(&self, name: &str) -> bool {
-        use Dimension::{Count, Ratio, Temperature};
-        let is_measure = |own: &Declared| {
-            own.mention.unit.is_some_and(|unit| !matches!(unit.dimension, Count | Ratio | Temperature))
+        let is_measure = |own: &Declared| match own.mention.unit.map(|unit| unit.dimension) {
+            None | Some(Dimension::Count) => false,
+            Some(Dimension::Ratio | Dimension::Temperature) => is_symbol(name),
+            Some(_) => true,
         };
         // 分 is a point more often than a cent.
         self.declared.iter().any(is_measure)
@@ -216,10 +218,21 @@ impl<'g> Quantities<'g> {
             || comparable.iter().any(|own| must_agree(own) && !agrees(own))
     }
 
+    /// The name that the table of units has for one that means something only beside these numbers.
+    fn spelled_out<'n>(&self, name: &'n str) -> &'n str {
+        let has = |dimension| self.declared.iter().any(|own| own.mention.is_of(dimension));
+        match &*name.to_ascii_lowercase() {
+            "pound" | "pounds" if has(Dimension::Money) => "GBP",
+            "c" if has(Dimension::Temperature) => "°C",
+            "f" if has(Dimension::Temperature) => "°F",
+            "kph" | "kmh" | "kmph" => "km/h",
+            _ => name,
+        }
+    }
+
     /// Whether the value of a key such as `unit` is anything but these numbers' unit.
     pub fn differ_from(&self, unit: &str) -> bool {
-        let is_pound = unit.trim_end_matches('s').eq_ignore_ascii_case("pound");
-        let unit = if is_pound && self.are_money() { "GBP" } else { unit };
+        let unit = self.spelled_out(unit);
         let said: Vec<_> = mentions(unit).chain(multiplier(unit)).collect();
         if self.is_empty() || self.texts.iter().any(|own| alike(own, unit)) {
             return false;
@@ -234,18 +247,16 @@ impl<'g> Quantities<'g> {
         };
         // 单位 is also an employer or a flat, whose names are longer than a unit's.
         let is_name =
-            mentions_in_prose(unit).next().is_none() && !unit.is_ascii() && unit.chars().count() > 4;
+            mentions_in_prose(unit).next().is_none() && unit.contains(is_han) && unit.chars().count() > 4;
         if is_name && !unit.starts_with(|c: char| c.is_ascii_digit()) {
             return false;
         }
         // A price in 元 stays one when it is for each 件, or for the month that its description names.
-        let is_in =
-            |mention: &Mention, dimension| mention.unit.is_some_and(|unit| unit.dimension == dimension);
         let is_measure = match &said[..] {
             [only] => {
                 only.span.len() == unit.len()
                     && only.scale.is_none_or(|scale| scale == 0)
-                    && (is_in(only, Dimension::Count) || self.is_own_period(only))
+                    && (only.is_of(Dimension::Count) || self.is_own_period(only))
             }
             _ => unit.eq_ignore_ascii_case("each"),
         };

@@ -1,9 +1,10 @@
 //! A comment that is only a name. Beside a measure that is where a unit stands, so the name counts as
 //! one unless it is understood to be something else.
 
-use crate::locale::en::words::ENDINGS_OF_NO_UNIT;
-use crate::locale::units::{Dimension, mentions};
+use crate::locale::en::numerals;
+use crate::locale::units::{Dimension, Mention, mentions};
 use crate::locale::words::{self, Sense, is_han, is_plural};
+use crate::locale::zh::words::UNIT_PREFIXES;
 use crate::schema::shape::Field;
 
 /// No unit's name has more bytes.
@@ -15,9 +16,11 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
     if name.starts_with(is_han) {
         return may_be_chinese_unit(name).then_some(name);
     }
-    let may_be_unit = name.chars().all(|c| c.is_ascii_alphabetic() || c == ' ') && may_be_english_unit(name);
+    let in_name = |c: char| c.is_alphabetic() && !is_han(c) || matches!(c, ' ' | '/');
+    let may_be_unit = name.chars().all(in_name) && may_be_english_unit(name);
     // "Chinese yuan" says no more than "yuan".
-    may_be_unit.then(|| last_unit(name).unwrap_or(name))
+    may_be_unit
+        .then(|| last_mention(name).filter(|_| name.contains(' ')).map_or(name, |last| &name[last.span]))
 }
 
 /// The name that a comment gives as a unit's, whether or not that is known: the one word after "in", or
@@ -46,43 +49,65 @@ pub(super) fn describes(field: &Field, name: &str) -> bool {
     }
 }
 
+/// Whether the name is as short as a symbol, which even a share or a temperature may have: `F`, 厘.
+pub(super) fn is_symbol(name: &str) -> bool {
+    name.chars().count() <= if name.starts_with(is_han) { 1 } else { 2 }
+}
+
 /// Most units are one character, and the others put a place or a size before one.
 fn may_be_chinese_unit(name: &str) -> bool {
-    let has_figure = || name.contains(|c| "半一二两三四五六七八九十几".contains(c));
     match name.chars().take(3).count() {
         1 => !is_known(name) && !words::names_amount(name),
-        2 => last_unit(name).is_some() && !has_figure() && !is_known(name),
+        2 => name.starts_with(UNIT_PREFIXES) && last_mention(name).is_some_and(|last| !is_period(&last)),
         _ => false,
     }
 }
 
 fn may_be_english_unit(name: &str) -> bool {
+    let last_unit = last_mention(name);
     match name.split_once(' ') {
-        None if name.is_empty() => false,
-        None if mentions(name).next().is_some() => last_unit(name).is_some(),
-        // With a capital it is a proper name, or an abbreviation that is no currency's code.
-        None if name.len() > 2 && name.starts_with(char::is_uppercase) && !is_plural(name) => false,
-        None => !is_known(name) && !has_ending_of_no_unit(name),
+        _ if name.is_empty() => false,
+        None if name.contains('/') => {
+            mentions(name).count() == 2 && !mentions(name).any(|part| part.is_of(Dimension::Money))
+        }
+        // "Monthly" only says what a figure covers.
+        _ if last_unit.as_ref().is_some_and(is_period) => false,
+        None if last_unit.is_some() => true,
+        None if is_symbol(name) => {
+            !words::senses(name).has_any(&[Sense::Remark, Sense::Amount, Sense::NoValue])
+        }
+        // Beside a number, a longer name of a unit would be in the plural.
+        None => !is_known(name) && (is_plural(name) || is_short_noun(name)),
         Some((first, last)) => {
-            (is_plural(last) || last_unit(name).is_some())
+            (is_plural(last) || last_unit.is_some())
                 && !last.contains(' ')
+                && numerals::leading(first).is_none()
                 && !is_known(first)
                 && !is_known(last)
         }
     }
 }
 
-/// The known unit that the name ends in. A span of time is left out, since 全年 and "monthly" only say what a figure covers.
-fn last_unit(name: &str) -> Option<&str> {
-    let last = mentions(name).last().filter(|mention| mention.span.end == name.len())?;
-    (last.unit?.dimension != Dimension::Time).then(|| &name[last.span])
+/// A capital makes a longer word a proper name, and capitals an abbreviation that is no currency's code.
+fn is_short_noun(word: &str) -> bool {
+    let is_name =
+        word.starts_with(char::is_uppercase) && (word.len() > 3 || !word.contains(char::is_lowercase));
+    word.chars().count() <= 5
+        && !is_name
+        && !["ed", "ly", "al", "ic"].iter().any(|ending| word.ends_with(ending))
+}
+
+fn last_mention(name: &str) -> Option<Mention> {
+    let last = mentions(name).last().filter(|last| last.span.end == name.len() && last.unit.is_some())?;
+    // The `s` of `µs` is none.
+    (!name[..last.span.start].ends_with(char::is_lowercase)).then_some(last)
+}
+
+fn is_period(mention: &Mention) -> bool {
+    mention.is_of(Dimension::Time)
 }
 
 fn is_known(word: &str) -> bool {
     let has_other_sense = |word: &str| !words::senses(word).is_empty() && !words::means(word, Sense::Unit);
     has_other_sense(word) || word.strip_suffix('s').is_some_and(has_other_sense)
-}
-
-fn has_ending_of_no_unit(word: &str) -> bool {
-    ENDINGS_OF_NO_UNIT.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
 }

@@ -68,7 +68,10 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Ratio,
         "% ％ 百分比 百分数 百分点 percent percentage pct, ‰ 千分比, 基点 bp bps, 倍, 成, 折, fraction",
     ),
-    (Dimension::Temperature, "℃ °c 摄氏度 摄氏 celsius, ℉ °f 华氏度 华氏 fahrenheit, 开尔文 kelvin"),
+    (
+        Dimension::Temperature,
+        "℃ °c 摄氏度 摄氏 celsius degrees_c, ℉ °f 华氏度 华氏 fahrenheit degrees_f, 开尔文 kelvin",
+    ),
     (
         Dimension::Energy,
         "瓦 watt watts, 千瓦 kw kilowatt kilowatts, 兆瓦 mw megawatt megawatts, 千瓦时 kwh kilowatt_hours, \
@@ -115,6 +118,12 @@ pub(crate) struct Mention {
     /// A power of ten. None if a currency's name stands alone.
     pub scale: Option<i64>,
     pub unit: Option<Unit>,
+}
+
+impl Mention {
+    pub fn is_of(&self, dimension: Dimension) -> bool {
+        self.unit.is_some_and(|unit| unit.dimension == dimension)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -247,9 +256,8 @@ pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
     mentions(text).filter(|mention| {
         let (before, after) = (&text[..mention.span.start], &text[mention.span.end..]);
         // No other word starts with 泰铢, and 按 shows that it is meant.
-        let is_cued_currency = mention.unit.is_some_and(|unit| unit.dimension == Dimension::Money)
-            && mention.span.len() > 3
-            && before.ends_with(['以', '按', '用']);
+        let is_cued_currency =
+            mention.is_of(Dimension::Money) && mention.span.len() > 3 && before.ends_with(['以', '按', '用']);
         let ends = is_cued_currency
             || !after.starts_with(is_han)
             || after.starts_with(['计', '为', '整', '每', '结', '报', '的', '表']);

@@ -10,12 +10,13 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
     {
         assert_eq!(deposit(&format!("\"weight\": 5 // {word}")), Err("syntax".into()), "{word}");
     }
-    for word in ["grand", "(quid)", "Bucks", "Kenyan shillings", "美分", "units", "吊"] {
+    for word in ["grand", "(quid)", "Bucks", "Kenyan shillings", "美分", "units", "吊", "złoty", "Kč", "Tsd."]
+    {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Err("syntax".into()), "{word}");
     }
     assert_eq!(deposit(r#""weight": 5, "system": "imperial""#), Err("unknown_field system".into()));
     for word in "押金,房租,已付,季付,约,全年,两块,北京,approx.,total,base,RMB,deposits,refundable,negotiated,officially,\
-        optional,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
+        optional,worldwide,global,油箱,calendar days,two payments,RMB/month,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
         .split(',')
     {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
@@ -26,6 +27,19 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
     {
         assert!(takes_price(unit, "90", name) && !takes_price("EUR", "90", name), "{name}");
     }
+    for (unit, own, other) in [
+        ("ms", "ms", "µs"),
+        ("ms", "fast", "us"),
+        ("摄氏度", "C", "F"),
+        ("°C", "degrees", "degrees F"),
+        ("km/h", "kph", "m/s"),
+        ("km/h", "km/hr", "mph"),
+        ("GB", "SSD", "TiB"),
+        ("%", "growth", "厘"),
+    ] {
+        assert!(takes_price(unit, "90", own) && !takes_price(unit, "90", other), "{own} {other}");
+    }
+    assert_eq!(deposit(r#""deposit": 5, "currency": "złoty""#), Err("unknown_field currency".into()));
     assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
 }
 

@@ -3,7 +3,7 @@
 pub(super) mod dates;
 pub(super) mod notes;
 pub(crate) mod numerals;
-pub(crate) mod words;
+pub(super) mod words;
 
 use super::shortlist::Shortlist;
 use super::{

@@ -159,12 +159,11 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Remark,
-            "approx, about, around, circa, ca, est, rough, exact, precise, sure, unsure, unclear, certain, ok, okay, fine, \
-             good, great, poor, fair, cheap, free, flat, full, half, avg, midpoint, mid, middle, peak, top, base, default, \
-             latest, last, current, recent, today, now, real, nominal, normal, typical, usual, overall, each, apiece, incl, \
-             excl, with, without, sale, retail, wholesale, deal, offer, bid, ask, seed, cash, due, upfront, pretax, aftertax, \
-             lump, adult, child, single, forecast, plan, sold, spent, left, see, check, fixme, raw, same, short, long, \
-             small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, positive, nullable, wiki, web, census",
+            "approx, about, ca, circa, est, rough, exact, sure, ok, okay, fine, good, great, poor, fair, cheap, free, flat, \
+             full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, offer, bid, \
+             ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, short, long, small, \
+             large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, latest, current, recent, \
+             up, down, well, nice, best, worst, once, twice, dose, round, idle, wifi",
         ),
         (
             Sense::Measuring,
@@ -201,9 +200,3 @@ pub(in crate::locale) const WORDS: Words = Words {
         ("mn", 6),
     ],
 };
-
-/// The endings of participles, adverbs, adjectives and abstract nouns.
-pub(crate) const ENDINGS_OF_NO_UNIT: [&str; 20] = [
-    "ed", "ly", "ing", "ive", "ate", "ble", "ous", "ial", "ual", "nal", "cal", "ful", "less", "ary", "ory",
-    "ion", "ment", "ness", "ity", "ent",
-];

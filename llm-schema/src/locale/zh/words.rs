@@ -87,7 +87,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Figure, "数字, 数值, 金额"),
         (
             Sense::Remark,
-            "约, 估, 净, 总, 共, 实, 均, 低, 贵, 大, 小, 多, 少, 快, 慢, 轻, 新, 旧, 略, 部分, 大块, 人均",
+            "约, 估, 净, 总, 共, 实, 均, 低, 贵, 大, 小, 多, 少, 快, 慢, 轻, 新, 旧, 略, 度, 冷, 热, 涨, 跌, 降, 增",
         ),
         (Sense::Negative, "零下, 负, 负数, 负值, 负增长"),
         (Sense::Doubt, "假设, 也许, 可能, 大概, 初步, 暂定"),
@@ -118,6 +118,10 @@ pub(crate) const SCALES: &[(&str, i64)] = &[
 /// The last characters of the words that say what a figure is an amount of: 库存, 上限, 原价, 扣除.
 pub(in crate::locale) const AMOUNT_ENDINGS: &str =
     "数量价格额费金薪资款本入出租利润税值存积重长宽高深程离口限号码分奖补贴券账债扣除含付收加减满第年月";
+
+/// Before a unit's character, these make another unit: 美分, 华里.
+pub(crate) const UNIT_PREFIXES: [char; 12] =
+    ['美', '英', '欧', '日', '港', '华', '市', '公', '毫', '微', '纳', '兆'];
 
 /// After 零, these make a word that is no zero: 零件.
 pub(crate) const AFTER_ZERO_IN_WORDS: [char; 5] = ['件', '部', '配', '售', '食'];
