@@ -204,6 +204,32 @@ fn takes_price(unit: &str, price: &str, comment: &str) -> bool {
 }
 
 #[test]
+fn a_rate_for_another_period_is_refused() {
+    let schema = Schema::object("Loan").field(Field::new("rate", f64::llm_schema()).desc("年利率").unit("%"));
+    let schema = schema.build().unwrap();
+    let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rate\": 0.5 // {comment}\n}}")).is_ok();
+    assert!(!takes("月息") && !takes("日利率") && !takes("per month"));
+    assert!(takes("年息") && takes("月利率已折成年利率") && takes("时间不详"));
+    assert!(takes_price("minutes", "45", "check after half an hour"));
+}
+
+#[test]
+fn a_flag_may_name_another_system_of_units() {
+    for member in [r#""imperial": true"#, r#""is_metric": false"#] {
+        assert!(deposit(&format!(r#""weight": 5, {member}"#)).is_err(), "{member}");
+    }
+    assert_eq!(deposit(r#""weight": 5, "imperial": false, "metric": true"#), Ok(None));
+}
+
+#[test]
+fn an_age_is_in_years() {
+    let schema = Schema::object("Pet").field(Field::new("age", u8::llm_schema())).build().unwrap();
+    let takes = |rest: &str| schema.parse_lenient(&format!("{{\"age\": 8{rest}\n}}")).is_ok();
+    assert!(!takes(" // weeks") && !takes(" // 8个月") && !takes(r#", "age_unit": "months""#));
+    assert!(takes(" // years") && takes(" // 周岁") && takes(" // teen") && takes(r#", "plan": "monthly""#));
+}
+
+#[test]
 fn a_total_is_not_the_price_for_each_measure() {
     let takes = |description: &str, comment: &str| {
         let price = Field::new("price", f64::llm_schema()).desc(description).unit("万元");
@@ -273,6 +299,8 @@ fn a_unit_counts_however_it_is_given() {
         "converted to USD",
         "单位万元，未换算为元",
         "quoted in rand",
+        "all of the amounts here are thousands",
+        "时租",
         "三万",
         "三个亿",
         "负数",

@@ -67,7 +67,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         return false;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
-    let mut quantities = Quantities::of(graph.fields_named(key));
+    let mut quantities = Quantities::of_subject(graph.fields_named(key));
     let is_just_unit = claims.first().is_some_and(|claim| claim.is_all_of(text));
     let is_beside_text = value.starts_with(['"', '\'']) && quantities.is_empty() && !is_just_unit;
     if stated.is_none() && is_beside_text && !speaks_of_units(text) {
@@ -129,6 +129,7 @@ fn counts_things(text: &str) -> bool {
 /// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
+        || text.starts_with('时')
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)

@@ -1,5 +1,6 @@
 //! The units of a schema's numbers, and whether another unit would change them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::unit_names::is_symbol;
@@ -79,8 +80,8 @@ impl<'g> Quantities<'g> {
             all.texts.extend(unit.map(|unit| &**unit));
             for mention in mentions(&field.description).filter(|mention| period(mention).is_some()) {
                 all.periods.extend(mention.unit);
-                all.periodic_nouns
-                    .extend(field.description[mention.span.end..].chars().next().filter(|c| is_han(*c)));
+                let noun = field.description[mention.span.end..].chars().next().filter(|c| is_han(*c));
+                all.periodic_nouns.extend(noun.into_iter().chain((noun == Some('利')).then_some('息')));
             }
             all.has_total |= field.description.starts_with('总') || field.description.starts_with("total");
             all.has_plain |= found.is_empty();
@@ -93,6 +94,18 @@ impl<'g> Quantities<'g> {
             }
         }
         all
+    }
+
+    /// Those of the fields that a remark is surely about. An age is then in years, unless it has a unit.
+    pub fn of_subject(fields: impl Iterator<Item = (Type<'g>, &'g Field)>) -> Self {
+        let mut has_age = false;
+        let mut own = Self::of(
+            fields.inspect(|(_, field)| has_age |= *field.name == *"age" || *field.description == *"年龄"),
+        );
+        if has_age && own.has_plain && !own.has_unit() {
+            own.declared.extend(mentions("years").map(|mention| Declared { mention, is_part: false }));
+        }
+        own
     }
 
     /// Those of the whole schema.
@@ -110,6 +123,10 @@ impl<'g> Quantities<'g> {
 
     pub fn are_money(&self) -> bool {
         self.has_unit() && self.declared.iter().all(Declared::is_money)
+    }
+
+    fn are_percent(&self) -> bool {
+        self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
     }
 
     /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no
@@ -158,8 +175,11 @@ impl<'g> Quantities<'g> {
         period(mention).is_some_and(|period| self.periods.contains(&period))
     }
 
-    /// Whether a remark says that a sum is for another span of time than its field's: 年薪 or "per hour" beside 月薪.
+    /// Whether a remark says that a sum or a rate is for another span of time than its field's: 年薪 or "per hour" beside 月薪.
     pub fn are_for_other_period(&self, remark: &str) -> bool {
+        // Only before such a noun is 时 an hour.
+        let remark =
+            &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
             let is_rate = before.ends_with(['/', '每']) || before.ends_with("per ");
@@ -168,7 +188,7 @@ impl<'g> Quantities<'g> {
                     && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
         };
         // With a figure or the field's own span, it shows the working.
-        self.are_money()
+        (self.are_money() || self.are_percent())
             && !self.periods.is_empty()
             && !remark.contains(char::is_numeric)
             && !mentions(remark).any(|mention| self.is_own_period(&mention))
@@ -190,9 +210,7 @@ impl<'g> Quantities<'g> {
         // 千分之五 explains 0.5, and changes 5.
         let figure = remark.split_once("分之").and_then(|(_, figure)| quantity(figure, None));
         let is_converted = figure.is_some_and(|(figure, _)| figure.parse::<f64>().ok() != value.parse().ok());
-        !is_converted
-            && self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
-            && words::starts_with(remark, Sense::Fraction)
+        !is_converted && self.are_percent() && words::starts_with(remark, Sense::Fraction)
     }
 
     /// Whether the numbers would mean something else in this unit. `is_one_of_several` is for a

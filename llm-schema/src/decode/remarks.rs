@@ -5,7 +5,9 @@ use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
-use crate::locale::units::{Mention, Unit, is_mention, leading_mention, mentions, mentions_in_prose};
+use crate::locale::units::{
+    Dimension, Mention, Unit, is_mention, leading_mention, mentions, mentions_in_prose,
+};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -185,8 +187,10 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
             digits => digits,
         };
         let number = Some(digits.trim_matches(['.', ','])).filter(|digits| !digits.is_empty());
-        let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c));
-        let is_cued = conversion.is_some() || ends_in_cue(before);
+        let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c))
+            || before.ends_with(" an") && mention.is_of(Dimension::Time);
+        let is_cued =
+            conversion.is_some() || ends_in_cue(before) || before.ends_with(" are") && !has_words(after);
         let is_letter = mention.span.len() == 1
             && remark.len() > 1
             && remark[mention.span.clone()].starts_with(char::is_alphabetic);

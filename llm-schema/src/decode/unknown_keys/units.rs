@@ -13,6 +13,17 @@ use crate::schema::names::folded;
 use crate::schema::shape::Shape;
 use crate::syntax::lexer::Budget;
 
+/// The word by which a member names units other than the metric ones, in its text or as a flag.
+fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
+    let flag = key.strip_prefix("is_").unwrap_or(key);
+    let word = match scalar {
+        "true" => flag,
+        "false" if flag == "metric" => "imperial",
+        _ => scalar,
+    };
+    words::means(word, Sense::OtherSystem).then_some(word)
+}
+
 impl<'a> Object<'a> {
     pub(super) fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_for_units = self.names_unit(key);
@@ -27,12 +38,12 @@ impl<'a> Object<'a> {
             let own = named
                 .peek()
                 .is_some()
-                .then(|| Quantities::of(named.flat_map(|word| self.graph.fields_named(word))));
+                .then(|| Quantities::of_subject(named.flat_map(|word| self.graph.fields_named(word))));
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
             if is_for_units || self.names_unit(key) {
                 return quantities().differ_from(scalar);
-            } else if words::means(scalar, Sense::OtherSystem) {
-                return quantities().are_in_other_system(scalar);
+            } else if let Some(system) = other_system(key, scalar) {
+                return quantities().are_in_other_system(system);
             } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
                 return true;
             } else if names_factor(key, &|word| self.knows(word))
