@@ -27,8 +27,10 @@ pub(super) struct LastFigure<'t> {
 impl<'t> LastFigure<'t> {
     pub fn of(remark: &'t str) -> Option<Self> {
         let (span, digits) = in_digits(remark).or_else(|| in_words(remark))?;
-        let (lead, unit) =
-            (&remark[..span.start], remark[span.end..].trim_matches(|c: char| !c.is_alphanumeric()));
+        let (lead, unit) = (
+            &remark[..span.start],
+            remark[span.end..].trim_matches(|c: char| !c.is_alphanumeric() && c != '%'),
+        );
         (!lead.is_empty() && (unit.is_empty() || is_mention(unit))).then_some(Self { digits, lead, unit })
     }
 
@@ -40,6 +42,12 @@ impl<'t> LastFigure<'t> {
 
     fn differs_from(&self, written: &str) -> bool {
         !has_figure(written, &self.digits) && (!self.may_be_date() || figures(written).any(is_year))
+    }
+
+    /// Whether it is this number, as far as its own places go.
+    fn rounds(&self, number: f64) -> bool {
+        let places = self.digits.split_once('.').map_or(0, |(_, places)| places.len());
+        format!("{:.places$}", number.abs()) == self.digits
     }
 
     /// Whether a word of correction leads up to it, with nothing else but linking words and fields' names.
@@ -67,7 +75,7 @@ impl<'t> LastFigure<'t> {
             (alike(name, &field.name) || field.description.split(['，', ',', '（']).next() == Some(name))
                 && ty.core().shape().is_number()
                 && is_in_unit()
-                && has_bare_number(answer, &field.name)
+                && bare_numbers(answer, &field.name).map(|own| self.rounds(own)).max() == Some(false)
         };
         let mut names = [Some(lead), after_label].into_iter().flatten().filter_map(only_name);
         lead.len() <= LONGEST_LEAD && names.any(|name| graph().fields().any(|field| is_number(name, field)))
@@ -141,11 +149,11 @@ fn only_name(text: &str) -> Option<&str> {
     names.next().filter(|_| names.next().is_none())
 }
 
-/// A number in quotes may have been converted, so its digits say nothing.
-fn has_bare_number(answer: &str, key: &str) -> bool {
-    answer.split(key).skip(1).any(|rest| {
-        let value = rest.trim_start_matches(['"', '\'']).strip_prefix(':');
-        value.is_some_and(|value| value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+/// The numbers under a key. One in quotes may have been converted, so its digits say nothing.
+fn bare_numbers(answer: &str, key: &str) -> impl Iterator<Item = f64> {
+    answer.split(key).skip(1).filter_map(|rest| {
+        let value = rest.trim_start_matches(['"', '\'']).strip_prefix(':')?.trim_start();
+        value.split([',', '}', ' ', '\n']).next()?.trim_end().parse().ok()
     })
 }
 

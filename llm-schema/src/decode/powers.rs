@@ -3,6 +3,7 @@
 use super::quantities::multiplier;
 use crate::locale::units::Mention;
 use crate::locale::words::{self, Sense};
+use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{AFTER_ZERO_IN_WORDS, POINT_MOVES};
 use crate::syntax::markup::text_within;
 
@@ -44,7 +45,8 @@ pub(super) fn leading_power(text: &str) -> Option<Mention> {
     let figures = ends.map(|end| &text[..end]).filter(|figure| !figure.ends_with([' ', '.', ',']));
     let power = figures.filter_map(power_of_ten).last()?;
     let rest = &text[power.span.end..];
-    (!rest.strip_prefix(['.', ',']).unwrap_or(rest).starts_with(char::is_numeric)).then_some(power)
+    let goes_on = |c: char| c.is_numeric() || is_numeral(c) || c == '多';
+    (!rest.strip_prefix(['.', ',']).unwrap_or(rest).starts_with(goes_on)).then_some(power)
 }
 
 /// Where each of the text's figures starts: at a digit, or at 一万 and its like.
@@ -73,14 +75,16 @@ pub(super) fn is_near(value: f64, power: f64) -> bool {
 /// Whether a remark gives a scale as zeros that a number lacks, as a move of its point or as an
 /// exponent in words: 省略四个零.
 pub(super) fn speaks_of_zeros(remark: &str) -> bool {
-    let is_numeral = |c: char| c.is_ascii_digit() || "二三四五六七八九十负-".contains(c);
+    let in_exponent = |c: char| c.is_ascii_digit() || is_numeral(c) || matches!(c, '负' | '-');
     remark.char_indices().filter(|(_, c)| matches!(c, '零' | '0' | '移' | '次' | 'z' | 'Z')).any(|(at, c)| {
         let (before, after) = (&remark[..at], &remark[at + c.len_utf8()..]);
         match c {
             '零' => before.ends_with('个') && !after.starts_with(AFTER_ZERO_IN_WORDS),
             '0' => before.ends_with('个') && !after.starts_with(|c: char| c.is_ascii_digit() || c == '.'),
             '移' => before.ends_with(POINT_MOVES) && after.chars().take(3).any(|c| c == '位'),
-            '次' => after.starts_with(['方', '幂']) && before.trim_end_matches(is_numeral).ends_with("10的"),
+            '次' => {
+                after.starts_with(['方', '幂']) && before.trim_end_matches(in_exponent).ends_with("10的")
+            }
             _ => {
                 let starts_word = !before.ends_with(char::is_alphabetic);
                 let word =

@@ -1,6 +1,7 @@
 //! Whether text that is about to be dropped says that a number is in another unit than its field's:
 //! a comment, an unknown key, or prose next to the answer.
 
+use super::corrections::has_figure;
 use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, multiplier};
@@ -258,6 +259,29 @@ pub(crate) fn prose_changes_unit<'g>(
         let quantities = Quantities::all(graph(), budget);
         said.iter().any(|claim| claim.conflicts_with(&quantities))
     }
+}
+
+/// Whether prose shows the conversion that gave one of the answer's numbers: a result that is the answer's, and
+/// that has the field's unit or comes of a power of ten. Its other units are then the source's.
+pub(crate) fn shows_conversion<'g>(
+    prose: &str,
+    answer: &str,
+    graph: &dyn Fn() -> &'g Graph,
+    budget: &Budget,
+) -> bool {
+    let mut results = ["=", "即", "等于", "→"].into_iter().flat_map(|sign| prose.match_indices(sign));
+    results.any(|(at, sign)| {
+        let (working, result) = (&prose[..at], prose[at + sign.len()..].trim_start());
+        let rest = result.trim_start_matches(in_number);
+        let figure = result[..result.len() - rest.len()].trim_end_matches(['.', ',']).replace(',', "");
+        let is_in_own_unit = |unit: Mention| !Quantities::all(graph(), budget).conflict_with(&unit, true);
+        let is_scaled =
+            || working.contains(['×', '÷', '*', '/']) && Factor::all_large(working).next().is_some();
+        figure_starts(working).next().is_some()
+            && !figure.is_empty()
+            && has_figure(answer, &figure)
+            && leading_mention(rest.trim_start()).map_or_else(is_scaled, is_in_own_unit)
+    })
 }
 
 /// The line without the part that tells what the answer will be converted from, or offers another unit.

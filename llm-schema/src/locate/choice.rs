@@ -19,7 +19,7 @@ use super::unpack::{stray_opening, unpack};
 use crate::decode::collections::identity_of;
 use crate::decode::corrections::prose_corrects;
 use crate::decode::decoder::{Decoder, Reporting};
-use crate::decode::remarks::{Side, prose_changes_unit};
+use crate::decode::remarks::{Side, prose_changes_unit, shows_conversion};
 use crate::error::change::Repair;
 use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Leniency, Options};
@@ -213,14 +213,16 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
         start = if other.end <= answer.start { start.max(other.end) } else { start };
         end = if other.start >= answer.end { end.min(other.start) } else { end };
     }
+    let own = &text[answer.start..answer.end];
     let changes_unit = |(prose, side): &(Range<usize>, Side)| {
-        prose_changes_unit(&text[prose.clone()], *side, &graph, &decoder.lexer.budget)
+        let (prose, budget) = (&text[prose.clone()], &decoder.lexer.budget);
+        prose_changes_unit(prose, *side, &graph, budget) && !shows_conversion(prose, own, &graph, budget)
     };
     let sides = [(start..answer.start, Side::Before), (answer.end..end, Side::After)];
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
-    prose_corrects(&text[answer.end..end], &text[answer.start..answer.end], &graph)
+    prose_corrects(&text[answer.end..end], own, &graph)
         .then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }
 

@@ -157,10 +157,12 @@ fn prose_that_gives_a_field_another_figure_needs_no_word_of_correction() {
         "2019年：押金为7元",
         "deposit = 2 + 3",
         "Rent: 7",
+        "The deposit is 50%.",
         "name: 7",
     ] {
         assert!(is_read("5", prose), "{prose}");
     }
+    assert!(is_read("2.5e3", "deposit: 2500"));
     assert!(is_read("\"1.5万\"", "押金为15000元。"));
 }
 
