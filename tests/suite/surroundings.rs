@@ -47,6 +47,8 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "{\n  \"租客姓名\": \"甲\"\n}",
         r#"{"full_name": "甲", "deposit_paid": 1}"#,
         r#"{"租客": "甲", "押金": 1}"#,
+        r#"{"lodger": "甲", "bond": 1}"#,
+        r#"First: Tenant(name="甲", deposit=1)"#,
         "```yaml\nname: 甲\ndeposit: 1\n```",
         r#"Tenant(name="甲", deposit=1)"#,
         r#""name": "甲", "deposit": 1}"#,
@@ -67,6 +69,15 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");
     }
     assert_eq!(outcome("{'name': '乙', 'deposit': '2元',}\n{B}"), "乙");
+}
+
+#[test]
+fn an_earlier_list_of_what_are_no_numbers_is_ambiguous() {
+    for earlier in ["[1/2, 3/4]", "[2*3, 4*5]", "[1万, 2万]", "[10%, 20%]"] {
+        assert_eq!(strict_errors::<Vec<u32>>(&format!("{earlier}\n[30, 40]")), "ambiguous", "{earlier}");
+        assert_eq!(lenient::<Vec<u32>>(&format!("{earlier}\nSo the result is:\n[30, 40]")), [30, 40]);
+    }
+    assert_eq!(lenient::<Vec<u32>>("[30%, 40%]\n[30, 40]"), [30, 40]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
-//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML, or
-//! under other names for the fields.
+//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML,
+//! under other keys, or as a list of what are no numbers.
+
+use std::cell::LazyCell;
 
 use super::lead_in::labels_answer;
 use super::likeness::mentions_key;
@@ -30,34 +32,65 @@ pub(super) fn differing(
         .map(|skipped| skipped.end)
         .chain(tape.candidates().earlier.last().map(|own| own.end));
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
-    let (own, mut start) = (&reply[answer.start..answer.end], answer.start);
+    let (prose, own, mut start) =
+        (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from the data that it was made from.
-    let may_be_input = labels_answer(&reply[from..answer.start]);
-    reply[from..answer.start].split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
+    let is_set_apart = LazyCell::new(|| labels_answer(prose));
+    prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
-        let text = lookalike(text_within(&reply[start..answer.start], LONGEST), may_be_input, graph, budget)?;
-        values(text).any(|value| !own.contains(value) && !has_figure(own, value)).then_some(start)
+        let text = text_within(&reply[start..answer.start], LONGEST);
+        let in_other_form = || data(text, own, graph.root(), budget).filter(|_| !*is_set_apart);
+        let text = with_own_keys(text, graph.root()).or_else(in_other_form)?;
+        values(text).any(|value| lacks(own, value)).then_some(start)
     })
 }
 
-/// The lookalike that the text starts with.
-fn lookalike<'t>(text: &'t str, may_be_input: bool, graph: &Graph, budget: &Budget) -> Option<&'t str> {
-    let (root, line) = (graph.root(), text.lines().next()?.trim_end());
-    if let Some(members) = text.strip_prefix('{') {
-        let members = members.split_once('}')?.0;
+/// A figure counts only as a whole: 5 is not in 50.
+fn lacks(answer: &str, value: &str) -> bool {
+    if value.parse::<f64>().is_ok() { !has_figure(answer, value) } else { !answer.contains(value) }
+}
+
+/// The call of the type's name, or the object without its opening brace, that the text's first line has.
+fn with_own_keys<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
+    let (line, name) = (text.lines().next()?.trim_end(), root.core().shape().name());
+    let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
+    match call.and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
+        Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
+        None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
+    }
+}
+
+/// The data that the text starts with, if it is like the answer in another form.
+fn data<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Option<&'t str> {
+    let line = text.lines().next()?.trim_end();
+    if let Some(members) = members(text) {
         let keys: Vec<_> =
             members.split(',').filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
-        return (!may_be_input && name_fields(&keys, root, budget)).then_some(members);
+        let has_same_kinds =
+            || self::members(text_within(answer, LONGEST)).is_some_and(|own| kinds(own).eq(kinds(members)));
+        (name_fields(&keys, root, budget) || keys.len() > 1 && has_same_kinds()).then_some(members)
     } else if matches!(line, "```yaml" | "```yml") {
         let entries = text[line.len()..].split_once("```")?.0;
         let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
-        return (!may_be_input && entries.lines().any(is_field)).then_some(entries);
+        entries.lines().any(is_field).then_some(entries)
+    } else {
+        let lists_figures = |list: &str| {
+            list.strip_prefix('[')
+                .is_some_and(|items| items.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+        };
+        (lists_figures(line) && line.ends_with(']') && line.contains(',') && lists_figures(answer))
+            .then_some(line)
     }
-    let arguments = line.strip_prefix(root.core().shape().name()).and_then(|rest| rest.strip_prefix('('));
-    match arguments.and_then(|arguments| arguments.split_once('=')) {
-        Some((first, _)) => root.has_key(first.trim()).then_some(line),
-        None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
-    }
+}
+
+/// What stands between the brace that starts the text and the next closing one.
+fn members(text: &str) -> Option<&str> {
+    Some(text.strip_prefix('{')?.split_once('}')?.0)
+}
+
+/// For each member, whether its value is a number.
+fn kinds(members: &str) -> impl Iterator<Item = bool> {
+    members.split("\":").skip(1).map(|value| value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether half of the keys or more stand for fields: each is a field's description, or its name with more
@@ -76,9 +109,10 @@ fn name_fields(keys: &[&str], root: Type<'_>, budget: &Budget) -> bool {
     (described > 0 || named >= fields.len().clamp(1, 2)) && 2 * (described + named) >= keys.len()
 }
 
-/// The figures and the quoted texts after its colons or equals signs, less a template's placeholders.
-fn values(members: &str) -> impl Iterator<Item = &str> {
-    let values = members.split([':', '=']).skip(1).map(str::trim_start).filter_map(|rest| {
+/// The figures and the quoted texts that it gives as values or items, less a template's placeholders.
+fn values(lookalike: &str) -> impl Iterator<Item = &str> {
+    let marks: &[char] = if lookalike.starts_with('[') { &['[', ','] } else { &[':', '='] };
+    let values = lookalike.split(marks).skip(1).map(str::trim_start).filter_map(|rest| {
         let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
         rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
     });
