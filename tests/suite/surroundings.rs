@@ -189,6 +189,8 @@ fn a_value_in_a_string_of_code_is_never_the_answer() {
         "path = \"a.json\"\ncontent = '{A}'",
         "INSERT INTO t VALUES (1, '{A}');",
         "print('{A}')",
+        "steps:\n  - name: test\n  - run: echo {A}",
+        "Action: search\nAction Input: how to parse {A} in Go",
         "const s = `{A}`;",
         "```js\nconst s = `\n{A}\n`;\n```",
         "```toml\n[mock]\nbody = \"\"\"\n{A}\n\"\"\"\n```",

@@ -45,7 +45,8 @@ pub(super) fn concludes(before: &str) -> bool {
         && last_clause(before).all(|word| is_neutral(word) || says(word, &[Container, Reasoning]))
 }
 
-/// Whether the last words say that the value is not the answer: they deny it, strike it out, or give it as an instance.
+/// Whether the last words say that the value is not the answer: they deny it, strike it out, compare with
+/// it, or give it as an instance.
 pub(super) fn disowns(before: &str) -> bool {
     let ends_in = |text: &str, sense| words::all(sense).any(|phrase| before_word(text, &[phrase]).is_some());
     let line = before.trim_end_matches([' ', '`', '*', '"', '“', '「']);
@@ -58,6 +59,8 @@ pub(super) fn disowns(before: &str) -> bool {
     // With a colon, "such as" may as well present the answer.
     is_denied
         || is_struck
+        || line.ends_with(" ==")
+        || line.ends_with(" !=")
         || denies_answer(before)
         || ends_in(line.trim_end_matches(','), Sense::Instance)
         || illustrates_request(before)

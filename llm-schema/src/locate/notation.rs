@@ -18,6 +18,8 @@ pub(super) struct Notation {
     block: Option<usize>,
     /// It assigns to any name, or has an entry of any key.
     follows_entry: bool,
+    /// The last line that is not indented is a key, with its value on the lines below.
+    is_under_key: bool,
     /// The word that will end a shell's here-document.
     terminator: Option<String>,
     /// What will close the open string.
@@ -45,7 +47,22 @@ impl Notation {
         let is_plain_value = self.follows_field
             && starts_with_field(reply.get(self.line_start..start).unwrap_or_default(), target);
         let is_in_block = self.block.is_some_and(|outer| indentation(&reply[self.line_start..]) > outer);
-        self.quote.is_some() || self.terminator.is_some() || is_in_block || is_plain_value
+        self.quote.is_some()
+            || self.terminator.is_some()
+            || is_in_block
+            || is_plain_value
+            || self.is_in_plain_text(text_within(
+                reply.get(self.line_start..start).unwrap_or_default(),
+                4 * LONGEST_LABEL,
+            ))
+    }
+
+    /// Whether the line so far is a nested entry of YAML, or a ReAct action's input, whose text has begun.
+    fn is_in_plain_text(&self, line: &str) -> bool {
+        let entry = line.trim_start().trim_start_matches("- ");
+        let is_nested = self.is_under_key && line.starts_with(' ') && is_entry(entry);
+        (is_nested || line.starts_with("Action Input:"))
+            && entry.split_once(':').is_some_and(|(_, text)| words::has_words(text))
     }
 
     /// Follows the next bytes, and says how many.
@@ -111,6 +128,10 @@ impl Notation {
         self.block = opens_block.then(|| indentation(line));
         self.follows_field = starts_with_field(line, target);
         self.follows_entry = is_entry(line);
+        let is_key = line
+            .strip_suffix(':')
+            .is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
+        self.is_under_key = is_key || self.is_under_key && line.starts_with(' ');
         self.terminator = terminator(line).map(str::to_owned);
     }
 }

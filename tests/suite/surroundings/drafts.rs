@@ -322,6 +322,7 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         "不要输出 ",
         "答案不是“",
         "Send it, e.g., ",
+        "assert classify(lease) != ",
         "Please send the lease. For example: ",
         "No text was given. I would reply with JSON such as:\n```json\n",
         "请提供合同，我会返回类似 ",
