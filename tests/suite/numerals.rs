@@ -1,6 +1,6 @@
 //! Chinese numerals and amounts of money.
 
-use llm_schema::{LlmSchema, Options};
+use llm_schema::{Field, LlmSchema, Options, Schema};
 use proptest::prelude::*;
 use rust_decimal::Decimal;
 use serde_json::json;
@@ -121,6 +121,17 @@ fn the_declared_currency_may_be_named_before_or_after() {
     refuses("dollars", "5元 | ¥5 | 伍元伍角 | 五角");
     refuses("rate", "6.5万元 | ¥65000 | 6.5万元/天");
     refuses("weight", "¥5 | 5元千克");
+}
+
+#[test]
+fn three_places_of_a_currency_that_groups_by_points_have_two_readings() {
+    let is_read = |unit: &str, written: &str| {
+        let schema = Schema::object("Grant").field(Field::new("budget", f64::llm_schema()).unit(unit));
+        schema.build().unwrap().parse_lenient(&json!({"budget": written}).to_string()).is_ok()
+    };
+    assert!(!is_read("EUR", "12.500 €") && !is_read("EUR", "EUR 12.500") && !is_read("VND", "50.000₫"));
+    assert!(is_read("EUR", "12.50 €") && is_read("EUR", "€0.125") && is_read("EUR", "€12,500"));
+    assert!(is_read("USD", "$12.500") && is_read("欧元", "1.250万欧元") && is_read("分", "1.125分"));
 }
 
 #[test]

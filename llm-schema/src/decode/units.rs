@@ -2,7 +2,7 @@
 //! decimal point, so it is exact.
 
 use crate::error::change::Coercion;
-use crate::locale::units::{Dimension, Unit, leading_unit, mentions};
+use crate::locale::units::{Dimension, Mention, Unit, is_mention, leading_unit, mentions, whole_unit};
 use crate::locale::zh::money;
 use crate::locale::zh::numerals::{self, Figure, Form, Measure};
 use crate::locale::zh::words::SCALES;
@@ -41,12 +41,27 @@ fn in_unit(text: &str, declared: Option<&str>) -> Option<(String, Coercion)> {
         return Some((in_power(&figure, 0), Coercion::Number));
     };
     let declared = narrow(declared.trim());
+    if may_group_by_point(text, &declared) {
+        return None;
+    }
     let (power, base) = scale_and_base(&declared);
     let number = with_base(text, power, base)
         .or_else(|| alone.as_ref().and_then(|figure| without_base(figure, power, base)))
         .or_else(|| alone.as_ref().and_then(|figure| ratio(figure, &declared)))
         .or_else(|| in_currency(text, &declared))?;
     Some((number, Coercion::Unit))
+}
+
+/// Whether the text is a sum such as `12.500 €`, which is 12,500 where that currency is at home.
+fn may_group_by_point(text: &str, declared: &str) -> bool {
+    let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
+    let has_group = digits.split_once('.').is_some_and(|(whole, group)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && group.len() == 3
+    });
+    let is_point_decimal = |unit| ["CNY", "USD", "GBP"].iter().any(|name| whole_unit(name) == unit);
+    // Only a currency's name leaves the scale open.
+    let is_currency = |mention: Mention| mention.scale.is_none() && !is_point_decimal(mention.unit);
+    has_group && is_mention(declared) && mentions(declared).chain(mentions(text)).all(is_currency)
 }
 
 /// The figure that is all of `text`. Digits may be in any spelling that a bare number may.
