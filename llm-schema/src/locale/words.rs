@@ -58,7 +58,7 @@ pub(crate) enum Sense {
     Annotation,
     /// Joins a field's name to its value in a sentence: 是.
     Link,
-    /// Before a field's name, leaves it that field: "overall", "her".
+    /// Beside a field's name, leaves it that field: "overall", "her".
     Overall,
     /// Names the unit of other values: "currency".
     Unit,

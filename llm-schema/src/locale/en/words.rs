@@ -16,7 +16,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "result, results, answer, answers, response, reply, output, outputs, input, data, json, value, \
              values, object, obj, item, items, list, array, record, entry, payload, body, content, contents, \
              properties, fields, attributes, info, information, details, arguments, args, parameters, params, \
-             solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
+             profile, solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
              tools, action",
         ),
         (
@@ -125,7 +125,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
-        (Sense::Overall, "overall, his, her, their"),
+        (Sense::Overall, "overall, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
         (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),
@@ -163,7 +163,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, offer, bid, \
              ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, short, long, small, \
              large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, latest, current, recent, \
-             up, down, well, nice, best, worst, once, twice, dose, round, idle, wifi",
+             up, down, well, nice, excellent, honestly, best, worst, once, twice, dose, round, idle, wifi",
         ),
         (
             Sense::Measuring,

@@ -31,7 +31,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Chosen, "推荐, 主要, 热门, 相关, 精选, 关键, 匹配"),
         (Sense::Class, "分类, 类别, 类型, 标签, 情感, 倾向, 意图, 等级, 级别, 状态"),
-        (Sense::Aside, "错误, 示例, 例子, 样例, 范例, 反例, 草稿, 初稿, 草案, 模板, 格式"),
+        (Sense::Aside, "错误, 示例, 例子, 样例, 范例, 反例, 草稿, 初稿, 草案, 模板, 格式, 排除, 剔除, 无效"),
         (Sense::Reasoning, "思考, 思维, 思路, 推理, 想法, 独白"),
         (Sense::Formatting, "注, 注意, 提示, 备注"),
         (Sense::Format, "格式, 模板"),
@@ -74,7 +74,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
-        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 他, 她"),
+        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 他, 她, 在, 今年, 现在, 目前, 码, 号码, 地址"),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
@@ -136,3 +136,5 @@ pub(crate) const FILL_IN: [&str; 5] = ["填写", "请填写", "此处填写", "�
 
 /// The last characters of the words for a sum of money: 押金, 物业费.
 pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";
+/// One of these makes a few characters a judgement or an assent, and no name: 不错, 好的.
+pub(crate) const IN_JUDGEMENTS: &str = "好不很太挺真还差棒嗯般行可荐意";

@@ -7,7 +7,7 @@ use crate::decode::units::{narrow, quantity};
 use crate::locale::figures::{HEDGES_BEFORE, before_word};
 use crate::locale::units::{Dimension, Unit, leading_mention, whole_unit};
 use crate::locale::words::{self, Sense, is_han, stem};
-use crate::locale::zh::words::SUM_ENDINGS;
+use crate::locale::zh::words::{IN_JUDGEMENTS, SUM_ENDINGS};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
 use crate::syntax::lookahead::{is_blank, key_ahead};
@@ -98,7 +98,9 @@ impl<'f> Label<'f> {
             Some(',' | '，') => {
                 let awaits_figure =
                     last.ends_with(['是', '为']) || before_word(last, HEDGES_BEFORE).is_some();
-                awaits_figure || self.unit.is_some() && last.contains(|c| SUM_ENDINGS.contains(c))
+                awaits_figure
+                    || is_bare_label(last)
+                    || self.unit.is_some() && last.contains(|c| SUM_ENDINGS.contains(c))
             }
             _ => false,
         };
@@ -171,6 +173,16 @@ fn is_qualified(after: &str) -> bool {
     // As a sentence of its own, 以上 ends the reply.
     let is_bound = after.starts_with([',', '，']) && (words::means(next, Sense::Bound) || is_rate);
     is_bound || words::senses(next).has_any(&[Sense::Retraction, Sense::Correction])
+}
+
+/// Whether a clause is too short to say anything, so that it only names what the figure is of: 父亲, "Shipping".
+fn is_bare_label(clause: &str) -> bool {
+    let clause = clause.rsplit(". ").next().unwrap_or_default().trim();
+    let is_remark = |word: &str| words::senses(word).has_any(&[Sense::Remark, Sense::Yes, Sense::Link]);
+    match clause.is_ascii() {
+        true => clause.split(' ').count() <= 2 && !clause.split(' ').any(is_remark),
+        false => clause.chars().count() <= 3 && !clause.contains(|c| IN_JUDGEMENTS.contains(c)),
+    }
 }
 
 /// Whether a line is marked as a heading, or is a word or two with no punctuation.
