@@ -217,7 +217,10 @@ fn a_labelled_format_is_a_template_unless_it_has_figures() {
 fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"shopping_list": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
-    for key in ["excluded_list", "错误列表"] {
+    assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
+    assert_eq!(lenient::<Vec<Tenant>>(r#"{"住户列表": [{"name": "甲"}]}"#).len(), 1);
+    for key in ["excluded_list", "错误列表", "排除列表", "old_items", "other_words", "false_matches"]
+    {
         assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");
     }
 }

@@ -23,11 +23,18 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     // `product` and 商品 may be the name of an object that has none.
     let names_thing =
         |word: &str| [word, &format!("{word}s")].iter().any(|noun| words::means(noun, Sense::Items));
-    let (mut nouns, mut unknown, mut count, mut ends_in_list) = (0, None, 0, false);
+    // 航班 is what an object with a 航班号 is about.
+    let is_subject = |word: &str| {
+        let fields = || types.iter().flat_map(|ty| ty.keyed_fields());
+        word.starts_with(is_han)
+            && word.chars().count() > 1
+            && fields().next().is_some_and(|(_, first)| first.description.starts_with(word))
+    };
+    let (mut nouns, mut unknown, mut count, mut last) = (0, None, 0, "");
     for word in name {
         let senses = words::senses(word);
         count += 1;
-        ends_in_list = word.eq_ignore_ascii_case("list") || matches!(word, "列表" | "清单");
+        last = word;
         if senses.has(Sense::Container)
             || is_list && senses.has(Sense::Items)
             || is_nameless && root.has_keys() && names_thing(word)
@@ -38,8 +45,9 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             return Holds::Aside;
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
-        } else if !(senses.has(Sense::Qualifier) || is_list && senses.has(Sense::Chosen)) {
-            unknown = Some(word);
+        } else if !(senses.has(Sense::Qualifier) || is_list && senses.has(Sense::Chosen) || is_subject(word))
+        {
+            unknown = unknown.or(Some(word));
         }
     }
     // Items that have no name of their own may go by any plural.
@@ -48,9 +56,16 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         Some(word) if is_list && is_nameless && count == 1 && (is_plural(word) || names_people(word)) => {
             Holds::Answer
         }
-        // So may `shopping_list`, but not `excluded_list`.
-        Some(word) if is_list && is_nameless && count == 2 && ends_in_list && !word.ends_with("ed") => {
-            Holds::Answer
+        // So may `prime_factors`, and any items by `shopping_list`, but none by `excluded_list` or `old_items`.
+        Some(word)
+            if is_list
+                && count == 2
+                && word != last
+                && !word.ends_with("ed")
+                && words::senses(word).is_empty() =>
+        {
+            let is_plain_list = last.eq_ignore_ascii_case("list") || matches!(last, "列表" | "清单");
+            if is_plain_list || is_nameless && is_plural(last) { Holds::Answer } else { Holds::Unknown }
         }
         _ => Holds::Unknown,
     }
