@@ -148,14 +148,30 @@ fn yaml_is_named_as_such() {
 fn only_a_key_that_is_understood_is_unwrapped() {
     let tenant =
         |key: &str| read::<Tenant>(&format!(r#"{{"{key}": {{"name": "甲"}}}}"#), &Options::lenient()).is_ok();
-    for key in
-        ["result", "finalAnswer", "extracted_data", "Tenant", "tenant_info", "结果", "最终答案", "租客信息"]
-    {
+    for key in [
+        "result",
+        "finalAnswer",
+        "extracted_data",
+        "Tenant",
+        "tenant_info",
+        "结果",
+        "最终答案",
+        "租客信息",
+        "deposit_analysis",
+    ] {
         assert!(tenant(key), "{key}");
     }
-    for key in
-        ["draft", "错误示例", "old", "previous_result", "not_the_answer", "rejected", "旧数据", "tenant_2019"]
-    {
+    for key in [
+        "draft",
+        "错误示例",
+        "old",
+        "previous_result",
+        "not_the_answer",
+        "rejected",
+        "旧数据",
+        "draft_report",
+        "tenant_2019",
+    ] {
         assert!(!tenant(key), "{key}");
     }
     const CITY: &str = r#"{"city": "北京市", "gdp": 1, "population": 2189, "avg_house_price": 6.5}"#;
@@ -219,8 +235,15 @@ fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
     assert_eq!(lenient::<Vec<Tenant>>(r#"{"住户列表": [{"name": "甲"}]}"#).len(), 1);
-    for key in ["excluded_list", "错误列表", "排除列表", "old_items", "other_words", "false_matches"]
-    {
+    for key in [
+        "excluded_list",
+        "错误列表",
+        "排除列表",
+        "old_items",
+        "other_words",
+        "clarifying_questions",
+        "false_matches",
+    ] {
         assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");
     }
 }

@@ -23,6 +23,8 @@ pub(crate) enum Sense {
     Container,
     /// Does so even as a variable's name, where "body" holds any text: "result".
     Outcome,
+    /// Does so only as a key: "analysis".
+    Report,
     /// Stands beside such a word and changes nothing: "final".
     Qualifier,
     /// Says that what came before was not the answer yet.

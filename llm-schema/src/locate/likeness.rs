@@ -1,8 +1,7 @@
 //! Whether a value has the target's shape, judged by its outermost keys or its first item.
 
-use super::naming::{Holds, holds};
+use super::naming::{Holds, key_holds};
 use super::tape::Packing;
-use crate::locale::words;
 use crate::schema::graph::Type;
 
 use crate::schema::shape::{Form, Shape};
@@ -92,7 +91,7 @@ fn wrapping(lexer: &mut Lexer<'_>, target: Type<'_>) -> Option<Packing> {
         _ => false,
     };
     (is_alike && is_last(lexer, value, |lexer| lexer.next_member(&mut open))).then_some(())?;
-    match holds(words::split(&key.text), target) {
+    match key_holds(&key.text, target) {
         // Whether these hold values or types is for a frame to say.
         _ if key.text == "properties" => None,
         Holds::Answer => Some(Packing::Wrapped),

@@ -65,10 +65,22 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
                 && words::senses(word).is_empty() =>
         {
             let is_plain_list = last.eq_ignore_ascii_case("list") || matches!(last, "列表" | "清单");
-            if is_plain_list || is_nameless && is_plural(last) { Holds::Answer } else { Holds::Unknown }
+            if is_plain_list || is_nameless && is_plural(last) && !word.ends_with("ing") {
+                Holds::Answer
+            } else {
+                Holds::Unknown
+            }
         }
         _ => Holds::Unknown,
     }
+}
+
+/// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds the answer,
+/// also after a field's name.
+pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
+    let is_report = words::split(key).last().is_some_and(|word| words::means(word, Sense::Report));
+    let telling = words::split(key).filter(|word| !(is_report && root.has_key(word)));
+    holds(telling.map(|word| if words::means(word, Sense::Report) { "result" } else { word }), root)
 }
 
 /// Whether a tool's name has a word for the answer or of the type's name, as `final_answer` and `get_user` do.

@@ -34,12 +34,12 @@ pub(in crate::locale) const WORDS: Words = Words {
              labels, products, matches, companies, customers, orders, books, events, fruit, food, staff, inventory, \
              vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, team, \
              recommendations, suggestions, findings, points, works, novels, titles, articles, tasks, steps, questions, \
-             options, listings, places, transactions",
+             options, listings, places, transactions, animals",
         ),
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
-             named, key, main, top, sorted, ranked, unique, reading, shopping, todo",
+             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming",
         ),
         (
             Sense::Aside,
@@ -47,6 +47,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, \
              guess, guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
         ),
+        (Sense::Report, "analysis, assessment, evaluation, classification, report"),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (
             Sense::Reasoning,
