@@ -119,6 +119,11 @@ fn a_comma_between_digits_never_splits_a_bare_value() {
     assert_eq!(lenient::<One<f64>>(&one("-12,000.50")).v, -12000.5);
     assert_eq!(lenient::<One<String>>(&one("1,000元")).v, "1,000元");
     assert_eq!(strict::<Vec<u32>>("[2,189]"), [2, 189]);
+    assert_eq!(strict::<Vec<u32>>("[2,189, 3,4]"), [2, 189, 3, 4]);
+    for list in ["[1,200, 3,400]", "[950, 12,500]"] {
+        assert_eq!([strict_errors::<Vec<u32>>(list), lenient_errors::<Vec<u32>>(list)], ["syntax"; 2]);
+        assert!(serde_json::Value::parse(list).is_ok());
+    }
     assert_eq!(lenient::<std::collections::BTreeMap<u32, u8>>("{1: 2,189: 3}").len(), 2);
     assert!(
         ["{v: 2,18 note: x}", "{v: 2,189 note: x}"]

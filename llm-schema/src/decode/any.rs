@@ -22,6 +22,8 @@ pub(crate) struct AnyValue;
 impl Codec for AnyValue {
     type Value = Value;
 
+    const TAKES_ANY: bool = true;
+
     fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Value> {
         let start = decoder.lexer.pos;
         match decoder.lexer.token()? {
@@ -102,6 +104,8 @@ pub(crate) struct Tree;
 
 impl Codec for Tree {
     type Value = Json;
+
+    const TAKES_ANY: bool = true;
 
     fn read(&self, decoder: &mut Decoder<'_>, _: &[Rule]) -> Option<Json> {
         let start = decoder.lexer.pos;

@@ -20,6 +20,9 @@ use crate::schema::shape::{Field, Preset};
 pub trait Codec {
     type Value;
 
+    /// It takes any JSON as it stands, so no guess at what was meant may refuse that.
+    const TAKES_ANY: bool = false;
+
     /// None if anything was logged against the value.
     fn read(&self, decoder: &mut Decoder<'_>, rules: &[Rule]) -> Option<Self::Value>;
 

@@ -10,12 +10,13 @@ use super::reshape::{read_lone_item, read_reshaped, read_under_item};
 use super::shared::each_unclaimed;
 use crate::check::{self, Repeats};
 use crate::error::path::Segment;
-use crate::error::problem::{Counted, Problem};
+use crate::error::problem::{Counted, Problem, SyntaxError};
 use crate::schema::json::Json;
 use crate::schema::rule::{self, Length, Rule};
 use crate::schema::shape::ListKind;
-use crate::syntax::lexer::Position;
+use crate::syntax::lexer::{HaltCause, Position};
 use crate::syntax::lookahead::{Bracket, key_ahead};
+use crate::syntax::numeral::lists_grouped_numbers;
 use crate::syntax::punctuation::Key;
 
 type Entries<K, V> = Vec<(<K as Codec>::Value, <V as Codec>::Value)>;
@@ -96,6 +97,10 @@ fn read_items<C: Codec>(
         }
         decoder.nest(mark, || Segment::Index(count));
         count += 1;
+    }
+    let has_numbers = !C::TAKES_ANY && count > 2 && decoder.lexer.byte(start + 1).is_ascii_digit();
+    if has_numbers && lists_grouped_numbers(decoder.lexer.since(start)) {
+        return decoder.lexer.halt(HaltCause::Syntax(SyntaxError::Number), start + 1);
     }
     check_count(decoder, start, count, kind, rules)?;
     (items.len() == count && decoder.lexer.halt.is_none()).then_some(items)

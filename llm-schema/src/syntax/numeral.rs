@@ -50,6 +50,13 @@ pub(crate) fn ungrouped(word: &str) -> Option<String> {
     (is_grouped && is_json_number(&number)).then_some(number)
 }
 
+/// Whether a list's spacing shows that some of its commas group digits, as in `[1,200, 3,400]`.
+pub(crate) fn lists_grouped_numbers(list: &str) -> bool {
+    let items = list.trim_matches(['[', ']']);
+    let mut with_commas = items.split(", ").filter(|item| item.contains(',')).peekable();
+    items.contains(", ") && with_commas.peek().is_some() && with_commas.all(|item| ungrouped(item).is_some())
+}
+
 /// A decimal of any size: `digits` times ten to the power of `exponent`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Numeral {

@@ -329,7 +329,7 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::UnitInComment => IN_DECLARED_UNIT,
         SyntaxError::ValueInComment => "the right value in its field, and no comment",
         SyntaxError::Ellipsis => "every item, with none left out",
-        SyntaxError::Number => "a plain number, without a unit or arithmetic",
+        SyntaxError::Number => "a plain number, without a unit, separators or arithmetic",
         SyntaxError::Escape => "a valid escape, with a backslash itself written `\\\\`",
         SyntaxError::ControlCharacter => "a closed string, with line breaks written `\\n`",
         SyntaxError::InnerQuote => "a closed string, with inner quotes written `\\\"`",

@@ -265,7 +265,7 @@ fn syntax(error: SyntaxError) -> &'static str {
         SyntaxError::UnitInComment => IN_DECLARED_UNIT,
         SyntaxError::ValueInComment => "应把正确的值写在字段里，并删除注释",
         SyntaxError::Ellipsis => "应写出全部内容，不能省略",
-        SyntaxError::Number => "应为一个普通的数字，不带单位或算式",
+        SyntaxError::Number => "应为一个普通的数字，不带单位、千分位或算式",
         SyntaxError::Escape => "应使用合法的转义，反斜杠本身写成\\\\",
         SyntaxError::ControlCharacter => "字符串应闭合，其中的换行写成\\n",
         SyntaxError::InnerQuote => "字符串应闭合，其中的双引号写成\\\"",
