@@ -54,7 +54,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
     claims.extend(Claim::of_multiplier(text));
     let mut factors = Factor::all_large(text).peekable();
     let stated = stated_unit(text).or_else(|| announced_unit(text).filter(|_| is_beside_number()));
-    let bare_name = possible_unit(text).filter(|_| is_beside_number());
+    let bare_name = possible_unit(without_value(comment)).filter(|_| is_beside_number());
     let currency = opening_currency(text);
     let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
     let lacks_sign = senses.has(Sense::Negative) && is_beside_number();
@@ -99,6 +99,13 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         || is_about_number && changes_own_number()
 }
 
+/// The comment's text, less the value if it starts by repeating that: `psi` for `32 // 32 psi`.
+fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
+    let has_figure = comment.text.starts_with(|c: char| c.is_ascii_digit());
+    let rest = has_figure.then(|| comment.text.strip_prefix(comment.member()?.1)).flatten();
+    rest.map_or(comment.text, str::trim_start)
+}
+
 /// The text with digits for the Chinese numerals that it starts with, if a large scale follows: 1.2亿 for 一点二亿.
 fn in_digits(text: &str) -> Cow<'_, str> {
     if text.starts_with(['百', '千']) {
@@ -129,7 +136,7 @@ fn counts_things(text: &str) -> bool {
 /// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
-        || text.starts_with('时')
+        || text.starts_with(['时', '全'])
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)

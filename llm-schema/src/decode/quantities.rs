@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::unit_names::is_symbol;
 use super::units::quantity;
 use crate::locale::currencies::other_currencies;
-use crate::locale::units::{Dimension, Mention, Unit, leading_unit, mentions, mentions_in_prose};
+use crate::locale::units::{Dimension, Mention, Unit, is_mention, leading_unit, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
@@ -138,10 +138,10 @@ impl<'g> Quantities<'g> {
             Some(_) => true,
         };
         // 分 is a point more often than a cent.
-        self.declared.iter().any(is_measure)
-            && !self.texts.contains("分")
-            && !self.texts.iter().any(|own| own.contains(name))
-            && self.differ_from(name)
+        let differs =
+            || self.declared.iter().any(is_measure) && !self.texts.contains("分") && self.differ_from(name);
+        !self.texts.iter().any(|own| own.contains(name) || alike(own, name))
+            && (self.texts.iter().any(|own| is_other_symbol(own, name)) || differs())
     }
 
     /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
@@ -182,7 +182,7 @@ impl<'g> Quantities<'g> {
             &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
-            let is_rate = before.ends_with(['/', '每']) || before.ends_with("per ");
+            let is_rate = before.ends_with(['/', '每', '全']) || before.ends_with("per ");
             !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
                 || after.starts_with(|c| self.periodic_nouns.contains(&c))
                     && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
@@ -289,6 +289,17 @@ impl<'g> Quantities<'g> {
             || (!is_understood || !self.has_plain && said.iter().all(fits_none)) && !self.texts.is_empty()
             || is_understood && said.iter().any(|mention| self.conflict_with(mention, said.len() > 1))
     }
+}
+
+/// Whether a declared unit that has no entry is a symbol, as `kPa` and 千帕 are and "stars" is not, and the name is
+/// not that symbol spelt out.
+fn is_other_symbol(declared: &str, name: &str) -> bool {
+    let is_symbol = declared.is_ascii() && (declared.len() <= 3 || declared.contains(char::is_uppercase))
+        || declared.starts_with(['千', '毫', '兆', '微']);
+    let initial = |word: &str| word.chars().next().map(|c| c.to_ascii_lowercase());
+    let is_spelt_out =
+        name.len() > 2 * declared.len() && initial(name) == initial(declared) && !is_mention(name);
+    is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 
 /// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale.

@@ -56,9 +56,12 @@ pub(super) fn is_symbol(name: &str) -> bool {
 
 /// Most units are one character, and the others put a place or a size before one.
 fn may_be_chinese_unit(name: &str) -> bool {
-    match name.chars().take(3).count() {
+    match name.chars().take(4).count() {
         1 => !is_known(name) && !words::names_amount(name),
-        2 => name.starts_with(UNIT_PREFIXES) && last_mention(name).is_some_and(|last| !is_period(&last)),
+        2 | 3 => {
+            name.starts_with(UNIT_PREFIXES)
+                && mentions(name).any(|own| own.unit.is_some() && !is_period(&own))
+        }
         _ => false,
     }
 }

@@ -25,7 +25,7 @@ pub(crate) enum Dimension {
 const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Money,
-        "元 圆 圓 块 塊 块钱 元人民币 人民币 人民幣 yuan kuai rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, 便士 pence penny, \
+        "元 圆 圓 块 塊 块钱 元人民币 人民币元 人民币 人民幣 yuan kuai rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, 便士 pence penny, \
          美元 美金 美刀 刀 usd dollar dollars bucks $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling quid £, \
          日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
@@ -66,7 +66,7 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Ratio,
-        "% ％ 百分比 百分数 百分点 percent percentage pct, ‰ 千分比, 基点 bp bps, 倍, 成, 折, fraction",
+        "% ％ 百分比 百分数 百分点 percent percentage pct, ‰ 千分比, 基点 bp bps basis_points, 倍, 成, 折, fraction",
     ),
     (
         Dimension::Temperature,
@@ -92,7 +92,20 @@ const UNITS: [(Dimension, &str); 11] = [
 pub(super) fn is_currency_name(name: &str) -> bool {
     !matches!(
         name,
-        "元" | "圆" | "圓" | "块" | "塊" | "块钱" | "yuan" | "角" | "毛" | "分" | "cent" | "cents" | "fen"
+        "元" | "圆"
+            | "圓"
+            | "块"
+            | "塊"
+            | "块钱"
+            | "元人民币"
+            | "人民币元"
+            | "yuan"
+            | "角"
+            | "毛"
+            | "分"
+            | "cent"
+            | "cents"
+            | "fen"
     )
 }
 

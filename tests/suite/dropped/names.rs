@@ -36,9 +36,23 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
         ("km/h", "km/hr", "mph"),
         ("GB", "SSD", "TiB"),
         ("%", "growth", "厘"),
+        ("%", "90 percent", "basis points"),
+        ("kPa", "kilopascals", "90 psi"),
+        ("kPa", "KPA", "MPa"),
+        ("mAh", "rated", "Wh"),
+        ("Mbps", "mbps", "MB/s"),
+        ("千瓦时", "千瓦时", "兆瓦时"),
+        ("万元", "万元人民币", "人民币元"),
     ] {
         assert!(takes_price(unit, "90", own) && !takes_price(unit, "90", other), "{own} {other}");
     }
+    assert!(
+        takes_price("stars", "4", "meh")
+            && takes_price("元", "5", "人民币元")
+            && takes_price("元", "5", "5元")
+    );
+    assert_eq!(deposit(r#""weight": 5, "given_in": "slugs""#), Err("unknown_field given_in".into()));
+    assert_eq!(deposit(r#""weight": 5, "made_in": "Peru""#), Ok(None));
     assert_eq!(deposit(r#""deposit": 5, "currency": "złoty""#), Err("unknown_field currency".into()));
     assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
 }

@@ -6,6 +6,7 @@ use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
 use crate::decode::quantities::Quantities;
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
+use crate::decode::unit_names::possible_unit;
 use crate::locale::units::is_mention;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
@@ -42,6 +43,10 @@ impl<'a> Object<'a> {
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
             if is_for_units || self.names_unit(key) {
                 return quantities().differ_from(scalar);
+            } else if words::split(key).last() == Some("in")
+                && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
+            {
+                return true;
             } else if let Some(system) = other_system(key, scalar) {
                 return quantities().are_in_other_system(system);
             } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
