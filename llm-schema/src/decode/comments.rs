@@ -11,6 +11,7 @@ use super::unit_names::{announced_unit, describes, possible_unit};
 use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
+use crate::locale::figures::before_word;
 use crate::locale::units::leading_unit;
 use crate::locale::words::{self, Sense, Senses};
 use crate::locale::zh::numerals::is_numeral;
@@ -31,14 +32,21 @@ pub(super) fn objection<'g>(
     if changes_unit(comment, graph, budget) {
         return Some(SyntaxError::UnitInComment);
     }
+    (calls_it_stand_in(comment) || comment_corrects(comment, graph)).then_some(SyntaxError::ValueInComment)
+}
+
+/// Whether it says that the value only holds a place, as a zero does that is said to be unknown.
+fn calls_it_stand_in(comment: &Comment<'_>) -> bool {
     let opening = || comment.text.split([',', '，', ':', '：']).next().unwrap_or_default();
-    if words::starts_with(comment.text, Sense::Placeholder)
-        && words::means(opening(), Sense::Placeholder)
-        && comment.member().is_none_or(|(_, value)| value != "null")
-    {
-        return Some(SyntaxError::ValueInComment);
+    let value = || comment.member().map(|(_, value)| value);
+    if words::starts_with(comment.text, Sense::Placeholder) && words::means(opening(), Sense::Placeholder) {
+        return value() != Some("null");
     }
-    comment_corrects(comment, graph).then_some(SyntaxError::ValueInComment)
+    // "None" and "nil" are words for zero too.
+    let is_unknown = |phrase: &str| phrase.len() > 4 && before_word(opening(), &[phrase]).is_some();
+    comment.follows_number()
+        && matches!(value(), Some("0" | "0.0" | "-1"))
+        && words::all(Sense::NoValue).any(is_unknown)
 }
 
 /// Whether it gives the value beside it, or every value, another unit.

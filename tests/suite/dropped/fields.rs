@@ -225,3 +225,14 @@ fn blank_fields_beside_an_error_are_no_answer() {
             && is_read("", r#""note": "none due""#)
     );
 }
+
+#[test]
+fn a_zero_that_is_said_to_be_unknown_is_no_value() {
+    for comment in ["未知", "原文未披露，暂填0", "Not stated, so zero"] {
+        assert_eq!(deposit(&format!("\"deposit\": 0 // {comment}")), Err("syntax".into()), "{comment}");
+        assert_eq!(deposit(&format!("\"deposit\": null // {comment}")), Ok(None), "{comment}");
+    }
+    for comment in ["none", "免押金", "waived, reason unknown"] {
+        assert_eq!(deposit(&format!("\"deposit\": 0 // {comment}")), Ok(Some(0)), "{comment}");
+    }
+}
