@@ -143,6 +143,7 @@ fn what_agrees_or_is_about_something_else_is_dropped() {
         r#", "business_unit": "Sales""#,
         r#", "source": "万科年报""#,
         r#", "size": "M""#,
+        r#", "room": {"length": 3, "unit": "m"}"#,
         r#", "rent": "3000美元""#,
         r#", "why": "I checked millions of records and the second one fits best.""#,
         " // 元",
@@ -211,6 +212,15 @@ fn a_rate_for_another_period_is_refused() {
     assert!(!takes("月息") && !takes("日利率") && !takes("per month"));
     assert!(takes("年息") && takes("月利率已折成年利率") && takes("时间不详"));
     assert!(takes_price("minutes", "45", "check after half an hour"));
+}
+
+#[test]
+fn the_period_of_a_fields_description_is_no_other_unit() {
+    let hours = Field::new("hours", f64::llm_schema()).desc("weekly working time").unit("hours");
+    let schema = Schema::object("Shift").field(hours).build().unwrap();
+    let takes = |rest: &str| schema.parse_lenient(&format!("{{\"hours\": 40{rest}\n}}")).is_ok();
+    assert!(takes(" // per week") && takes(" // hours per week") && takes(r#", "period": "week""#));
+    assert!(!takes(" // weeks") && !takes(" // per month") && !takes(r#", "period": "month""#));
 }
 
 #[test]

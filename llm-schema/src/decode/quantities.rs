@@ -6,7 +6,10 @@ use std::collections::HashSet;
 use super::unit_names::is_symbol;
 use super::units::quantity;
 use crate::locale::currencies::other_currencies;
-use crate::locale::units::{Dimension, Mention, Unit, is_mention, leading_unit, mentions, mentions_in_prose};
+use crate::locale::figures::before_word;
+use crate::locale::units::{
+    Dimension, Mention, Unit, is_mention, leading_unit, mentions, mentions_in_prose, whole_unit,
+};
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
@@ -59,6 +62,11 @@ fn number_rules<'g>(ty: Type<'g>, field: &'g Field) -> Option<Vec<&'g [rule::Rul
             .collect();
     }
     holder.same_level().any(|ty| ty.shape().is_number()).then_some(rules)
+}
+
+/// Whether the text before a unit makes a rate of it.
+pub(super) fn ends_in_per(before: &str) -> bool {
+    before.ends_with(['/', '每']) || before_word(before.trim_end(), &["per"]).is_some()
 }
 
 fn period(mention: &Mention) -> Option<Unit> {
@@ -154,6 +162,12 @@ impl<'g> Quantities<'g> {
         self.declared.iter().any(|own| own.mention.unit == said.unit)
     }
 
+    /// Whether a name is that of a plain unit for another kind of quantity than any of theirs.
+    pub fn are_of_other_kind(&self, name: &str) -> bool {
+        let is_other = |unit: Unit| !self.declared.iter().any(|own| own.mention.is_of(unit.dimension));
+        whole_unit(name).is_some_and(is_other)
+    }
+
     /// Whether the numbers have one unit, which is this one.
     pub fn are_in(&self, said: &Mention) -> bool {
         let scale = |mention: &Mention| mention.scale.unwrap_or(0);
@@ -171,7 +185,7 @@ impl<'g> Quantities<'g> {
         words::means(word, Sense::OtherSystem) && self.declared.iter().any(is_measure)
     }
 
-    fn is_own_period(&self, mention: &Mention) -> bool {
+    pub fn is_own_period(&self, mention: &Mention) -> bool {
         period(mention).is_some_and(|period| self.periods.contains(&period))
     }
 
@@ -182,7 +196,7 @@ impl<'g> Quantities<'g> {
             &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
-            let is_rate = before.ends_with(['/', '每', '全']) || before.ends_with("per ");
+            let is_rate = ends_in_per(before) || before.ends_with('全');
             !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
                 || after.starts_with(|c| self.periodic_nouns.contains(&c))
                     && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()

@@ -4,7 +4,7 @@
 use super::corrections::has_figure;
 use super::factors::Factor;
 use super::powers::figure_starts;
-use super::quantities::{Quantities, multiplier};
+use super::quantities::{Quantities, ends_in_per, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
 use crate::locale::units::{
     Dimension, Mention, Unit, is_mention, leading_mention, mentions, mentions_in_prose,
@@ -21,13 +21,22 @@ pub(crate) struct Claim<'t> {
     is_one_of_several: bool,
     /// A word such as "in" or 以 leads up to it.
     is_cued: bool,
+    /// It follows "per" or its like.
+    is_rate: bool,
     /// The name of a currency that has no entry.
     other_currency: Option<&'t str>,
 }
 
 impl<'t> Claim<'t> {
     fn of(mention: Mention, number: Option<&'t str>) -> Self {
-        Self { mention, number, is_one_of_several: false, is_cued: false, other_currency: None }
+        Self {
+            mention,
+            number,
+            is_one_of_several: false,
+            is_cued: false,
+            is_rate: false,
+            other_currency: None,
+        }
     }
 
     /// That of a remark which is just a factor, such as `x1000`, or a number or a range with a letter for
@@ -66,6 +75,7 @@ impl<'t> Claim<'t> {
     pub fn conflicts_with(&self, quantities: &Quantities<'_>) -> bool {
         match self.other_currency {
             Some(name) => quantities.has_other_currency(name),
+            None if self.is_rate && quantities.is_own_period(&self.mention) => false,
             None => quantities.conflict_with(&self.mention, self.is_one_of_several),
         }
     }
@@ -208,6 +218,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
             number,
             is_one_of_several: false,
             is_cued,
+            is_rate: ends_in_per(before),
             other_currency,
         }));
     }

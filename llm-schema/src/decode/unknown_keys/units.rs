@@ -7,7 +7,7 @@ use crate::decode::quantities::Quantities;
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
-use crate::locale::units::is_mention;
+use crate::locale::units::{is_mention, leading_mention};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::folded;
@@ -31,6 +31,7 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) {
             return false;
         }
+        let has_own_numbers = value.starts_with(['{', '[']) && value.contains(|c: char| c.is_ascii_digit());
         let is_list_of_words =
             value.starts_with('[') && !value.contains('{') && value.matches('"').nth(3).is_some();
         self.any_member(key, value, &mut |key, scalar| {
@@ -42,7 +43,9 @@ impl<'a> Object<'a> {
                 .then(|| Quantities::of_subject(named.flat_map(|word| self.graph.fields_named(word))));
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
             if is_for_units || self.names_unit(key) {
-                return quantities().differ_from(scalar);
+                // In `"size": {"length": 30, "unit": "cm"}`, the unit is that object's own.
+                let is_anothers = has_own_numbers && !is_for_units && quantities().are_of_other_kind(scalar);
+                return !is_anothers && quantities().differ_from(scalar);
             } else if words::split(key).last() == Some("in")
                 && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
             {
@@ -51,6 +54,10 @@ impl<'a> Object<'a> {
                 return quantities().are_in_other_system(system);
             } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
                 return true;
+            } else if self.names_period(key)
+                && leading_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
+            {
+                return false;
             } else if names_factor(key, &|word| self.knows(word))
                 && let Some(factor) = power_of_ten(scalar)
             {
