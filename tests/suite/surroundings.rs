@@ -224,6 +224,17 @@ fn a_value_in_a_string_of_code_is_never_the_answer() {
 }
 
 #[test]
+fn a_subscript_or_an_object_of_variables_is_code() {
+    assert_eq!(strict_errors::<Vec<String>>(r#"没有找到。可以检查 df["内容"] 是否为空。"#), "no_json");
+    assert_eq!(lenient::<Vec<String>>(r#"结果是["内容"]"#), ["内容"]);
+    for code in [r#"print(json.dumps({"name": name, "deposit": rent * 2}))"#, "return { name: tenant.name };"]
+    {
+        assert_eq!(outcome(&format!("```python\n{code}\n```\n{{B}}")), "乙", "{code}");
+    }
+    assert_eq!(outcome("```python\nprint({A})\n```\n{B}"), "ambiguous");
+}
+
+#[test]
 fn a_labelled_format_is_a_template_unless_it_has_figures() {
     assert_eq!(outcome("Format: {\"name\": \"who rents\", \"deposit\": \"how much\"}\n{B}"), "乙");
     assert_eq!(outcome("Format: {A}\n{B}"), "ambiguous");

@@ -170,6 +170,26 @@ pub(super) fn is_yaml(reply: &str, target: Type<'_>) -> bool {
         || entries > 1 && (fields > 0 || entries == lines)
 }
 
+/// Whether a value is the subscript of a variable, as in `row["name"]`.
+pub(super) fn is_subscript(before: &str, value: &str) -> bool {
+    let name = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len()..];
+    // A fence's language and a channel's name may be glued to an answer.
+    let is_variable = || !name.is_empty() && !name.ends_with("json") && !name.ends_with("final");
+    value.starts_with('[') && is_variable() && !value.contains(',')
+}
+
+/// Whether an object is code that returns or passes on variables, as `print({"total": total})` does.
+pub(super) fn builds_from_variables(before: &str, object: &str) -> bool {
+    let is_variable = |value: &str| {
+        let value = value.trim_start();
+        value.starts_with(|c: char| c.is_ascii_lowercase())
+            && !["true", "false", "null"].iter().any(|literal| value.starts_with(literal))
+    };
+    (before.ends_with('(') || before.ends_with("return ") || before.ends_with("= "))
+        && object.contains(':')
+        && object.split(':').skip(1).all(is_variable)
+}
+
 fn indentation(line: &str) -> usize {
     line.bytes().take(LONGEST_LABEL).take_while(|byte| *byte == b' ').count()
 }
