@@ -158,6 +158,8 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "最终答案",
         "租客信息",
         "deposit_analysis",
+        "审批结果",
+        "final_decision",
     ] {
         assert!(tenant(key), "{key}");
     }
@@ -244,12 +246,14 @@ fn a_labelled_format_is_a_template_unless_it_has_figures() {
 fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"shopping_list": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
+    assert_eq!(lenient::<Vec<String>>(r#"{"参会人员": ["甲"]}"#), ["甲"]);
     assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
     assert_eq!(lenient::<Vec<Tenant>>(r#"{"住户列表": [{"name": "甲"}]}"#).len(), 1);
     for key in [
         "excluded_list",
         "错误列表",
         "排除列表",
+        "未到人员",
         "old_items",
         "other_words",
         "clarifying_questions",

@@ -65,11 +65,11 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
                 && words::senses(word).is_empty() =>
         {
             let is_plain_list = last.eq_ignore_ascii_case("list") || matches!(last, "列表" | "清单");
-            if is_plain_list || is_nameless && is_plural(last) && !word.ends_with("ing") {
-                Holds::Answer
-            } else {
-                Holds::Unknown
-            }
+            let names_items = match last.starts_with(is_han) {
+                true => words::means(last, Sense::Items) && !word.starts_with(['未', '不', '非', '无', '旧']),
+                false => is_plural(last) && !word.ends_with("ing"),
+            };
+            if is_plain_list || is_nameless && names_items { Holds::Answer } else { Holds::Unknown }
         }
         _ => Holds::Unknown,
     }

@@ -47,7 +47,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, \
              guess, guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
         ),
-        (Sense::Report, "analysis, assessment, evaluation, classification, report"),
+        (Sense::Report, "analysis, assessment, evaluation, classification, report, decision, verdict"),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (
             Sense::Reasoning,
