@@ -102,6 +102,8 @@ pub(crate) enum Sense {
     Remark,
     /// Says that a value is only supposed: "maybe".
     Doubt,
+    /// Opens a clause that what follows depends on: "unless".
+    Condition,
     /// Makes a number a bound: "at least".
     Bound,
     /// Takes back what was written: "actually".
@@ -277,7 +279,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 20] = [
+    const IN_SENTENCES: [Sense; 21] = [
+        Sense::Condition,
         Sense::Overall,
         Sense::Example,
         Sense::Request,

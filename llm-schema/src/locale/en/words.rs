@@ -173,6 +173,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
+        (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

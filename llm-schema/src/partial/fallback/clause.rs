@@ -3,18 +3,16 @@
 
 use std::ops::Range;
 
+use super::neighbours::{Lead, is_qualified};
 use crate::decode::units::{narrow, quantity};
-use crate::locale::figures::{HEDGES_BEFORE, before_word};
-use crate::locale::units::{Dimension, Unit, leading_mention, whole_unit};
+use crate::locale::units::leading_mention;
 use crate::locale::words::{self, Sense, is_han, stem};
-use crate::locale::zh::words::{IN_JUDGEMENTS, SUM_ENDINGS};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
 use crate::syntax::lookahead::{is_blank, key_ahead};
-use crate::syntax::markup::text_within;
 
 /// A longer stretch on one side of a match says more than a label does.
-const LONGEST_SIDE: usize = 80;
+pub(super) const LONGEST_SIDE: usize = 80;
 
 /// What may stand around one field's value.
 pub(super) struct Label<'f> {
@@ -47,6 +45,10 @@ impl<'f> Label<'f> {
         }
     }
 
+    pub fn has_unit(&self) -> bool {
+        self.unit.is_some()
+    }
+
     /// Whether the text names the field anywhere.
     pub fn is_in(&self, text: &str) -> bool {
         let is_own = |word: &str| {
@@ -77,34 +79,19 @@ impl<'f> Label<'f> {
             || tail.is_empty()
                 && unit_len == 0
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
+        let speaks_against = |lead: Lead<'_>| {
+            let is_bare = !words::has_words(&text[start..value.start]);
+            lead.is_condition()
+                || is_bare && (lead.names_other(self) || lead.has_first_part(&text[value.end..]))
+        };
         !splits_word
             && !matched.contains('\\')
             && !is_qualified(&text[end..])
-            && (words::has_words(&text[start..value.start]) || self.has_own_subject(&text[..start]))
+            && !Lead::of(&text[..start]).is_some_and(speaks_against)
             && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && self.understands(head, &self.literals)
             && self.understands(&text[after.min(whole.end)..whole.end], &self.literals)
             && self.understands(&text[after.max(whole.end)..end], "")
-    }
-
-    /// Whether a figure that opens its clause is the field's, given the text before that clause. It takes
-    /// its subject from a heading above it, or from the clause before its comma.
-    fn has_own_subject(&self, before: &str) -> bool {
-        let near = &before[text_within(before, before.len().saturating_sub(LONGEST_SIDE)).len()..];
-        let last =
-            near.trim_end().trim_end_matches([',', '，']).rsplit(ends_clause).next().unwrap_or_default();
-        let is_other = match near.trim_end_matches(' ').chars().next_back() {
-            Some('\n') => is_heading(near.trim_end().lines().next_back().unwrap_or_default()),
-            Some(',' | '，') => {
-                let awaits_figure =
-                    last.ends_with(['是', '为']) || before_word(last, HEDGES_BEFORE).is_some();
-                awaits_figure
-                    || is_bare_label(last)
-                    || self.unit.is_some() && last.contains(|c| SUM_ENDINGS.contains(c))
-            }
-            _ => false,
-        };
-        !is_other || self.is_in(last) || self.understands(last, "")
     }
 
     /// How much of the text after a number is its unit. None if that makes it another number.
@@ -130,7 +117,7 @@ impl<'f> Label<'f> {
     }
 
     /// Whether the text has only the field's own words, linking words, and parts of `literals`.
-    fn understands(&self, text: &str, literals: &str) -> bool {
+    pub fn understands(&self, text: &str, literals: &str) -> bool {
         let text = narrow(text);
         // Known words may overlap, so every place that some reading reaches is tried.
         let mut is_reached = vec![false; text.len() + 1];
@@ -164,42 +151,6 @@ impl<'f> Label<'f> {
     }
 }
 
-/// Whether the clause after this one bounds it, takes it back or makes a rate of it.
-fn is_qualified(after: &str) -> bool {
-    let is_end = |c: char| ends_clause(c) || c == '.';
-    let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
-    let next = next.split(is_end).next().unwrap_or_default().trim();
-    let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
-    // As a sentence of its own, 以上 ends the reply.
-    let is_bound = after.starts_with([',', '，']) && (words::means(next, Sense::Bound) || is_rate);
-    is_bound || words::senses(next).has_any(&[Sense::Retraction, Sense::Correction])
-}
-
-/// Whether a clause is too short to say anything, so that it only names what the figure is of: 父亲, "Shipping".
-fn is_bare_label(clause: &str) -> bool {
-    let clause = clause.rsplit(". ").next().unwrap_or_default().trim();
-    let is_remark = |word: &str| words::senses(word).has_any(&[Sense::Remark, Sense::Yes, Sense::Link]);
-    match clause.is_ascii() {
-        true => clause.split(' ').count() <= 2 && !clause.split(' ').any(is_remark),
-        false => clause.chars().count() <= 3 && !clause.contains(|c| IN_JUDGEMENTS.contains(c)),
-    }
-}
-
-/// Whether a line is marked as a heading, or is a word or two with no punctuation.
-fn is_heading(line: &str) -> bool {
-    let line = line.trim();
-    let is_short = line.chars().count() <= 6 || line.is_ascii() && line.split(' ').count() <= 2;
-    line.starts_with('#')
-        || line.starts_with("**") && line.ends_with("**")
-        || is_short && line.chars().all(|c| c.is_alphabetic() || c == ' ')
-}
-
-/// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
-fn is_measure(text: &str) -> bool {
-    let is_other = |unit: Unit| !matches!(unit.dimension, Dimension::Time | Dimension::Count);
-    whole_unit(text).is_some_and(is_other)
-}
-
 fn links(word: &str) -> bool {
     words::senses(word).has_any(&[Sense::Link, Sense::Reply, Sense::Final, Sense::Conclusion, Sense::Overall])
 }
@@ -214,7 +165,7 @@ fn is_decoration(c: char) -> bool {
 }
 
 /// A question mark does not: what is asked is not said.
-fn ends_clause(c: char) -> bool {
+pub(super) fn ends_clause(c: char) -> bool {
     matches!(c, '\n' | '。' | '，' | '；' | '！' | ',' | ';' | '!' | '{' | '}')
 }
 

@@ -1,6 +1,7 @@
 //! The last way to read a reply: patterns that fill the root's fields from its text.
 
 mod clause;
+mod neighbours;
 mod search;
 
 use serde::de::IgnoredAny;

@@ -1,0 +1,95 @@
+//! What the clauses and the heading next to a match's own clause say against it.
+
+use super::clause::{LONGEST_SIDE, Label, ends_clause};
+use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
+use crate::locale::units::{Dimension, Unit, leading_mention, mentions, whole_unit};
+use crate::locale::words::{self, Sense};
+use crate::locale::zh::words::{IN_JUDGEMENTS, SUM_ENDINGS};
+use crate::syntax::markup::text_within;
+
+/// What stands just before a clause.
+pub(super) enum Lead<'t> {
+    /// Another clause of its sentence.
+    Clause(&'t str),
+    Line(&'t str),
+}
+
+impl<'t> Lead<'t> {
+    pub fn of(before: &'t str) -> Option<Self> {
+        let near = &before[text_within(before, before.len().saturating_sub(LONGEST_SIDE)).len()..];
+        let near = near.trim_end_matches(' ');
+        if let Some(rest) = near.strip_suffix([',', '，']) {
+            return Some(Self::Clause(rest.rsplit(ends_clause).next()?.rsplit(". ").next()?.trim()));
+        }
+        Some(Self::Line(near.strip_suffix('\n')?.trim_end().lines().next_back()?.trim()))
+    }
+
+    /// Whether it makes the clause only a supposition. "If I read it right" does not.
+    pub fn is_condition(&self) -> bool {
+        let Self::Clause(clause) = self else { return false };
+        let is_speakers = clause.contains('我') || clause.split([' ', '\'']).any(|word| word == "I");
+        words::starts_with(clause, Sense::Condition) && !is_speakers
+    }
+
+    /// Whether it gives a figure with no words before it another subject than the field.
+    pub fn names_other(&self, label: &Label<'_>) -> bool {
+        let (text, is_subject) = match *self {
+            Self::Line(line) => (line, is_heading(line)),
+            Self::Clause(clause) => {
+                let awaits_figure =
+                    clause.ends_with(['是', '为']) || before_word(clause, HEDGES_BEFORE).is_some();
+                let names_sum = label.has_unit() && clause.contains(|c| SUM_ENDINGS.contains(c));
+                (clause, awaits_figure || names_sum || is_name(clause, 3))
+            }
+        };
+        is_subject && !label.is_in(text) && !label.understands(text, "")
+    }
+
+    /// Whether it ends in the first part of a quantity, as in "2 weeks, 3 days". `unit` follows the figure.
+    pub fn has_first_part(&self, unit: &str) -> bool {
+        let Self::Clause(clause) = self else { return false };
+        let own = leading_mention(unit.trim_start()).and_then(|own| own.unit);
+        mentions(clause).last().zip(own).is_some_and(|(part, own)| {
+            part.span.end == clause.len()
+                && part.is_of(own.dimension)
+                && clause[..part.span.start].trim_end().ends_with(|c: char| c.is_ascii_digit())
+        })
+    }
+}
+
+/// Whether the clause after this one bounds it, takes it back or makes a rate of it.
+pub(super) fn is_qualified(after: &str) -> bool {
+    let is_end = |c: char| ends_clause(c) || c == '.';
+    let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
+    let next = next.split(is_end).next().unwrap_or_default().trim();
+    let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
+    let is_hedge = words::means(next.trim_end_matches('吧'), Sense::Bound)
+        || HEDGES_AFTER.contains(&next.trim_end_matches('吧'))
+        || leading_word(next, &["or", "或"]).is_some()
+        || next.starts_with("at ") && before_word(next, &["least", "most"]).is_some();
+    // As a sentence of its own, 以上 ends the reply.
+    after.starts_with([',', '，']) && (is_hedge || is_rate)
+        || words::senses(next).has_any(&[Sense::Retraction, Sense::Correction])
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('#')
+        || line.starts_with("**") && line.ends_with("**")
+        || is_name(line, 6) && line.chars().all(|c| c.is_alphabetic() || c == ' ')
+}
+
+/// Whether the text only names something, as 父亲 and "Shipping" do. It has two words or so many Chinese
+/// characters at most, and is no judgement or assent.
+fn is_name(text: &str, most_characters: usize) -> bool {
+    let is_remark = |word: &str| words::senses(word).has_any(&[Sense::Remark, Sense::Yes, Sense::Link]);
+    match text.is_ascii() {
+        true => text.split(' ').count() <= 2 && !text.split(' ').any(is_remark),
+        false => text.chars().count() <= most_characters && !text.contains(|c| IN_JUDGEMENTS.contains(c)),
+    }
+}
+
+/// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
+fn is_measure(text: &str) -> bool {
+    let is_other = |unit: Unit| !matches!(unit.dimension, Dimension::Time | Dimension::Count);
+    whole_unit(text).is_some_and(is_other)
+}
