@@ -246,7 +246,12 @@ fn a_total_is_not_the_price_for_each_measure() {
         let schema = Schema::object("Flat").field(price).build().unwrap();
         schema.parse_lenient(&format!("{{\"price\": 4.2 // {comment}\n}}")).is_ok()
     };
-    assert!(!takes("总价", "每平米单价"));
+    assert!(
+        !takes("总价", "每平米单价")
+            && !takes("单价", "总价")
+            && !takes("cost per room", "for the whole flat")
+    );
+    assert!(takes("单价", "总价/面积") && takes("cost", "for the whole flat"));
     assert!(takes("价格", "每平米单价") && takes("总价", "每平米0.1万，共42平米"));
 }
 

@@ -96,7 +96,7 @@ fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget
         (bare_name.is_some_and(is_other_unit) || lacks_sign && quantities.has_unit()) && !is_own_word()
             || currency.is_some_and(|name| quantities.has_other_currency(name))
             || quantities.are_for_other_period(text)
-            || quantities.are_total_beside_rate(text)
+            || quantities.have_other_basis(text)
             || quantities.are_other_fraction(text, value)
     };
     claims.iter().any(|claim| claim.changes(value, &quantities))
@@ -148,4 +148,5 @@ fn may_name_basis(text: &str) -> bool {
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)
+        || words::starts_with(text, Sense::Whole)
 }

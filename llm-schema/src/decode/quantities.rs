@@ -29,6 +29,8 @@ pub(crate) struct Quantities<'g> {
     periodic_nouns: HashSet<char>,
     /// One of the descriptions calls its number a total.
     has_total: bool,
+    /// One of them calls its number that for each of something: "energy per serving", 单价.
+    has_rate: bool,
     /// One of the numbers has no unit that is understood.
     has_plain: bool,
 }
@@ -92,6 +94,7 @@ impl<'g> Quantities<'g> {
                 all.periodic_nouns.extend(noun.into_iter().chain((noun == Some('利')).then_some('息')));
             }
             all.has_total |= field.description.starts_with('总') || field.description.starts_with("total");
+            all.has_rate |= [" per ", "单价", "人均"].iter().any(|mark| field.description.contains(mark));
             all.has_plain |= found.is_empty();
             for mention in &found {
                 let declared =
@@ -148,7 +151,7 @@ impl<'g> Quantities<'g> {
         // 分 is a point more often than a cent.
         let differs =
             || self.declared.iter().any(is_measure) && !self.texts.contains("分") && self.differ_from(name);
-        !self.texts.iter().any(|own| own.contains(name) || alike(own, name))
+        !self.texts.iter().any(|own| alike(own, name) || !name.is_ascii() && own.contains(name))
             && (self.texts.iter().any(|own| is_other_symbol(own, name)) || differs())
     }
 
@@ -209,14 +212,15 @@ impl<'g> Quantities<'g> {
             && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
     }
 
-    /// Whether a remark calls a total the price for each measure: 每平米单价 beside 总价.
-    pub fn are_total_beside_rate(&self, remark: &str) -> bool {
+    /// Whether a remark calls a total the price for each measure, as 每平米单价 does beside 总价, or a rate the total.
+    pub fn have_other_basis(&self, remark: &str) -> bool {
         let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
+        let names_rate =
+            rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time);
+        let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
         // With a figure, it shows the working.
-        self.has_total
-            && self.are_money()
+        (self.has_total && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
             && !remark.contains(char::is_numeric)
-            && rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time)
     }
 
     /// Whether a remark says that a percentage is written as another kind of fraction.

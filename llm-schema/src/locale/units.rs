@@ -70,7 +70,7 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Temperature,
-        "℃ °c 摄氏度 摄氏 celsius degrees_c, ℉ °f 华氏度 华氏 fahrenheit degrees_f, 开尔文 kelvin",
+        "℃ °c 摄氏度 摄氏 celsius degrees_c, ℉ °f 华氏度 华氏 fahrenheit degrees_f, 开尔文 kelvin, gas_mark",
     ),
     (
         Dimension::Energy,

@@ -132,6 +132,8 @@ pub(crate) enum Sense {
     Request,
     /// Says that a share is no percentage: "as a decimal".
     Fraction,
+    /// Says that a figure is for all of something: "in total".
+    Whole,
     /// As a key, names the span of time that a sum is for: "period".
     Period,
     /// Before "units", names those that a field would have anyway: "metric".
@@ -279,7 +281,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 21] = [
+    const IN_SENTENCES: [Sense; 22] = [
+        Sense::Whole,
         Sense::Condition,
         Sense::Overall,
         Sense::Example,

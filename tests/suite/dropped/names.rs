@@ -40,6 +40,7 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
         ("kPa", "kilopascals", "90 psi"),
         ("kPa", "KPA", "MPa"),
         ("mAh", "rated", "Wh"),
+        ("mAh", "mah", "Ah"),
         ("Mbps", "mbps", "MB/s"),
         ("千瓦时", "千瓦时", "兆瓦时"),
         ("万元", "万元人民币", "人民币元"),

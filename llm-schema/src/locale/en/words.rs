@@ -87,6 +87,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
+        (Sense::Whole, "for the whole, for the entire, for all, in total, altogether"),
         (Sense::Period, "period, per, basis, interval, billing, billed"),
         (Sense::Shortened, "truncated, is_truncated, abridged"),
         (

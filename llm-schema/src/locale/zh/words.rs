@@ -59,6 +59,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Request, "请提供, 请发, 请把, 请将, 请告诉, 请补充, 请输入, 麻烦, 您没有, 你没有, 没有收到"),
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
         (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
+        (Sense::Whole, "总价, 总额, 总计, 合计"),
         (Sense::Period, "周期, 口径"),
         (Sense::Shortened, "截断"),
         (Sense::Annotation, "备注, 说明, 原因, 来源, 依据, 状态"),
