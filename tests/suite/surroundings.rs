@@ -247,6 +247,7 @@ fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"shopping_list": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"参会人员": ["甲"]}"#), ["甲"]);
+    assert_eq!(lenient::<Vec<String>>(r#"{"recommended_libraries": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
     assert_eq!(lenient::<Vec<Tenant>>(r#"{"住户列表": [{"name": "甲"}]}"#).len(), 1);
     for key in [

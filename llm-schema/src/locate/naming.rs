@@ -50,29 +50,28 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             unknown = unknown.or(Some(word));
         }
     }
-    // Items that have no name of their own may go by any plural.
-    match unknown {
-        None if nouns > 0 => Holds::Answer,
-        Some(word) if is_list && is_nameless && count == 1 && (is_plural(word) || names_people(word)) => {
-            Holds::Answer
+    let is_answer = match unknown {
+        None => nouns > 0,
+        // Items that have no name of their own may go by any plural.
+        Some(word) if word == last => {
+            is_list && is_nameless && nouns == 0 && (is_plural(word) || names_people(word))
         }
-        // So may `prime_factors`, and any items by `shopping_list`, but none by `excluded_list` or `old_items`.
-        Some(word)
-            if is_list
-                && count == 2
-                && word != last
-                && !word.ends_with("ed")
-                && words::senses(word).is_empty() =>
-        {
-            let is_plain_list = last.eq_ignore_ascii_case("list") || matches!(last, "列表" | "清单");
-            let names_items = match last.starts_with(is_han) {
-                true => words::means(last, Sense::Items) && !word.starts_with(['未', '不', '非', '无', '旧']),
-                false => is_plural(last) && !word.ends_with("ing"),
-            };
-            if is_plain_list || is_nameless && names_items { Holds::Answer } else { Holds::Unknown }
-        }
-        _ => Holds::Unknown,
-    }
+        Some(word) => is_list && count == 2 && is_compound_for_items(word, last, is_nameless),
+    };
+    if is_answer { Holds::Answer } else { Holds::Unknown }
+}
+
+/// Whether two words name a list as `packing_list` does, or its nameless items as `prime_factors` and 参会人员 do.
+/// A participle, a denial or a word with another sense may set them apart from the answer: `excluded_list`, `old_items`.
+fn is_compound_for_items(modifier: &str, noun: &str, is_nameless: bool) -> bool {
+    let names_items = match noun.starts_with(is_han) {
+        true => words::means(noun, Sense::Items),
+        false => is_plural(noun) && !modifier.ends_with("ing"),
+    };
+    (noun.eq_ignore_ascii_case("list") || matches!(noun, "列表" | "清单") || is_nameless && names_items)
+        && !modifier.ends_with("ed")
+        && !modifier.starts_with(['未', '不', '非', '无', '旧'])
+        && words::senses(modifier).is_empty()
 }
 
 /// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds the answer,
