@@ -285,6 +285,8 @@ fn a_unit_counts_however_it_is_given() {
         r#""raw": "3K""#,
         r#""period": "yearly""#,
         r#""billing": "annual""#,
+        r#""period": "month (in cents)""#,
+        r#""details": {"unit": "kg", "times_per_day": 3}"#,
         r#""range": "3-5k""#,
         r#""原文": "一共3个亿""#,
         r#""unit": "元/天""#,
@@ -346,7 +348,6 @@ fn a_plan_to_convert_or_an_offer_of_another_unit_changes_nothing() {
         "The rent is given in cents, so I need to convert it to yuan.\n{A}",
         "原文单位是万元，需要乘以10000：\n{A}",
         "合同的单位是万元，0.0003万元即3元。\n{A}",
-        "原表单位：万元。0.0003 × 10000 = 3\n{A}",
         "{A}\nThe unit in the lease is cents: 300 cents = 3 yuan.",
         "{A}\nLet me know if you want it in EUR.",
         "{A}\n如需以美元计，请告诉我。",
@@ -355,7 +356,8 @@ fn a_plan_to_convert_or_an_offer_of_another_unit_changes_nothing() {
     }
     for reply in [
         "{A}\n单位是万元，需要换算。",
-        "单位是万元，1 + 2 = 3\n{A}",
+        "{A}\n单位：万元（30000 ÷ 10000 = 3）",
+        "{A}\n300分 = 3元。\n注：单位为万元。",
         "单位是万元，30000 ÷ 10000 = 3万元\n{A}",
         "以下单位是万元，使用时需要换算：\n{A}",
         "Amounts are in USD, without converting:\n{A}",

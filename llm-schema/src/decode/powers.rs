@@ -1,7 +1,7 @@
 //! The ways to write a power of ten.
 
 use super::quantities::multiplier;
-use crate::locale::units::Mention;
+use crate::locale::units::{Mention, goes_on};
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{AFTER_ZERO_IN_WORDS, POINT_MOVES};
@@ -45,7 +45,6 @@ pub(super) fn leading_power(text: &str) -> Option<Mention> {
     let figures = ends.map(|end| &text[..end]).filter(|figure| !figure.ends_with([' ', '.', ',']));
     let power = figures.filter_map(power_of_ten).last()?;
     let rest = &text[power.span.end..];
-    let goes_on = |c: char| c.is_numeric() || is_numeral(c) || c == '多';
     (!rest.strip_prefix(['.', ',']).unwrap_or(rest).starts_with(goes_on)).then_some(power)
 }
 

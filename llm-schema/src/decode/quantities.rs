@@ -316,7 +316,7 @@ fn is_other_symbol(declared: &str, name: &str) -> bool {
         || declared.starts_with(['千', '毫', '兆', '微']);
     let initial = |word: &str| word.chars().next().map(|c| c.to_ascii_lowercase());
     let is_spelt_out =
-        name.len() > 2 * declared.len() && initial(name) == initial(declared) && !is_mention(name);
+        name.len() >= 2 * declared.len() && initial(name) == initial(declared) && !is_mention(name);
     is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 

@@ -272,26 +272,27 @@ pub(crate) fn prose_changes_unit<'g>(
     }
 }
 
-/// Whether prose shows the conversion that gave one of the answer's numbers: a result that is the answer's, and
-/// that has the field's unit or comes of a power of ten. Its other units are then the source's.
+/// Whether a line shows the conversion that gave one of the answer's numbers, with the field's unit after the
+/// result. Its other units are then the source's. A result with no unit may as well be in those.
 pub(crate) fn shows_conversion<'g>(
-    prose: &str,
+    line: &str,
     answer: &str,
     graph: &dyn Fn() -> &'g Graph,
     budget: &Budget,
 ) -> bool {
-    let mut results = ["=", "即", "等于", "→"].into_iter().flat_map(|sign| prose.match_indices(sign));
+    let mut results = ["=", "即", "等于", "→"].into_iter().flat_map(|sign| line.match_indices(sign));
     results.any(|(at, sign)| {
-        let (working, result) = (&prose[..at], prose[at + sign.len()..].trim_start());
+        let (working, result) = (&line[..at], line[at + sign.len()..].trim_start());
         let rest = result.trim_start_matches(in_number);
         let figure = result[..result.len() - rest.len()].trim_end_matches(['.', ',']).replace(',', "");
-        let is_in_own_unit = |unit: Mention| !Quantities::all(graph(), budget).conflict_with(&unit, true);
-        let is_scaled =
-            || working.contains(['×', '÷', '*', '/']) && Factor::all_large(working).next().is_some();
+        let is_in_own_unit = |unit: Mention| {
+            let quantities = Quantities::all(graph(), budget);
+            quantities.include(&unit) && !quantities.conflict_with(&unit, true)
+        };
         figure_starts(working).next().is_some()
             && !figure.is_empty()
             && has_figure(answer, &figure)
-            && leading_mention(rest.trim_start()).map_or_else(is_scaled, is_in_own_unit)
+            && leading_mention(rest.trim_start()).is_some_and(is_in_own_unit)
     })
 }
 

@@ -85,6 +85,8 @@ fn may_be_english_unit(name: &str) -> bool {
             (is_plural(last) || last_unit.is_some())
                 && !last.contains(' ')
                 && numerals::leading(first).is_none()
+                // It would be a verb.
+                && !["es", "ed", "ing"].iter().any(|ending| first.ends_with(ending))
                 && !is_known(first)
                 && !is_known(last)
         }

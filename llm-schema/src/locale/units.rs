@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::words::{self, is_han};
+use super::zh::numerals::is_numeral;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Dimension {
@@ -62,7 +63,7 @@ const UNITS: [(Dimension, &str); 11] = [
         "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
          小时 钟头 h hr hrs hour hours hourly, 天 日 day days daily, 周 星期 week weeks weekly, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
-         年 岁 周岁 year years yearly annual annually",
+         年 岁 周岁 yr yrs year years yearly annual annually",
     ),
     (
         Dimension::Ratio,
@@ -264,6 +265,11 @@ pub(crate) fn mentions(text: &str) -> impl Iterator<Item = Mention> {
     })
 }
 
+/// Whether a figure goes on with this character after its scale: 1万二, 1万多.
+pub(crate) fn goes_on(c: char) -> bool {
+    c.is_numeric() || is_numeral(c) || c == '多'
+}
+
 /// The mentions in running text: those that are no part of another word, as 万 is of 万科.
 pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
     mentions(text).filter(|mention| {
@@ -273,6 +279,9 @@ pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
             mention.is_of(Dimension::Money) && mention.span.len() > 3 && before.ends_with(['以', '按', '用']);
         let ends = is_cued_currency
             || !after.starts_with(is_han)
+            || mention.unit.is_none()
+                && before.ends_with(|c: char| c.is_ascii_digit())
+                && after.starts_with(goes_on)
             || after.starts_with(['计', '为', '整', '每', '结', '报', '的', '表']);
         let starts = text[mention.span.clone()].chars().count() > 1
             || !before.ends_with(is_han)

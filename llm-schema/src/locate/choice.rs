@@ -216,8 +216,10 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     }
     let own = &text[answer.start..answer.end];
     let changes_unit = |(prose, side): &(Range<usize>, Side)| {
-        let (prose, budget) = (&text[prose.clone()], &decoder.lexer.budget);
-        prose_changes_unit(prose, *side, &graph, budget) && !shows_conversion(prose, own, &graph, budget)
+        let budget = &decoder.lexer.budget;
+        text[prose.clone()].lines().any(|line| {
+            prose_changes_unit(line, *side, &graph, budget) && !shows_conversion(line, own, &graph, budget)
+        })
     };
     let sides = [(start..answer.start, Side::Before), (answer.end..end, Side::After)];
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {

@@ -16,7 +16,7 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
     }
     assert_eq!(deposit(r#""weight": 5, "system": "imperial""#), Err("unknown_field system".into()));
     for word in "押金,房租,已付,季付,约,全年,两块,北京,approx.,total,base,RMB,deposits,refundable,negotiated,officially,\
-        optional,worldwide,global,油箱,calendar days,two payments,RMB/month,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
+        optional,worldwide,global,油箱,calendar days,includes taxes,given,two payments,RMB/month,monthly,Beijing,VAT,each,no fees,excluding utilities,Chinese yuan,bank transfer"
         .split(',')
     {
         assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
@@ -53,7 +53,7 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
             && takes_price("元", "5", "5元")
     );
     assert_eq!(deposit(r#""weight": 5, "given_in": "slugs""#), Err("unknown_field given_in".into()));
-    assert_eq!(deposit(r#""weight": 5, "made_in": "Peru""#), Ok(None));
+    assert_eq!(deposit(r#""weight": 5, "made_in": "UK""#), Ok(None));
     assert_eq!(deposit(r#""deposit": 5, "currency": "złoty""#), Err("unknown_field currency".into()));
     assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
 }

@@ -164,5 +164,6 @@ fn a_scale_after_a_currencys_figure_belongs_to_it() {
 fn a_figure_in_chinese_numerals_counts_as_one_in_digits() {
     assert!(!takes_price("万元", "1.2", "一点二个亿") && takes_price("万元", "12000", "一点二个亿"));
     assert!(["一万五", "一万五千元", "1万多"].into_iter().all(|comment| takes_price("元", "15000", comment)));
+    assert!(!takes_price("元", "1", "一万二") && !takes_price("元", "5", "5万多"));
     assert!(!takes_price("元", "300", "三百万") && takes_price("万元", "300", "三百万"));
 }

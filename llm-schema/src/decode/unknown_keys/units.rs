@@ -14,6 +14,11 @@ use crate::schema::names::folded;
 use crate::schema::shape::Shape;
 use crate::syntax::lexer::Budget;
 
+/// Whether a key is one such as `given_in`, and not `made_in`.
+fn says_measured_in(key: &str) -> bool {
+    key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
+}
+
 /// The word by which a member names units other than the metric ones, in its text or as a flag.
 fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
     let flag = key.strip_prefix("is_").unwrap_or(key);
@@ -31,7 +36,10 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) {
             return false;
         }
-        let has_own_numbers = value.starts_with(['{', '[']) && value.contains(|c: char| c.is_ascii_digit());
+        let is_other_quantity = value.starts_with('{')
+            && words::split(key)
+                .last()
+                .is_some_and(|noun| words::names_amount(noun) && !words::means(noun, Sense::Container));
         let is_list_of_words =
             value.starts_with('[') && !value.contains('{') && value.matches('"').nth(3).is_some();
         self.any_member(key, value, &mut |key, scalar| {
@@ -44,9 +52,10 @@ impl<'a> Object<'a> {
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
             if is_for_units || self.names_unit(key) {
                 // In `"size": {"length": 30, "unit": "cm"}`, the unit is that object's own.
-                let is_anothers = has_own_numbers && !is_for_units && quantities().are_of_other_kind(scalar);
+                let is_anothers =
+                    is_other_quantity && !is_for_units && quantities().are_of_other_kind(scalar);
                 return !is_anothers && quantities().differ_from(scalar);
-            } else if words::split(key).last() == Some("in")
+            } else if says_measured_in(key)
                 && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
             {
                 return true;
@@ -55,6 +64,7 @@ impl<'a> Object<'a> {
             } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
                 return true;
             } else if self.names_period(key)
+                && is_mention(scalar)
                 && leading_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
             {
                 return false;

@@ -165,11 +165,11 @@ pub(in crate::locale) const WORDS: Words = Words {
              full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, offer, bid, \
              ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, short, long, small, \
              large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, latest, current, recent, \
-             up, down, well, nice, excellent, honestly, best, worst, once, twice, dose, round, idle, wifi",
+             up, down, well, nice, excellent, honestly, best, worst, once, twice, dose, round, idle, wifi, promo, varies",
         ),
         (
             Sense::Measuring,
-            "quoted, priced, paid, charged, billed, measured, expressed, denominated, counted",
+            "quoted, priced, paid, charged, billed, measured, expressed, denominated, counted, given",
         ),
         (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
