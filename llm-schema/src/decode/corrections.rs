@@ -44,10 +44,12 @@ impl<'t> LastFigure<'t> {
         !has_figure(written, &self.digits) && (!self.may_be_date() || figures(written).any(is_year))
     }
 
-    /// Whether it is this number, as far as its own places go.
+    /// Whether it is this number, or one of them is the other rounded.
     fn rounds(&self, number: f64) -> bool {
-        let places = self.digits.split_once('.').map_or(0, |(_, places)| places.len());
-        format!("{:.places$}", number.abs()) == self.digits
+        let places = |figure: &str| figure.split_once('.').map_or(0, |(_, places)| places.len());
+        let (own, number) = (self.digits.parse::<f64>().unwrap_or(f64::NAN), number.abs());
+        let places = places(&self.digits).min(places(&number.to_string()));
+        format!("{own:.places$}") == format!("{number:.places$}")
     }
 
     /// Whether a word of correction leads up to it, with nothing else but linking words and fields' names.
@@ -130,10 +132,8 @@ pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> 
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
             let is_comment = sentence.trim_start().starts_with("//");
-            let is_rival = last.is_correction(graph)
-                || is_comment && last.follows_apology()
-                || last.restates_number(answer, graph);
-            is_rival && last.differs_from(answer)
+            (last.is_correction(graph) || is_comment && last.follows_apology()) && last.differs_from(answer)
+                || last.restates_number(answer, graph)
         })
     };
     sentences.any(corrects)

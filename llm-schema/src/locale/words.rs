@@ -54,7 +54,7 @@ pub(crate) enum Sense {
     Continuation,
     /// As a key that is true, says that the answer lacks a part: "truncated".
     Shortened,
-    /// Opens a key that says why there is no answer: "error".
+    /// As a key, says why there is no answer: "error".
     Failure,
     /// Beside a field's name, makes a key one that tells of the field: "note".
     Annotation,

@@ -162,6 +162,7 @@ fn prose_that_gives_a_field_another_figure_needs_no_word_of_correction() {
     ] {
         assert!(is_read("5", prose), "{prose}");
     }
+    assert!(!is_read("5, \"weight\": 7", "Edit: deposit = 7") && is_read("5", "The deposit is 5.04."));
     assert!(is_read("2.5e3", "deposit: 2500"));
     assert!(is_read("\"1.5万\"", "押金为15000元。"));
 }
@@ -221,7 +222,7 @@ fn blank_fields_beside_an_error_are_no_answer() {
     }
     assert!(
         is_read("", r#""error": null"#)
-            && is_read("", r#""errors": []"#)
+            && is_read("", r#""error_analysis": "unpaid""#)
             && is_read("", r#""note": "none due""#)
     );
 }

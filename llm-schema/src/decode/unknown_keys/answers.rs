@@ -35,13 +35,14 @@ impl Object<'_> {
 
     /// Whether the member reports a failure, and the fields have only zeros and blanks to fill their places.
     pub(super) fn reports_failure(&self, key: &str, value: &str, budget: &Budget) -> bool {
-        words::split(key).next().is_some_and(|word| words::means(word, Sense::Failure))
+        words::means(key, Sense::Failure)
+            && value != "false"
             && !is_blank(value.trim_matches('"'))
             && !self.written(budget).has_data
     }
 }
 
-/// Whether a value is what a model writes where it has nothing to give.
+/// Whether a value is what a model writes where it has nothing to give. `false` is a verdict.
 pub(super) fn is_blank(value: &str) -> bool {
-    matches!(value, "0" | "0.0" | "false" | "[]" | "{}") || is_nothing(value)
+    matches!(value, "0" | "0.0" | "[]" | "{}") || is_nothing(value)
 }

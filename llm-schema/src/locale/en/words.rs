@@ -133,7 +133,10 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),
         (Sense::Exponent, "e, exp, exponent, pow, power, log, shift, zeros, zeroes"),
         (Sense::DecimalPlaces, "decimals, decimal_places, implied_decimals, minor_unit, minor_units"),
-        (Sense::Failure, "error, errors, exception, failure, failed, refusal"),
+        (
+            Sense::Failure,
+            "error, error_message, error_msg, error_code, errormessage, errmsg, exception, refusal",
+        ),
         (Sense::Division, "divisor, divide, divided"),
         (
             Sense::Applied,

@@ -85,7 +85,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
         (Sense::Exponent, "幂, 幂次, 次方"),
         (Sense::DecimalPlaces, "小数位, 小数位数"),
-        (Sense::Failure, "错误, 异常, 失败, 报错"),
+        (Sense::Failure, "错误, 错误信息, 报错"),
         (Sense::Division, "除数, 除以"),
         (Sense::Applied, "已"),
         (Sense::Needless, "无需, 无须, 不需, 不用, 不必, 不要"),
