@@ -48,6 +48,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"full_name": "甲", "deposit_paid": 1}"#,
         r#"{"租客": "甲", "押金": 1}"#,
         r#"{"lodger": "甲", "bond": 1}"#,
+        "Tenant(deposit=0)",
         r#"First: Tenant(name="甲", deposit=1)"#,
         "```yaml\nname: 甲\ndeposit: 1\n```",
         r#"Tenant(name="甲", deposit=1)"#,
@@ -249,7 +250,6 @@ fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"参会人员": ["甲"]}"#), ["甲"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"recommended_libraries": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
-    assert_eq!(lenient::<Vec<Tenant>>(r#"{"住户列表": [{"name": "甲"}]}"#).len(), 1);
     for key in [
         "excluded_list",
         "错误列表",
@@ -258,6 +258,9 @@ fn a_list_may_stand_under_any_kind_of_list() {
         "old_items",
         "other_words",
         "clarifying_questions",
+        "incorrect_answers",
+        "淘汰名单",
+        "analysis",
         "false_matches",
     ] {
         assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");

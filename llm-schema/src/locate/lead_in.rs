@@ -7,7 +7,7 @@ use crate::locale::words::{self, Sense};
 use crate::syntax::markup::text_within;
 
 /// The text before a value, less the fence that opens there.
-fn without_fence(before: &str) -> &str {
+pub(super) fn without_fence(before: &str) -> &str {
     let before = before.trim_end();
     before.strip_suffix("```json").or(before.strip_suffix("```")).unwrap_or(before).trim_end()
 }
@@ -23,12 +23,6 @@ fn last_clause(before: &str) -> impl Iterator<Item = &str> {
 pub(super) fn names_answer(before: &str) -> bool {
     let says = |sense| last_clause(before).any(|word| words::means(word, sense));
     says(Sense::Container) && !says(Sense::Aside)
-}
-
-/// Whether the last clause speaks of the answer, or ends as "Normalized:" does.
-pub(super) fn labels_answer(before: &str) -> bool {
-    names_answer(before)
-        || last_clause(before).last().is_some_and(|word| words::means(word, Sense::Qualifier))
 }
 
 /// Whether only linking words stand between the word for the answer and the value.

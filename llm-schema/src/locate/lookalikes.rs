@@ -3,8 +3,9 @@
 
 use std::cell::LazyCell;
 
-use super::lead_in::labels_answer;
+use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
+use super::prose::introduces;
 use super::tape::{Candidate, Tape};
 use crate::decode::corrections::has_figure;
 use crate::locale::words;
@@ -35,7 +36,7 @@ pub(super) fn differing(
     let (prose, own, mut start) =
         (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from the data that it was made from.
-    let is_set_apart = LazyCell::new(|| labels_answer(prose));
+    let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = text_within(&reply[start..answer.start], LONGEST);
@@ -116,8 +117,9 @@ fn values(lookalike: &str) -> impl Iterator<Item = &str> {
         let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
         rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
     });
-    values.filter(|value| {
-        value.contains(|c: char| c.is_alphanumeric() && c != '0')
+    values.filter(move |value| {
+        words::has_words(value)
+            && !(lookalike.contains("...") && value.parse() == Ok(0.0))
             && !value.starts_with('<')
             && !words::means(value, words::Sense::TypeName)
     })

@@ -41,7 +41,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             || types.iter().any(|ty| is_in_name(word, ty.shape()))
         {
             nouns += 1;
-        } else if senses.has_any(&[Sense::Aside, Sense::Reasoning, Sense::Doubt]) {
+        } else if senses.has_any(&[Sense::Aside, Sense::Reasoning]) {
             return Holds::Aside;
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
@@ -56,36 +56,33 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         Some(word) if word == last => {
             is_list && is_nameless && nouns == 0 && (is_plural(word) || names_people(word))
         }
-        Some(word) => is_list && count == 2 && is_compound_for_items(word, last, is_nameless),
+        Some(word) => is_list && is_nameless && count == 2 && is_kind_of_list(word, last),
     };
     if is_answer { Holds::Answer } else { Holds::Unknown }
 }
 
-/// Whether two words name a list as `packing_list` does, or its nameless items as `prime_factors` and 参会人员 do.
-/// A participle, a denial or a word with another sense may set them apart from the answer: `excluded_list`, `old_items`.
-fn is_compound_for_items(modifier: &str, noun: &str, is_nameless: bool) -> bool {
-    let names_items = match noun.starts_with(is_han) {
-        true => words::means(noun, Sense::Items),
-        false => is_plural(noun) && !modifier.ends_with("ing"),
-    };
-    (noun.eq_ignore_ascii_case("list") || matches!(noun, "列表" | "清单") || is_nameless && names_items)
+/// Whether two words name a list as `packing_list` does. A participle or a denial sets it apart from the answer.
+fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
+    (noun.eq_ignore_ascii_case("list") || matches!(noun, "列表" | "清单"))
         && !modifier.ends_with("ed")
-        && !modifier.starts_with(['未', '不', '非', '无', '旧'])
-        && words::senses(modifier).is_empty()
+        && !modifier.starts_with(['未', '不', '非', '无', '排', '剔', '旧'])
 }
 
-/// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds the answer,
-/// also after a field's name.
+/// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds an object
+/// that is the answer, also after a field's name.
 pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
-    let is_report = words::split(key).last().is_some_and(|word| words::means(word, Sense::Report));
-    let telling = words::split(key).filter(|word| !(is_report && root.has_key(word)));
+    if !root.has_keys() || !words::split(key).last().is_some_and(|word| words::means(word, Sense::Report)) {
+        return holds(words::split(key), root);
+    }
+    let telling = words::split(key).filter(|word| !root.has_key(word));
     holds(telling.map(|word| if words::means(word, Sense::Report) { "result" } else { word }), root)
 }
 
-/// Whether a tool's name has a word for the answer or of the type's name, as `final_answer` and `get_user` do.
+/// Whether a tool's name has a word for the answer, a field or the type, as `final_answer` and `get_user` do.
 /// `name` may have its markup around it.
 pub(super) fn names_answer_tool(name: &str, root: Type<'_>) -> bool {
-    let is_own = |word| root.layers().any(|ty| is_in_name(word, ty.shape()));
+    let is_own =
+        |word| root.layers().any(|ty| is_in_name(word, ty.shape())) || word != "name" && root.has_key(word);
     words::split(name)
         .any(|word| words::means(word, Sense::Outcome) || stem(word).starts_with("extract") || is_own(word))
 }

@@ -340,6 +340,7 @@ fn content(marker: Marker<'_>, subject: &[&str], target: Type<'_>) -> Option<Con
         Holds::Aside if marker.says(Sense::Reasoning) => Content::Reasoning,
         Holds::Aside => Content::Aside,
         Holds::Unknown if is_named && names_field(marker.attributes, target) => Content::Aside,
+        Holds::Unknown if marker.style == Style::Tag && marker.says(Sense::Doubt) => Content::Aside,
         Holds::Unknown => Content::Unknown,
     };
     Some(content)

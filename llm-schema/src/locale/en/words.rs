@@ -25,7 +25,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Qualifier,
-            "final, the, my, of, all, extracted, parsed, structured, formatted, normalized, cleaned, generated, \
+            "final, the, my, of, all, extracted, parsed, structured, formatted, generated, \
              query, search, use, follows",
         ),
         (
@@ -39,7 +39,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
-             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming",
+             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, meeting",
         ),
         (
             Sense::Aside,
@@ -83,7 +83,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Example, "for example, for instance, example, like, like this, this format"),
         (
             Sense::Request,
-            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, send, paste, i need the, i need a, i don't see, no text, no input",
+            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, send, paste, i need the, no text, no input",
         ),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
