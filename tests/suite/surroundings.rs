@@ -234,7 +234,24 @@ fn a_subscript_or_an_object_of_variables_is_code() {
     {
         assert_eq!(outcome(&format!("```python\n{code}\n```\n{{B}}")), "乙", "{code}");
     }
+    assert_eq!(outcome("{B}\n```python\nprint({\"name\": name})\n```"), "乙");
+    assert_eq!(lenient::<Vec<String>>("From row[\"name\"]:\n[\"甲\"]"), ["甲"]);
     assert_eq!(outcome("```python\nprint({A})\n```\n{B}"), "ambiguous");
+}
+
+#[test]
+fn a_stream_never_objects_to_code_or_to_a_draft_that_says_it_begins() {
+    for before in [
+        "```python\nprint({\"deposit\": total})\n```\n",
+        "(begin plan) maybe {\"deposit\": \"x\"} hmm (end plan) ",
+    ] {
+        let mut stream = Tenant::stream();
+        for chunk in format!(r#"{before}{{"name": "乙"}}"#).split_inclusive(|_| true) {
+            stream.push(chunk);
+            assert_eq!(stream.violation(), None, "{before}");
+        }
+        assert_eq!(stream.finish().unwrap().name, "乙");
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::frames::frame;
 use super::lead_in::disowns;
 use super::lookalikes;
 use super::naming::names_answer_tool;
-use super::notation::{builds_from_variables, is_subscript, is_yaml};
+use super::notation::is_yaml;
 use super::plain;
 use super::prose::is_labelled_as_format;
 use super::scanner::{Input, Scanner};
@@ -53,7 +53,7 @@ pub(super) fn choose(
     if decoder.leniency.repair && plain::tuple(text, schema.graph().root()).is_some() {
         return without_candidates(decoder, &tape, target);
     }
-    if disowns(&text[..last.start]) || is_subscript(&text[..last.start], &text[last.start..last.end]) {
+    if disowns(&text[..last.start]) {
         let problem = if earlier.is_empty() { Problem::NoJson } else { Problem::Ambiguous };
         return fail(decoder, problem, Some(last.start));
     }
@@ -81,8 +81,7 @@ pub(super) fn choose(
         let value = &text[rival.start..rival.end];
         let is_format =
             is_labelled_as_format(&text[..rival.start]) && !value.contains(|c: char| c.is_ascii_digit());
-        let is_code = rival.enclosure.fenced && builds_from_variables(&text[..rival.start], value);
-        rival.packing == Packing::Call || !(is_format || is_code || is_template(value, schema.graph()))
+        rival.packing == Packing::Call || !(is_format || is_template(value, schema.graph()))
     };
     let mut rivals = earlier.iter().filter(is_answer).chain(&later_draft).peekable();
     let is_only = rivals.peek().is_none();

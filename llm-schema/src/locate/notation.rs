@@ -170,24 +170,29 @@ pub(super) fn is_yaml(reply: &str, target: Type<'_>) -> bool {
         || entries > 1 && (fields > 0 || entries == lines)
 }
 
-/// Whether a value is the subscript of a variable, as in `row["name"]`.
-pub(super) fn is_subscript(before: &str, value: &str) -> bool {
-    let name = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len()..];
+/// Whether the value at `start` stands where code has a subscript, or in a fence an argument or a result.
+pub(super) fn may_be_code(reply: &str, start: usize, is_fenced: bool) -> bool {
+    let (before, value) = reply.split_at(start);
+    if !value.starts_with('[') {
+        return is_fenced && value.starts_with('{') && (before.ends_with('(') || before.ends_with("return "));
+    }
     // A fence's language and a channel's name may be glued to an answer.
-    let is_variable = || !name.is_empty() && !name.ends_with("json") && !name.ends_with("final");
-    value.starts_with('[') && is_variable() && !value.contains(',')
+    before.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && !before.ends_with("json")
+        && !before.ends_with("final")
 }
 
-/// Whether an object is code that returns or passes on variables, as `print({"total": total})` does.
-pub(super) fn builds_from_variables(before: &str, object: &str) -> bool {
+/// Whether a value in such a place is code and no data, as in `row["name"]` and `print({"total": total})`.
+pub(super) fn is_code(value: &str) -> bool {
     let is_variable = |value: &str| {
         let value = value.trim_start();
         value.starts_with(|c: char| c.is_ascii_lowercase())
             && !["true", "false", "null"].iter().any(|literal| value.starts_with(literal))
     };
-    (before.ends_with('(') || before.ends_with("return ") || before.ends_with("= "))
-        && object.contains(':')
-        && object.split(':').skip(1).all(is_variable)
+    match value.starts_with('[') {
+        true => !value.contains(','),
+        false => value.contains(':') && value.split(':').skip(1).all(is_variable),
+    }
 }
 
 fn indentation(line: &str) -> usize {

@@ -44,6 +44,8 @@ struct Section {
     has_prose: bool,
     /// It opened in the middle of a sentence, as `Vec<City>` does, so it counts only once it closes.
     is_mention: bool,
+    /// Its marker says that it begins, so another will end it.
+    awaits_end: bool,
 }
 
 #[derive(Default)]
@@ -94,7 +96,8 @@ impl Sections {
     /// What a value that starts now is in, if that makes it a draft as things stand.
     pub fn drafting(&self) -> Option<Content> {
         let counts = |section: &&Section| {
-            let is_title = section.style == Style::Heading && section.content == Content::Unknown;
+            let is_title =
+                section.style == Style::Heading && section.content == Content::Unknown && !section.awaits_end;
             section.holds_drafts() && !section.is_mention && !is_title
         };
         let section = self.open.iter().find(counts)?;
@@ -162,6 +165,7 @@ impl Sections {
                     start: span.start,
                     has_prose: false,
                     is_mention: false,
+                    awaits_end: marker.says(Sense::Begin),
                 },
                 marker,
                 reply,
@@ -189,7 +193,7 @@ impl Sections {
         let has_attribute = marker.attributes.contains(if follows_operand { '"' } else { '=' });
         section.is_mention = is_in_sentence && section.style != Style::Token && !has_attribute;
         if section.style == Style::Heading {
-            if section.is_mention && section.content == Content::Unknown && !marker.says(Sense::Begin) {
+            if section.is_mention && section.content == Content::Unknown && !section.awaits_end {
                 return;
             }
             // A heading's section lasts until the next one.
@@ -228,6 +232,7 @@ impl Sections {
             start,
             has_prose: false,
             is_mention: false,
+            awaits_end: false,
         });
     }
 

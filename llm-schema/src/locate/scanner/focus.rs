@@ -94,7 +94,11 @@ impl Scanner {
                 _ => false,
             },
         };
-        if is_answer && self.sections.drafting().is_none() && !self.is_in_other_notation(input) {
+        if is_answer
+            && self.sections.drafting().is_none()
+            && !self.is_in_other_notation(input)
+            && !self.may_be_code(input)
+        {
             self.focus = Some(Focus {
                 start,
                 first_span: Some(first_span),

@@ -7,6 +7,7 @@ use crate::locate::broken::{Balance, opens_like_json};
 use crate::locate::calls;
 use crate::locate::frames::frame;
 use crate::locate::likeness::{Likeness, assigns_field, encodes_answer, likeness, mentions_key};
+use crate::locate::notation::{is_code, may_be_code};
 use crate::locate::prose::{ends_in_key, ends_line, introduces, is_labelled_as_answer, starts_line};
 use crate::locate::sections::Content;
 use crate::locate::tape::{Candidate, Condition, Packing};
@@ -153,6 +154,10 @@ impl Scanner {
             || self.nearby.is_yaml && self.at != self.nearby.region
     }
 
+    pub(super) fn may_be_code(&self, input: &Input<'_, '_>) -> bool {
+        self.at != self.nearby.region && may_be_code(input.lexer.text, self.at, self.nearby.enclosure.fenced)
+    }
+
     fn found(&self, end: usize, condition: Condition, first_span: usize) -> Candidate {
         let (enclosure, spans) = (self.nearby.enclosure, (first_span, self.tape.spans.len()));
         Candidate { start: self.at, end, condition, packing: Packing::Direct, enclosure, spans }
@@ -161,7 +166,9 @@ impl Scanner {
     /// Records a candidate, and goes on after it.
     fn accept(&mut self, found: Candidate, is_alike: bool, input: &Input<'_, '_>) {
         self.sections.more_follows(&mut self.tape);
-        if self.is_in_other_notation(input) {
+        if self.is_in_other_notation(input)
+            || self.may_be_code(input) && is_code(&input.lexer.text[found.start..found.end])
+        {
             self.tape.skip(found.start..found.end);
         } else {
             let is_sure_draft = matches!(self.sections.drafting(), Some(Content::Reasoning | Content::Aside));
