@@ -168,7 +168,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, offer, bid, \
              ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, short, long, small, \
              large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, latest, current, recent, \
-             up, down, well, nice, excellent, honestly, best, worst, once, twice, dose, round, idle, wifi, promo, varies",
+             up, down, well, nice, best, worst, once, twice, dose, round, idle, wifi, promo, varies",
         ),
         (
             Sense::Measuring,

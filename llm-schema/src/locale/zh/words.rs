@@ -43,7 +43,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Correction,
             "更正, 订正, 修正, 纠正, 改为, 改成, 应为, 应是, 应该, 其实, 实为, 实际为, 实际是, 实际上, 不对, 写错了, 抱歉",
         ),
-        (Sense::Retraction, "不对, 等等, 等一下, 写错了, 才怪"),
+        (Sense::Retraction, "不对, 等等, 等一下, 写错了, 看错了, 才怪"),
         (
             Sense::Conversion,
             "已换算, 已折算, 已转换, 已转为, 换算为, 换算成, 换算后, 折算为, 折算成, 转换为, 转换成",
@@ -71,15 +71,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Link,
             "是, 为, 有, 等于, 即, 就是, 我, 我们, 给, 给出, 给予, 打, 评, 评为, 定为, 会, 认为, 觉得, \
-             应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整",
+             应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整, 在, 答",
         ),
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
-        (
-            Sense::Overall,
-            "综合, 总体, 整体, 一共, 总共, 共计, 合计, 答, 他, 她, 在, 今年, 现在, 目前, 码, 号码, 地址",
-        ),
+        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 共计, 合计, 他, 她, 现在, 目前, 码, 号码, 地址"),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
@@ -142,5 +139,3 @@ pub(crate) const FILL_IN: [&str; 5] = ["填写", "请填写", "此处填写", "�
 
 /// The last characters of the words for a sum of money: 押金, 物业费.
 pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";
-/// One of these makes a few characters a judgement or an assent, and no name: 不错, 好的.
-pub(crate) const IN_JUDGEMENTS: &str = "好不很太挺真还差棒嗯般行可荐意";

@@ -82,7 +82,8 @@ impl<'f> Label<'f> {
         let speaks_against = |lead: Lead<'_>| {
             let is_bare = !words::has_words(&text[start..value.start]);
             lead.is_condition()
-                || is_bare && (lead.names_other(self) || lead.has_first_part(&text[value.end..]))
+                || is_bare
+                    && (lead.names_other(self, &text[end..]) || lead.has_first_part(&text[value.end..]))
         };
         !splits_word
             && !matched.contains('\\')
@@ -119,6 +120,12 @@ impl<'f> Label<'f> {
     /// Whether the text has only the field's own words, linking words, and parts of `literals`.
     pub fn understands(&self, text: &str, literals: &str) -> bool {
         let text = narrow(text);
+        let has_name = self.is_in(&text);
+        let links = |word: &str| {
+            let senses = words::senses(word);
+            senses.has_any(&[Sense::Link, Sense::Reply, Sense::Final, Sense::Conclusion])
+                || has_name && senses.has(Sense::Overall)
+        };
         // Known words may overlap, so every place that some reading reaches is tried.
         let mut is_reached = vec![false; text.len() + 1];
         is_reached[0] = true;
@@ -149,10 +156,6 @@ impl<'f> Label<'f> {
         }
         is_reached[text.len()]
     }
-}
-
-fn links(word: &str) -> bool {
-    words::senses(word).has_any(&[Sense::Link, Sense::Reply, Sense::Final, Sense::Conclusion, Sense::Overall])
 }
 
 fn is_in_word(c: char) -> bool {

@@ -4,7 +4,7 @@ use super::clause::{LONGEST_SIDE, Label, ends_clause};
 use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
 use crate::locale::units::{Dimension, Unit, leading_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense};
-use crate::locale::zh::words::{IN_JUDGEMENTS, SUM_ENDINGS};
+use crate::locale::zh::words::SUM_ENDINGS;
 use crate::syntax::markup::text_within;
 
 /// What stands just before a clause.
@@ -24,25 +24,28 @@ impl<'t> Lead<'t> {
         Some(Self::Line(near.strip_suffix('\n')?.trim_end().lines().next_back()?.trim()))
     }
 
-    /// Whether it makes the clause only a supposition. "If I read it right" does not.
+    /// Whether it makes the clause only a supposition. "If I read it right" and 如果要打分 do not.
     pub fn is_condition(&self) -> bool {
         let Self::Clause(clause) = self else { return false };
-        let is_speakers = clause.contains('我') || clause.split([' ', '\'']).any(|word| word == "I");
+        let is_speakers = clause.trim_start_matches("要是").contains(['我', '要'])
+            || clause.split([' ', '\'']).any(|word| word == "I");
         words::starts_with(clause, Sense::Condition) && !is_speakers
     }
 
-    /// Whether it gives a figure with no words before it another subject than the field.
-    pub fn names_other(&self, label: &Label<'_>) -> bool {
-        let (text, is_subject) = match *self {
+    /// Whether it gives a figure with no words before it another subject than the field. A short phrase may
+    /// as well be a remark, so it counts only if the reply names the field `later`.
+    pub fn names_other(&self, label: &Label<'_>, later: &str) -> bool {
+        let (text, may_be_label) = match *self {
             Self::Line(line) => (line, is_heading(line)),
-            Self::Clause(clause) => {
-                let awaits_figure =
-                    clause.ends_with(['是', '为']) || before_word(clause, HEDGES_BEFORE).is_some();
-                let names_sum = label.has_unit() && clause.contains(|c| SUM_ENDINGS.contains(c));
-                (clause, awaits_figure || names_sum || is_name(clause, 3))
-            }
+            Self::Clause(clause) => (clause, true),
         };
-        is_subject && !label.is_in(text) && !label.understands(text, "")
+        let names_sum = label.has_unit() && text.contains(|c| SUM_ENDINGS.contains(c));
+        let awaits_figure = text.ends_with(['是', '为']) || before_word(text, HEDGES_BEFORE).is_some();
+        let is_named_later = || is_short(text) && label.is_in(text_within(later, LONGEST_SIDE));
+        may_be_label
+            && (names_sum || awaits_figure || is_named_later())
+            && !label.is_in(text)
+            && !label.understands(text, "")
     }
 
     /// Whether it ends in the first part of a quantity, as in "2 weeks, 3 days". `unit` follows the figure.
@@ -61,31 +64,26 @@ impl<'t> Lead<'t> {
 pub(super) fn is_qualified(after: &str) -> bool {
     let is_end = |c: char| ends_clause(c) || c == '.';
     let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
-    let next = next.split(is_end).next().unwrap_or_default().trim();
+    let clauses = next.split(is_end).map(str::trim);
+    let next = clauses.clone().next().unwrap_or_default().trim_end_matches('吧');
     let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
-    let is_hedge = words::means(next.trim_end_matches('吧'), Sense::Bound)
-        || HEDGES_AFTER.contains(&next.trim_end_matches('吧'))
-        || leading_word(next, &["or", "或"]).is_some()
+    let is_hedge = words::senses(next).has_any(&[Sense::Bound, Sense::Doubt])
+        || HEDGES_AFTER.contains(&next)
+        || leading_word(next, &["or", "或者"]).is_some()
         || next.starts_with("at ") && before_word(next, &["least", "most"]).is_some();
     // As a sentence of its own, 以上 ends the reply.
     after.starts_with([',', '，']) && (is_hedge || is_rate)
-        || words::senses(next).has_any(&[Sense::Retraction, Sense::Correction])
+        || clauses.take(2).any(|clause| words::means(clause, Sense::Retraction))
 }
 
 fn is_heading(line: &str) -> bool {
-    line.starts_with('#')
-        || line.starts_with("**") && line.ends_with("**")
-        || is_name(line, 6) && line.chars().all(|c| c.is_alphabetic() || c == ' ')
+    line.starts_with('#') || is_short(line) && !line.ends_with(['.', '。', '!', '！'])
 }
 
-/// Whether the text only names something, as 父亲 and "Shipping" do. It has two words or so many Chinese
-/// characters at most, and is no judgement or assent.
-fn is_name(text: &str, most_characters: usize) -> bool {
-    let is_remark = |word: &str| words::senses(word).has_any(&[Sense::Remark, Sense::Yes, Sense::Link]);
-    match text.is_ascii() {
-        true => text.split(' ').count() <= 2 && !text.split(' ').any(is_remark),
-        false => text.chars().count() <= most_characters && !text.contains(|c| IN_JUDGEMENTS.contains(c)),
-    }
+/// Whether the text has two words at most, or six Chinese characters.
+fn is_short(text: &str) -> bool {
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    if text.is_ascii() { text.split(' ').count() <= 2 } else { text.chars().count() <= 6 }
 }
 
 /// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
