@@ -79,6 +79,7 @@ fn text_that_is_just_its_description_is_a_placeholder() {
         "<中标的公司>",
         "【中标的公司】",
         "此处填写中标的公司",
+        "【此处填写中标的公司】",
         r"\u4e2d标的公司",
     ] {
         let reply = format!("{{\"company\": \"{text}\"}}");
@@ -120,7 +121,7 @@ fn a_comma_between_digits_never_splits_a_bare_value() {
     assert_eq!(lenient::<One<String>>(&one("1,000元")).v, "1,000元");
     assert_eq!(strict::<Vec<u32>>("[2,189]"), [2, 189]);
     assert_eq!(strict::<Vec<u32>>("[2,189, 3,4]"), [2, 189, 3, 4]);
-    for list in ["[1,200, 3,400]", "[950, 12,500]"] {
+    for list in ["[1,200, 3,400]", "[ 950, 12,500 ]", "[\n1,200,\n3,400\n]"] {
         assert_eq!([strict_errors::<Vec<u32>>(list), lenient_errors::<Vec<u32>>(list)], ["syntax"; 2]);
         assert!(serde_json::Value::parse(list).is_ok());
     }

@@ -98,7 +98,9 @@ fn read_items<C: Codec>(
         decoder.nest(mark, || Segment::Index(count));
         count += 1;
     }
-    let has_numbers = !C::TAKES_ANY && count > 2 && decoder.lexer.byte(start + 1).is_ascii_digit();
+    let has_numbers = !C::TAKES_ANY
+        && count > 2
+        && matches!(decoder.lexer.byte(decoder.lexer.past_space(start + 1)), b'0'..=b'9' | b'-');
     if has_numbers && lists_grouped_numbers(decoder.lexer.since(start)) {
         return decoder.lexer.halt(HaltCause::Syntax(SyntaxError::Number), start + 1);
     }

@@ -144,7 +144,7 @@ fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> boo
         end.eq_ignore_ascii_case(description) && (lead.is_empty() || FILL_IN.contains(&lead))
     };
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
-        && text.len() <= description.len() + 12
+        && text.len() <= description.len() + 20
         && repeats()
         && !rules.iter().any(Rule::lists_texts)
 }

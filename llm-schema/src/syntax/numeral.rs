@@ -52,11 +52,14 @@ pub(crate) fn ungrouped(word: &str) -> Option<String> {
 
 /// Whether a list's spacing shows that some of its commas group digits, as in `[1,200, 3,400]`.
 pub(crate) fn lists_grouped_numbers(list: &str) -> bool {
-    let is_tight = |at: usize| list.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit);
-    let mut with_commas = list.trim_matches(['[', ']']).split(", ").filter(|item| item.contains(','));
-    list.contains(", ")
-        && memchr::memchr_iter(b',', list.as_bytes()).any(is_tight)
-        && with_commas.all(|item| ungrouped(item).is_some())
+    let follows_comma = |is_wanted: fn(&u8) -> bool| {
+        memchr::memchr_iter(b',', list.as_bytes())
+            .any(|at| list.as_bytes().get(at + 1).is_some_and(is_wanted))
+    };
+    let items = list.split_ascii_whitespace().map(|item| item.trim_matches(['[', ']', ',']));
+    follows_comma(u8::is_ascii_digit)
+        && follows_comma(u8::is_ascii_whitespace)
+        && items.filter(|item| item.contains(',')).all(|item| ungrouped(item).is_some())
 }
 
 /// A decimal of any size: `digits` times ten to the power of `exponent`.
