@@ -357,6 +357,7 @@ fn a_plan_to_convert_or_an_offer_of_another_unit_changes_nothing() {
     for reply in [
         "{A}\n单位是万元，需要换算。",
         "{A}\n单位：万元（30000 ÷ 10000 = 3）",
+        "{A}\n单位：美元。每天0.1，即3元。",
         "{A}\n300分 = 3元。\n注：单位为万元。",
         "单位是万元，30000 ÷ 10000 = 3万元\n{A}",
         "以下单位是万元，使用时需要换算：\n{A}",

@@ -120,6 +120,7 @@ fn a_comma_between_digits_never_splits_a_bare_value() {
     assert_eq!(lenient::<One<f64>>(&one("-12,000.50")).v, -12000.5);
     assert_eq!(lenient::<One<String>>(&one("1,000元")).v, "1,000元");
     assert_eq!(strict::<Vec<u32>>("[2,189]"), [2, 189]);
+    assert_eq!(strict::<Vec<u32>>("[120,340, 560,780]"), [120, 340, 560, 780]);
     assert_eq!(strict::<Vec<u32>>("[2,189, 3,4]"), [2, 189, 3, 4]);
     for list in ["[1,200, 3,400]", "[ 950, 12,500 ]", "[\n1,200,\n3,400\n]"] {
         assert_eq!([strict_errors::<Vec<u32>>(list), lenient_errors::<Vec<u32>>(list)], ["syntax"; 2]);

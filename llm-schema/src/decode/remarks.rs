@@ -199,7 +199,7 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         };
         let number = Some(digits.trim_matches(['.', ','])).filter(|digits| !digits.is_empty());
         let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c))
-            || before.ends_with(" an") && mention.is_of(Dimension::Time);
+            || before.ends_with(" an") && !before.ends_with(": an") && mention.is_of(Dimension::Time);
         let is_cued =
             conversion.is_some() || ends_in_cue(before) || before.ends_with(" are") && !has_words(after);
         let is_letter = mention.span.len() == 1
@@ -272,17 +272,17 @@ pub(crate) fn prose_changes_unit<'g>(
     }
 }
 
-/// Whether a line shows the conversion that gave one of the answer's numbers, with the field's unit after the
+/// Whether text shows the conversion that gave one of the answer's numbers, with the field's unit after the
 /// result. Its other units are then the source's. A result with no unit may as well be in those.
 pub(crate) fn shows_conversion<'g>(
-    line: &str,
+    text: &str,
     answer: &str,
     graph: &dyn Fn() -> &'g Graph,
     budget: &Budget,
 ) -> bool {
-    let mut results = ["=", "即", "等于", "→"].into_iter().flat_map(|sign| line.match_indices(sign));
+    let mut results = ["=", "即", "等于", "→"].into_iter().flat_map(|sign| text.match_indices(sign));
     results.any(|(at, sign)| {
-        let (working, result) = (&line[..at], line[at + sign.len()..].trim_start());
+        let (working, result) = (&text[..at], text[at + sign.len()..].trim_start());
         let rest = result.trim_start_matches(in_number);
         let figure = result[..result.len() - rest.len()].trim_end_matches(['.', ',']).replace(',', "");
         let is_in_own_unit = |unit: Mention| {

@@ -216,9 +216,17 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     let own = &text[answer.start..answer.end];
     let changes_unit = |(prose, side): &(Range<usize>, Side)| {
         let budget = &decoder.lexer.budget;
-        text[prose.clone()].lines().any(|line| {
-            prose_changes_unit(line, *side, &graph, budget) && !shows_conversion(line, own, &graph, budget)
-        })
+        let changes = |prose: &str| prose_changes_unit(prose, *side, &graph, budget);
+        let converts = |prose: &str| shows_conversion(prose, own, &graph, budget);
+        // A conversion excuses only its own sentence.
+        let is_excused = |line: &str| {
+            converts(line)
+                && line
+                    .split('。')
+                    .flat_map(|part| part.split(". "))
+                    .all(|own| converts(own) || !changes(own))
+        };
+        text[prose.clone()].lines().any(|line| changes(line) && !is_excused(line))
     };
     let sides = [(start..answer.start, Side::Before), (answer.end..end, Side::After)];
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {

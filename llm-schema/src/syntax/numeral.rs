@@ -57,9 +57,12 @@ pub(crate) fn lists_grouped_numbers(list: &str) -> bool {
             .any(|at| list.as_bytes().get(at + 1).is_some_and(is_wanted))
     };
     let items = list.split_ascii_whitespace().map(|item| item.trim_matches(['[', ']', ',']));
+    let mut with_commas = items.filter(|item| item.contains(','));
     follows_comma(u8::is_ascii_digit)
         && follows_comma(u8::is_ascii_whitespace)
-        && items.filter(|item| item.contains(',')).all(|item| ungrouped(item).is_some())
+        // `[120,340, 560,780]` is two points more often.
+        && with_commas.clone().any(|item| item.find(',') < Some(3))
+        && with_commas.all(|item| ungrouped(item).is_some())
 }
 
 /// A decimal of any size: `digits` times ten to the power of `exponent`.
