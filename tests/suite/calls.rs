@@ -173,6 +173,7 @@ fn a_few_arguments_of_an_unknown_tool_are_no_answer() {
         assert_eq!(strict_errors::<User>(&reply("web_search")), "no_json");
         assert_eq!(lenient::<User>(&reply("final_answer")).id, Some(7));
     }
+    assert_eq!(lenient::<User>(r#"User.model_validate({"id": 7})"#).id, Some(7));
     for tool in ["answer", "save_user", "extract"] {
         assert_eq!(lenient::<User>(&framed(tool, r#"{"id": 7}"#)).id, Some(7), "{tool}");
     }

@@ -76,7 +76,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
 fn an_earlier_list_of_what_are_no_numbers_is_ambiguous() {
     for earlier in ["[1/2, 3/4]", "[2*3, 4*5]", "[1万, 2万]", "[10%, 20%]"] {
         assert_eq!(strict_errors::<Vec<u32>>(&format!("{earlier}\n[30, 40]")), "ambiguous", "{earlier}");
-        assert_eq!(lenient::<Vec<u32>>(&format!("{earlier}\nSo the result is:\n[30, 40]")), [30, 40]);
+        assert_eq!(lenient::<Vec<u32>>(&format!("Given\n{earlier}\nSo the result is:\n[30, 40]")), [30, 40]);
     }
     assert_eq!(lenient::<Vec<u32>>("[30%, 40%]\n[30, 40]"), [30, 40]);
 }
@@ -86,9 +86,14 @@ fn data_under_other_keys_is_the_input_if_the_answer_has_a_label() {
     for input in
         [r#"{"full_name": "乙先生", "deposit_text": "两元"}"#, r#"{"租客姓名": "乙先生", "押金": "两元"}"#]
     {
-        assert_eq!(outcome(&format!("{input}\nNormalized:\n{{B}}")), "乙", "{input}");
+        assert_eq!(outcome(&format!("Given\n{input}\nNormalized:\n{{B}}")), "乙", "{input}");
+        assert_eq!(outcome(&format!("{input}\nOutput:\n{{B}}")), "ambiguous", "{input}");
         assert_eq!(outcome(&format!("Input:\n{input}\nOutput:\n{{B}}")), "乙", "{input}");
-        assert_eq!(outcome(&format!("{input}\n提取结果如下：\n```json\n{{B}}\n```")), "乙", "{input}");
+        assert_eq!(
+            outcome(&format!("原始数据\n{input}\n提取结果如下：\n```json\n{{B}}\n```")),
+            "乙",
+            "{input}"
+        );
     }
 }
 
@@ -277,6 +282,7 @@ fn a_list_may_stand_under_any_kind_of_list() {
         "clarifying_questions",
         "incorrect_answers",
         "淘汰名单",
+        "search_queries",
         "analysis",
         "false_matches",
     ] {

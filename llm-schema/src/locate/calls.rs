@@ -147,7 +147,7 @@ pub(super) fn name_between_tokens(before: &str) -> Option<&str> {
 
 /// The same where the text ends in `tool_name(`, or in ReAct's `Action: tool` and `Action Input:`.
 pub(super) fn name_in_prose(before: &str) -> Option<&str> {
-    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.');
     if let Some(code) = before.strip_suffix('(') {
         return Some(&code[code.trim_end_matches(in_name).len()..]).filter(|name| name.contains('_'));
     }

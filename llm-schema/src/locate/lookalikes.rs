@@ -35,12 +35,13 @@ pub(super) fn differing(
     let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
     let (prose, own, mut start) =
         (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
-    // A label such as "Output:" sets the answer apart from the data that it was made from.
+    // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = text_within(&reply[start..answer.start], LONGEST);
-        let in_other_form = || data(text, own, graph.root(), budget).filter(|_| !*is_set_apart);
+        let in_other_form =
+            || data(text, own, graph.root(), budget).filter(|_| start == from || !*is_set_apart);
         let text = with_own_keys(text, graph.root()).or_else(in_other_form)?;
         values(text).any(|value| lacks(own, value)).then_some(start)
     })

@@ -31,10 +31,12 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             && fields().next().is_some_and(|(_, first)| first.description.starts_with(word))
     };
     let (mut nouns, mut unknown, mut count, mut last) = (0, None, 0, "");
+    let mut chosen = 0;
     for word in name {
         let senses = words::senses(word);
         count += 1;
         last = word;
+        chosen += usize::from(senses.has(Sense::Chosen));
         if senses.has(Sense::Container)
             || is_list && senses.has(Sense::Items)
             || is_nameless && root.has_keys() && names_thing(word)
@@ -54,7 +56,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         None => nouns > 0,
         // Items that have no name of their own may go by any plural.
         Some(word) if word == last => {
-            is_list && is_nameless && nouns == 0 && (is_plural(word) || names_people(word))
+            is_list && is_nameless && count == 1 + chosen && (is_plural(word) || names_people(word))
         }
         Some(word) => is_list && is_nameless && count == 2 && is_kind_of_list(word, last),
     };

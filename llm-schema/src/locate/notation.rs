@@ -176,10 +176,9 @@ pub(super) fn may_be_code(reply: &str, start: usize, is_fenced: bool) -> bool {
     if !value.starts_with('[') {
         return is_fenced && value.starts_with('{') && (before.ends_with('(') || before.ends_with("return "));
     }
-    // A fence's language and a channel's name may be glued to an answer.
+    // A fence's language, a role or a channel's name may be glued to an answer.
     before.ends_with(|c: char| c.is_ascii_alphanumeric())
-        && !before.ends_with("json")
-        && !before.ends_with("final")
+        && !["json", "assistant", "final"].iter().any(|name| before.ends_with(name))
 }
 
 /// Whether a value in such a place is code and no data, as in `row["name"]` and `print({"total": total})`.

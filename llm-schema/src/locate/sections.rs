@@ -189,8 +189,10 @@ impl Sections {
             && !starts_line(before)
             && !ends_sentence(before);
         // `x<y and y>4` has no attribute.
-        let follows_operand = before.ends_with(|c: char| c.is_ascii_alphanumeric());
-        let has_attribute = marker.attributes.contains(if follows_operand { '"' } else { '=' });
+        let is_inequality = before.ends_with(|c: char| c.is_ascii_alphanumeric())
+            && (marker.name.len() <= 2
+                || [" and ", " or ", ","].iter().any(|link| marker.attributes.contains(link)));
+        let has_attribute = !marker.attributes.is_empty() && !is_inequality;
         section.is_mention = is_in_sentence && section.style != Style::Token && !has_attribute;
         if section.style == Style::Heading {
             if section.is_mention && section.content == Content::Unknown && !section.awaits_end {

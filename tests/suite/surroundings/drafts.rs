@@ -42,6 +42,7 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
         assert_eq!(outcome(&format!("{draft}{close}抱歉，无法确定。")), "no_json", "{open}");
         assert!(matches!(&*outcome(&draft), "truncated" | "no_json"), "{open}");
     }
+    assert_eq!(outcome("Okay <mull step 1> maybe {A} but let me recount the"), "truncated");
 }
 
 #[test]

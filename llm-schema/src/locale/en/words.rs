@@ -21,7 +21,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Outcome,
-            "result, results, answer, response, reply, output, json, data, solution, arguments, payload",
+            "result, results, answer, response, reply, output, json, data, respond, solution, arguments, payload",
         ),
         (
             Sense::Qualifier,
@@ -83,7 +83,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Example, "for example, for instance, example, like, like this, this format"),
         (
             Sense::Request,
-            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, send, paste, i need the, no text, no input",
+            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, i need the, no text, no input",
         ),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),

@@ -87,7 +87,7 @@ impl<'f> Label<'f> {
         };
         !splits_word
             && !matched.contains('\\')
-            && !is_qualified(&text[end..])
+            && !is_qualified(&text[end..], is_number)
             && !Lead::of(&text[..start]).is_some_and(speaks_against)
             && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && self.understands(head, &self.literals)

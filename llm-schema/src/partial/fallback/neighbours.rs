@@ -61,7 +61,7 @@ impl<'t> Lead<'t> {
 }
 
 /// Whether the clause after this one bounds it, takes it back or makes a rate of it.
-pub(super) fn is_qualified(after: &str) -> bool {
+pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
     let is_end = |c: char| ends_clause(c) || c == '.';
     let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
     let clauses = next.split(is_end).map(str::trim);
@@ -69,7 +69,7 @@ pub(super) fn is_qualified(after: &str) -> bool {
     let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
     let is_hedge = words::senses(next).has_any(&[Sense::Bound, Sense::Doubt])
         || HEDGES_AFTER.contains(&next)
-        || leading_word(next, &["or", "或者"]).is_some()
+        || is_number && leading_word(next, &["or", "或者"]).is_some()
         || next.starts_with("at ") && before_word(next, &["least", "most"]).is_some();
     // As a sentence of its own, 以上 ends the reply.
     after.starts_with([',', '，']) && (is_hedge || is_rate)
