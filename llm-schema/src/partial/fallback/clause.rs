@@ -83,16 +83,19 @@ impl<'f> Label<'f> {
             let is_bare = !words::has_words(&text[start..value.start]);
             lead.is_condition()
                 || is_bare
-                    && (lead.names_other(self, &text[end..]) || lead.has_first_part(&text[value.end..]))
+                    && (lead.names_other(self, &text[end..], is_number)
+                        || lead.has_first_part(&text[value.end..]))
         };
+        let has_name = self.is_in(&text[start..end]);
+        let understands = |part: &str, literals: &str| self.understands(part, literals, has_name);
         !splits_word
             && !matched.contains('\\')
             && !is_qualified(&text[end..], is_number)
             && !Lead::of(&text[..start]).is_some_and(speaks_against)
-            && self.understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
-            && self.understands(head, &self.literals)
-            && self.understands(&text[after.min(whole.end)..whole.end], &self.literals)
-            && self.understands(&text[after.max(whole.end)..end], "")
+            && understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
+            && understands(head, &self.literals)
+            && understands(&text[after.min(whole.end)..whole.end], &self.literals)
+            && understands(&text[after.max(whole.end)..end], "")
     }
 
     /// How much of the text after a number is its unit. None if that makes it another number.
@@ -117,10 +120,10 @@ impl<'f> Label<'f> {
         is_same.then_some(after.len() - rest.len() + written.span.end)
     }
 
-    /// Whether the text has only the field's own words, linking words, and parts of `literals`.
-    pub fn understands(&self, text: &str, literals: &str) -> bool {
+    /// Whether the text has only the field's own words, linking words, and parts of `literals`. A word such as
+    /// "overall" links only in a clause that `has_name`, the field's.
+    pub fn understands(&self, text: &str, literals: &str, has_name: bool) -> bool {
         let text = narrow(text);
-        let has_name = self.is_in(&text);
         let links = |word: &str| {
             let senses = words::senses(word);
             senses.has_any(&[Sense::Link, Sense::Reply, Sense::Final, Sense::Conclusion])

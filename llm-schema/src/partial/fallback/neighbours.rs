@@ -32,20 +32,21 @@ impl<'t> Lead<'t> {
         words::starts_with(clause, Sense::Condition) && !is_speakers
     }
 
-    /// Whether it gives a figure with no words before it another subject than the field. A short phrase may
-    /// as well be a remark, so it counts only if the reply names the field `later`.
-    pub fn names_other(&self, label: &Label<'_>, later: &str) -> bool {
-        let (text, may_be_label) = match *self {
-            Self::Line(line) => (line, is_heading(line)),
-            Self::Clause(clause) => (clause, true),
+    /// Whether it gives a match with no words before it another subject than the field. A heading labels a
+    /// number as it would before a colon. A short clause may as well be a remark, so it counts only if the
+    /// reply names the field `later`.
+    pub fn names_other(&self, label: &Label<'_>, later: &str, is_number: bool) -> bool {
+        let (text, is_subject) = match *self {
+            Self::Line(line) => (line, is_number && is_heading(line)),
+            Self::Clause(clause) => {
+                let names_sum = label.has_unit() && clause.contains(|c| SUM_ENDINGS.contains(c));
+                let awaits_figure =
+                    clause.ends_with(['是', '为']) || before_word(clause, HEDGES_BEFORE).is_some();
+                let is_named_later = || is_short(clause) && label.is_in(text_within(later, LONGEST_SIDE));
+                (clause, names_sum || awaits_figure || is_rate(clause) || is_named_later())
+            }
         };
-        let names_sum = label.has_unit() && text.contains(|c| SUM_ENDINGS.contains(c));
-        let awaits_figure = text.ends_with(['是', '为']) || before_word(text, HEDGES_BEFORE).is_some();
-        let is_named_later = || is_short(text) && label.is_in(text_within(later, LONGEST_SIDE));
-        may_be_label
-            && (names_sum || awaits_figure || is_named_later())
-            && !label.is_in(text)
-            && !label.understands(text, "")
+        is_subject && !label.is_in(text) && !label.understands(text, "", false)
     }
 
     /// Whether it ends in the first part of a quantity, as in "2 weeks, 3 days". `unit` follows the figure.
@@ -66,18 +67,18 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
     let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
     let clauses = next.split(is_end).map(str::trim);
     let next = clauses.clone().next().unwrap_or_default().trim_end_matches('吧');
-    let is_rate = ["每", "per "].iter().any(|per| next.strip_prefix(per).is_some_and(is_measure));
     let is_hedge = words::senses(next).has_any(&[Sense::Bound, Sense::Doubt])
         || HEDGES_AFTER.contains(&next)
         || is_number && leading_word(next, &["or", "或者"]).is_some()
         || next.starts_with("at ") && before_word(next, &["least", "most"]).is_some();
     // As a sentence of its own, 以上 ends the reply.
-    after.starts_with([',', '，']) && (is_hedge || is_rate)
+    after.starts_with([',', '，']) && (is_hedge || is_rate(next))
         || clauses.take(2).any(|clause| words::means(clause, Sense::Retraction))
 }
 
 fn is_heading(line: &str) -> bool {
-    line.starts_with('#') || is_short(line) && !line.ends_with(['.', '。', '!', '！'])
+    line.starts_with('#')
+        || is_short(line) && !line.starts_with("```") && !line.ends_with(['.', '。', '!', '！', '{', ','])
 }
 
 /// Whether the text has two words at most, or six Chinese characters.
@@ -86,8 +87,8 @@ fn is_short(text: &str) -> bool {
     if text.is_ascii() { text.split(' ').count() <= 2 } else { text.chars().count() <= 6 }
 }
 
-/// Whether the text is one unit, other than a span of time or a count, which a price may well be for.
-fn is_measure(text: &str) -> bool {
+/// Whether the clause is "per" and one unit, other than a span of time or a count, which a price may well be for.
+fn is_rate(clause: &str) -> bool {
     let is_other = |unit: Unit| !matches!(unit.dimension, Dimension::Time | Dimension::Count);
-    whole_unit(text).is_some_and(is_other)
+    leading_word(clause, &["每", "per "]).and_then(|len| whole_unit(&clause[len..])).is_some_and(is_other)
 }
