@@ -75,23 +75,26 @@ pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
         b'0'..=b'9' | b'{' => true,
         // Most text differs from its field's description in its first bytes.
         b'"' | b'\'' => {
-            let start = decoder.lexer.bytes()[decoder.lexer.pos + 1..].first_chunk::<3>();
-            // 0xE3 starts 【, and the bit is that of ASCII's case.
-            let folded = |bytes: &[u8; 3]| bytes.map(|byte| byte | 0x20);
-            let may_lead_up = |start: &[u8; 3]| {
-                matches!(start[0], b'\\' | b' ' | b'<' | b'[' | 0xE3 | b'"' | b'\'')
-                    || FILL_IN.iter().any(|words| words.as_bytes().first_chunk() == Some(start))
-            };
-            start.is_some_and(|start| !may_lead_up(start))
+            let Some(start) = opening(&decoder.lexer.bytes()[decoder.lexer.pos + 1..]) else { return false };
+            // 0xE3 starts 【.
+            let may_lead_up = matches!(start as u8, b'\\' | b' ' | b'<' | b'[' | 0xE3 | b'"' | b'\'')
+                || FILL_IN
+                    .iter()
+                    .fold(false, |is_found, words| is_found | (opening(words.as_bytes()) == Some(start)));
+            // The bits are those of ASCII's case.
+            let differs = |own: u32| (own ^ start) & !0x20_2020 != 0;
+            !may_lead_up
                 && (field.description.is_empty()
-                    || field
-                        .description
-                        .as_bytes()
-                        .first_chunk()
-                        .is_some_and(|own| Some(folded(own)) != start.map(folded)))
+                    || opening(field.description.as_bytes()).is_some_and(differs))
         }
         _ => field.description.is_empty() && field.default.is_none(),
     }
+}
+
+/// The first three bytes, which are one Chinese character, as a number.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn opening(text: &[u8]) -> Option<u32> {
+    text.first_chunk().map(|&[first, second, third]| u32::from_le_bytes([first, second, third, 0]))
 }
 
 #[inline(never)]

@@ -240,7 +240,25 @@ impl Notes {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nest(&mut self, first: usize, segment: impl FnOnce() -> Segment) {
         if first < self.len() {
-            self.add_nest(first, segment());
+            match segment() {
+                Segment::Index(index) if self.extend_run(first, index) => {}
+                segment => self.add_nest(first, segment),
+            }
+        }
+    }
+
+    /// Adds an item's only note to the run of such items before it, if there is one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn extend_run(&mut self, first: usize, index: usize) -> bool {
+        let end = self.len();
+        match self.arena.nests.last_mut() {
+            Some(Nest { notes: run, segment: Segment::Index(start), has_item_each: true })
+                if first + 1 == end && run.end == first && *start + (first - run.start) == index =>
+            {
+                run.end = end;
+                true
+            }
+            _ => false,
         }
     }
 
@@ -248,15 +266,7 @@ impl Notes {
     fn add_nest(&mut self, first: usize, segment: Segment) {
         let notes = first..self.len();
         let has_item_each = notes.len() == 1 && matches!(segment, Segment::Index(_));
-        match (self.arena.nests.last_mut(), &segment) {
-            (
-                Some(Nest { notes: run, segment: Segment::Index(start), has_item_each: true }),
-                Segment::Index(index),
-            ) if has_item_each && run.end == first && *start + run.len() == *index => {
-                run.end += 1;
-            }
-            _ => self.arena.nests.push(Nest { notes, segment, has_item_each }),
-        }
+        self.arena.nests.push(Nest { notes, segment, has_item_each });
     }
 
     pub fn roll_back(&mut self, to: NoteCount) {
