@@ -44,8 +44,9 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Aside,
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
-             template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, \
-             guess, guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, duplicates",
+             template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, guess, \
+             guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, \
+             duplicates",
         ),
         (Sense::Report, "analysis, assessment, evaluation, classification, report, decision, verdict"),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
@@ -83,7 +84,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Example, "for example, for instance, example, like, like this, this format"),
         (
             Sense::Request,
-            "please send, please provide, please share, please paste, please give, could you, can you, once you, if you send, if you provide, i need the, no text, no input",
+            "please send, please provide, please share, please paste, please give, could you, can you, once you, \
+             if you send, if you provide, i need the, no text, no input",
         ),
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
@@ -146,15 +148,16 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Needless, "no need, no factor, do not, don't"),
         (
             Sense::Amount,
-            "amount, total, subtotal, sum, count, number, num, quantity, qty, stock, inventory, volume, capacity, size, \
-             length, width, height, depth, weight, area, distance, duration, population, altitude, elevation, mileage, \
-             price, cost, fee, charge, fare, rent, deposit, salary, wage, pay, payment, paid, bonus, income, revenue, \
-             profit, loss, tax, discount, refund, budget, balance, debt, loan, credit, capital, fund, premium, penalty, \
-             fine, allowance, commission, shipping, freight, insurance, principal, interest, value, estimate, gross, net, \
-             limit, max, maximum, min, minimum, cap, ceiling, floor, threshold, quota, target, goal, average, avg, mean, \
-             median, above, below, plus, minus, less, including, excluding, id, code, sku, zip, zipcode, postcode, port, \
-             phone, serial, index, rank, score, page, p, line, row, room, timeout, offset, version, year, nearest, range, from, to, low, high, \
-             raise, increase, step, model, lower, upper, old, new, original, previous, before, after",
+            "amount, total, subtotal, sum, count, number, num, quantity, qty, stock, inventory, volume, capacity, \
+             size, length, width, height, depth, weight, area, distance, duration, population, altitude, \
+             elevation, mileage, price, cost, fee, charge, fare, rent, deposit, salary, wage, pay, payment, paid, \
+             bonus, income, revenue, profit, loss, tax, discount, refund, budget, balance, debt, loan, credit, \
+             capital, fund, premium, penalty, fine, allowance, commission, shipping, freight, insurance, \
+             principal, interest, value, estimate, gross, net, limit, max, maximum, min, minimum, cap, ceiling, \
+             floor, threshold, quota, target, goal, average, avg, mean, median, above, below, plus, minus, less, \
+             including, excluding, id, code, sku, zip, zipcode, postcode, port, phone, serial, index, rank, \
+             score, page, p, line, row, room, timeout, offset, version, year, nearest, range, from, to, low, \
+             high, raise, increase, step, model, lower, upper, old, new, original, previous, before, after",
         ),
         (Sense::Figure, "figure, figures, number, numbers, amount, amounts, value, values"),
         (Sense::Zeros, "zeros, zeroes"),
@@ -164,11 +167,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Remark,
-            "approx, about, ca, circa, est, rough, exact, sure, ok, okay, fine, good, great, poor, fair, cheap, free, flat, \
-             full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, offer, bid, \
-             ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, short, long, small, \
-             large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, latest, current, recent, \
-             up, down, well, nice, best, worst, once, twice, dose, round, idle, wifi, promo, varies",
+            "approx, about, ca, circa, est, rough, exact, sure, ok, okay, fine, good, great, poor, fair, cheap, \
+             free, flat, full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, \
+             sale, deal, offer, bid, ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, \
+             check, fixme, raw, short, long, small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, \
+             hot, cold, wiki, web, latest, current, recent, up, down, well, nice, best, worst, once, twice, dose, \
+             round, idle, wifi, promo, varies",
         ),
         (
             Sense::Measuring,
