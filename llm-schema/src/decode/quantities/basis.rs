@@ -1,0 +1,59 @@
+//! What a number is counted for or out of: a span of time, a measure, a whole or a hundred.
+
+use std::borrow::Cow;
+
+use super::{Quantities, period};
+use crate::decode::units::quantity;
+use crate::locale::figures::before_word;
+use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
+use crate::locale::words::{self, Sense, is_han};
+
+/// Whether the text before a unit makes a rate of it.
+pub(in crate::decode) fn ends_in_per(before: &str) -> bool {
+    before.ends_with(['/', '每']) || before_word(before.trim_end(), &["per"]).is_some()
+}
+
+impl Quantities<'_> {
+    pub fn is_own_period(&self, mention: &Mention) -> bool {
+        period(mention).is_some_and(|period| self.periods.contains(&period))
+    }
+
+    /// Whether a remark says that a sum or a rate is for another span of time than its field's: 年薪 or "per hour" beside 月薪.
+    pub fn are_for_other_period(&self, remark: &str) -> bool {
+        // Only before such a noun is 时 an hour.
+        let remark =
+            &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
+        let is_basis = |mention: &Mention| {
+            let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
+            let is_rate = ends_in_per(before) || before.ends_with('全');
+            !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
+                || after.starts_with(|c| self.periodic_nouns.contains(&c))
+                    && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
+        };
+        // With a figure or the field's own span, it shows the working.
+        (self.are_money() || self.are_percent())
+            && !self.periods.is_empty()
+            && !remark.contains(char::is_numeric)
+            && !mentions(remark).any(|mention| self.is_own_period(&mention))
+            && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
+    }
+
+    /// Whether a remark calls a total the price for each measure, as 每平米单价 does beside 总价, or a rate the total.
+    pub fn have_other_basis(&self, remark: &str) -> bool {
+        let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
+        let names_rate =
+            rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time);
+        let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
+        // With a figure, it shows the working.
+        (self.has_total && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
+            && !remark.contains(char::is_numeric)
+    }
+
+    /// Whether a remark says that a percentage is written as another kind of fraction.
+    pub fn are_other_fraction(&self, remark: &str, value: &str) -> bool {
+        // 千分之五 explains 0.5, and changes 5.
+        let figure = remark.split_once("分之").and_then(|(_, figure)| quantity(figure, None));
+        let is_converted = figure.is_some_and(|(figure, _)| figure.parse::<f64>().ok() != value.parse().ok());
+        !is_converted && self.are_percent() && words::starts_with(remark, Sense::Fraction)
+    }
+}
