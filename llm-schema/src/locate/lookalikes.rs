@@ -118,10 +118,9 @@ fn values(lookalike: &str) -> impl Iterator<Item = &str> {
         let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
         rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
     });
-    values.filter(move |value| {
-        words::has_words(value)
-            && !(lookalike.contains("...") && value.parse() == Ok(0.0))
-            && !value.starts_with('<')
-            && !words::means(value, words::Sense::TypeName)
-    })
+    let is_placeholder = |value: &str| {
+        let is_filler = lookalike.contains("...") && value.parse() == Ok(0.0);
+        is_filler || value.starts_with('<') || words::means(value, words::Sense::TypeName)
+    };
+    values.filter(move |value| words::has_words(value) && !is_placeholder(value))
 }
