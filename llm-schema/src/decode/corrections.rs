@@ -128,7 +128,6 @@ pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'
 
 /// Whether the prose after an answer gives a figure in place of one of the answer's.
 pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
-    let mut sentences = prose.split(['\n', '。']).flat_map(|line| line.split(". "));
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
             let is_comment = sentence.trim_start().starts_with("//");
@@ -136,7 +135,7 @@ pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> 
                 || last.restates_number(answer, graph)
         })
     };
-    sentences.any(corrects)
+    words::sentences(prose).any(corrects)
         || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
 }
 

@@ -7,7 +7,7 @@ use crate::locale::units::{Dimension, Mention, leading_mention, whole_unit};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
-use crate::syntax::markup::text_within;
+use crate::syntax::markup::{text_ending, text_within};
 
 /// No more bytes on each side of a figure are searched, which keeps the time linear.
 const LONGEST_CLAUSE: usize = 128;
@@ -40,9 +40,11 @@ impl<'t> Factor<'t> {
 
     /// Each one that is large enough to be a scale, with only the text near it.
     pub fn all_large(remark: &'t str) -> impl Iterator<Item = Self> {
-        let near = |Self { scale, figure, lead, rest }| {
-            let far = text_within(lead, lead.len().saturating_sub(LONGEST_CLAUSE));
-            Self { scale, figure, lead: &lead[far.len()..], rest: text_within(rest, LONGEST_CLAUSE) }
+        let near = |Self { scale, figure, lead, rest }| Self {
+            scale,
+            figure,
+            lead: text_ending(lead, LONGEST_CLAUSE),
+            rest: text_within(rest, LONGEST_CLAUSE),
         };
         let factors = figure_starts(remark).filter_map(|start| Self::at(remark, start));
         factors.filter(|factor| is_large(&factor.scale)).map(near)

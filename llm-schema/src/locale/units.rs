@@ -211,9 +211,13 @@ pub(crate) fn whole_unit(text: &str) -> Option<Unit> {
     leading_unit(text).filter(|(_, len)| *len == text.len()).map(|(unit, _)| unit)
 }
 
-/// Whether `text` is one mention and no more.
+/// The mention that is all of `text`.
+pub(crate) fn whole_mention(text: &str) -> Option<Mention> {
+    leading_mention(text).filter(|mention| mention.span.len() == text.len())
+}
+
 pub(crate) fn is_mention(text: &str) -> bool {
-    leading_mention(text).is_some_and(|mention| mention.span.len() == text.len())
+    whole_mention(text).is_some()
 }
 
 pub(crate) fn leading_mention(text: &str) -> Option<Mention> {

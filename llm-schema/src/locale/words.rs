@@ -238,6 +238,10 @@ pub(crate) fn is_plural(word: &str) -> bool {
     word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us") && !word.ends_with("is")
 }
 
+pub(crate) fn sentences(prose: &str) -> impl Iterator<Item = &str> {
+    prose.split(['\n', '。']).flat_map(|line| line.split(". "))
+}
+
 pub(crate) fn has_words(text: &str) -> bool {
     text.contains(char::is_alphanumeric)
 }

@@ -22,6 +22,7 @@ use crate::decode::decoder::{Decoder, Reporting};
 use crate::decode::remarks::{Side, prose_changes_unit, shows_conversion};
 use crate::error::change::Repair;
 use crate::error::problem::{Cut, Problem, SyntaxError};
+use crate::locale::words::sentences;
 use crate::options::{Leniency, Options};
 use crate::schema::json::Json;
 use crate::schema::shape::Shape;
@@ -220,11 +221,7 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
         let converts = |prose: &str| shows_conversion(prose, own, &graph, budget);
         // A conversion excuses only its own sentence.
         let is_excused = |line: &str| {
-            converts(line)
-                && line
-                    .split('。')
-                    .flat_map(|part| part.split(". "))
-                    .all(|own| converts(own) || !changes(own))
+            converts(line) && sentences(line).all(|sentence| converts(sentence) || !changes(sentence))
         };
         text[prose.clone()].lines().any(|line| changes(line) && !is_excused(line))
     };

@@ -4,7 +4,7 @@ use super::naming::{Holds, holds};
 use crate::decode::decoder::SchemaRef;
 use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
-use crate::syntax::markup::text_within;
+use crate::syntax::markup::text_ending;
 
 /// The text before a value, less the fence that opens there.
 pub(super) fn without_fence(before: &str) -> &str {
@@ -66,8 +66,8 @@ fn illustrates_request(before: &str) -> bool {
     let lead = without_fence(before).trim_end_matches([':', '：', ',', '，', ' ', '`']);
     let mut phrases = words::all(Sense::Example).chain(words::all(Sense::Instance));
     phrases.any(|phrase| before_word(lead, &[phrase]).is_some()) && {
-        let near = &lead[text_within(lead, lead.len().saturating_sub(NEAR)).len()..];
-        near.split_inclusive(['.', ',', '\n', '。', '，'])
+        text_ending(lead, NEAR)
+            .split_inclusive(['.', ',', '\n', '。', '，'])
             .any(|clause| words::starts_with(clause.trim_start(), Sense::Request))
     }
 }

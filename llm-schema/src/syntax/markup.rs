@@ -98,6 +98,11 @@ pub(crate) fn text_within(text: &str, bytes: usize) -> &str {
     (0..=text.len().min(bytes)).rev().find_map(|len| text.get(..len)).unwrap_or_default()
 }
 
+/// The end of `text`: this many bytes, and the rest of a character that they would split.
+pub(crate) fn text_ending(text: &str, bytes: usize) -> &str {
+    &text[text_within(text, text.len().saturating_sub(bytes)).len()..]
+}
+
 fn fence(text: &str, mark: char) -> Result<(Markup<'_>, usize), NoMatch> {
     let after = text.trim_start_matches(mark);
     if text.len() - after.len() < 3 {

@@ -7,7 +7,7 @@ use crate::decode::quantities::Quantities;
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
-use crate::locale::units::{is_mention, leading_mention};
+use crate::locale::units::{is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Graph;
 use crate::schema::names::folded;
@@ -64,8 +64,7 @@ impl<'a> Object<'a> {
             } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
                 return true;
             } else if self.names_period(key)
-                && is_mention(scalar)
-                && leading_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
+                && whole_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
             {
                 return false;
             } else if names_factor(key, &|word| self.knows(word))

@@ -5,7 +5,7 @@ use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_w
 use crate::locale::units::{Dimension, Unit, leading_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::SUM_ENDINGS;
-use crate::syntax::markup::text_within;
+use crate::syntax::markup::{text_ending, text_within};
 
 /// What stands just before a clause.
 pub(super) enum Lead<'t> {
@@ -16,8 +16,7 @@ pub(super) enum Lead<'t> {
 
 impl<'t> Lead<'t> {
     pub fn of(before: &'t str) -> Option<Self> {
-        let near = &before[text_within(before, before.len().saturating_sub(LONGEST_SIDE)).len()..];
-        let near = near.trim_end_matches(' ');
+        let near = text_ending(before, LONGEST_SIDE).trim_end_matches(' ');
         if let Some(rest) = near.strip_suffix([',', '，']) {
             return Some(Self::Clause(rest.rsplit(ends_clause).next()?.rsplit(". ").next()?.trim()));
         }
