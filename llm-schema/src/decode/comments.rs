@@ -51,7 +51,7 @@ fn calls_it_stand_in(comment: &Comment<'_>) -> bool {
 
 /// Whether it gives the value beside it, or every value, another unit.
 fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
-    let text = &*in_digits(comment.text);
+    let text = &*with_leading_digits(comment.text);
     let is_beside_number =
         || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
     let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
@@ -115,7 +115,7 @@ fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
 }
 
 /// The text with digits for the Chinese numerals that it starts with, if a large scale follows: 1.2亿 for 一点二亿.
-fn in_digits(text: &str) -> Cow<'_, str> {
+fn with_leading_digits(text: &str) -> Cow<'_, str> {
     if text.starts_with(['百', '千']) {
         return text.into();
     }

@@ -6,9 +6,7 @@ use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, ends_in_per, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
-use crate::locale::units::{
-    Dimension, Mention, Unit, is_mention, leading_mention, mentions, mentions_in_prose,
-};
+use crate::locale::units::{Dimension, Mention, Unit, leading_mention, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
 use crate::syntax::lexer::Budget;
@@ -126,7 +124,7 @@ impl Conversion {
             words::all(Sense::Conversion).filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
         // Dates are converted too.
         let after = &remark[at + len..];
-        let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after) || is_mention(after);
+        let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after);
         let before = remark[..at].trim_end().trim_end_matches(" yet").trim_end_matches(" been");
         let is_undone = ends_in(before, Sense::Negation) || before.ends_with("un");
         is_of_units.then_some(if is_undone { Self::Undone } else { Self::Done(at) })

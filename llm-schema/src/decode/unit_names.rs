@@ -33,7 +33,7 @@ pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     }
     // In "quoted in rand" too, but not in "priced in Tokyo" or "found in footer".
     let follows_participle = || {
-        let verb = lead.strip_suffix(" in").filter(|verb| is_word(verb));
+        let verb = lead.strip_suffix(" in");
         verb.is_some_and(|verb| words::means(verb, Sense::Measuring)) && may_be_english_unit(last)
     };
     (is_word(last) && !words::means(last, Sense::Circumstance) && (lead == "in" || follows_participle()))

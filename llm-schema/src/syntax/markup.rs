@@ -147,8 +147,10 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
     if !rest.starts_with(char::is_alphabetic) {
         return Err(why_not(rest));
     } else if needs_edge && !has_slash {
-        // Bold text and headings start with such words too.
-        (!is_rule).then_some(()).ok_or(NoMatch::Other)?;
+        // Bold text and headings may start with "begin" or "end" too.
+        if is_rule {
+            return Err(NoMatch::Other);
+        }
         starts_with_edge(rest)?;
     }
     let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '▁' | ':') || c == '-' && open != '-';
