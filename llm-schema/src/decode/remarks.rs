@@ -21,20 +21,13 @@ pub(crate) struct Claim<'t> {
     is_cued: bool,
     /// It follows "per" or its like.
     is_rate: bool,
-    /// The name of a currency that has no entry.
-    other_currency: Option<&'t str>,
+    /// As it is written, if it is a unit's.
+    name: &'t str,
 }
 
 impl<'t> Claim<'t> {
     fn of(mention: Mention, number: Option<&'t str>) -> Self {
-        Self {
-            mention,
-            number,
-            is_one_of_several: false,
-            is_cued: false,
-            is_rate: false,
-            other_currency: None,
-        }
+        Self { mention, number, is_one_of_several: false, is_cued: false, is_rate: false, name: "" }
     }
 
     /// That of a remark which is just a factor, such as `x1000`, or a number or a range with a letter for
@@ -71,10 +64,13 @@ impl<'t> Claim<'t> {
     }
 
     pub fn conflicts_with(&self, quantities: &Quantities<'_>) -> bool {
-        match self.other_currency {
-            Some(name) => quantities.has_other_currency(name),
-            None if self.is_rate && quantities.is_own_period(&self.mention) => false,
-            None => quantities.conflict_with(&self.mention, self.is_one_of_several),
+        match self.mention.unit {
+            Some(Unit::OTHER_CURRENCY) => quantities.has_other_currency(self.name),
+            _ if self.is_rate && quantities.is_own_period(&self.mention) => false,
+            _ => {
+                quantities.have_other_case(self.name)
+                    || quantities.conflict_with(&self.mention, self.is_one_of_several)
+            }
         }
     }
 }
@@ -209,15 +205,14 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
                 && (is_plainly_unit && remark.len() <= SHORT
                     || is_cued
                     || *is_about_units.get_or_insert_with(|| speaks_of_units(remark)));
-        let other_currency =
-            (mention.unit == Some(Unit::OTHER_CURRENCY)).then(|| &remark[mention.span.clone()]);
+        let name = &remark[mention.span.clone()];
         claims.extend(is_meant.then_some(Claim {
             mention,
             number,
             is_one_of_several: false,
             is_cued,
             is_rate: ends_in_per(before),
-            other_currency,
+            name,
         }));
     }
     let count = claims.iter().filter(|claim| claim.number.is_none()).count();

@@ -93,10 +93,9 @@ fn may_be_english_unit(name: &str) -> bool {
     }
 }
 
-/// A capital makes a longer word a proper name, and capitals an abbreviation that is no currency's code.
+/// A capital makes a longer word a proper name, unless all are capitals.
 fn is_short_noun(word: &str) -> bool {
-    let is_name =
-        word.starts_with(char::is_uppercase) && (word.len() > 3 || !word.contains(char::is_lowercase));
+    let is_name = word.starts_with(char::is_uppercase) && word.len() > 3 && word.contains(char::is_lowercase);
     word.chars().count() <= 5
         && !is_name
         && !["ed", "ly", "al", "ic"].iter().any(|ending| word.ends_with(ending))

@@ -110,6 +110,23 @@ pub(super) fn is_currency_name(name: &str) -> bool {
     )
 }
 
+/// Whether two symbols are alike but for a case that makes them two units: bits and bytes, or milli and mega.
+/// One that is all in lower case may be either.
+pub(crate) fn differ_by_case(one: &str, other: &str) -> bool {
+    let has_capital = |symbol: &str| symbol.contains(|c: char| c.is_ascii_uppercase());
+    let differ = |one: &[u8], other: &[u8]| match (one, other) {
+        ([b'm', rest @ ..], [b'M', same @ ..]) if rest == same => true,
+        ([prefix, b'b', ..], [_, b'B', ..]) => {
+            b"kKMGTP".contains(prefix) && !one.eq_ignore_ascii_case(b"gbp")
+        }
+        _ => false,
+    };
+    one.eq_ignore_ascii_case(other)
+        && has_capital(one)
+        && has_capital(other)
+        && (differ(one.as_bytes(), other.as_bytes()) || differ(other.as_bytes(), one.as_bytes()))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Unit {
     pub dimension: Dimension,

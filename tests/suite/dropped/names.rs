@@ -1,5 +1,7 @@
 //! Units and currencies that are known only by the shape of their names, or by where they stand.
 
+use llm_schema::{Field, LlmSchema, Schema};
+
 use super::{Lease, deposit, takes_price};
 use crate::support::strict_errors;
 
@@ -39,6 +41,10 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
         ("%", "90 percent", "basis points"),
         ("kPa", "kilopascals", "90 psi"),
         ("kPa", "KPA", "MPa"),
+        ("kPa", "OK", "PSI"),
+        ("kWh", "KWH", "BTU"),
+        ("USD", "MSRP", "USDT"),
+        ("吨", "FOB", "TEU"),
         ("mAh", "rated", "Wh"),
         ("mAh", "mah", "Ah"),
         ("Mbps", "mbps", "MB/s"),
@@ -56,6 +62,22 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
     assert_eq!(deposit(r#""weight": 5, "made_in": "UK""#), Ok(None));
     assert_eq!(deposit(r#""deposit": 5, "currency": "złoty""#), Err("unknown_field currency".into()));
     assert!(takes_price("人", "90", "residents") && takes_price("分", "9", "superb"));
+}
+
+#[test]
+fn a_symbols_case_tells_bits_from_bytes_and_milli_from_mega() {
+    for (unit, other) in [("Mbps", "MBps"), ("MB", "Mb"), ("Gb", "GB"), ("mW", "MW"), ("MPa", "mPa")] {
+        let schema = Schema::object("Link").field(Field::new("rate", f64::llm_schema()).unit(unit));
+        let schema = schema.build().unwrap();
+        for form in ["5 // UNIT\n", "5 // in UNIT\n", "5 // 单位：UNIT\n", r#"5, "unit": "UNIT""#] {
+            let takes = |unit: &str| {
+                schema.parse_lenient(&format!("{{\"rate\": {}}}", form.replace("UNIT", unit))).is_ok()
+            };
+            assert!(takes(unit) && takes(&unit.to_lowercase()) && !takes(other), "{form} {other}");
+        }
+        assert!(schema.parse_lenient(&format!(r#"{{"rate": "5 {other}"}}"#)).is_err(), "{other}");
+    }
+    assert!(takes_price("GBP", "5", "Gbp") && takes_price("mAh", "5", "MAH"));
 }
 
 #[test]

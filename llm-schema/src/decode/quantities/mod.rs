@@ -7,7 +7,9 @@ use std::collections::HashSet;
 pub(super) use self::basis::ends_in_per;
 use super::unit_names::is_symbol;
 use crate::locale::currencies::other_currencies;
-use crate::locale::units::{Dimension, Mention, Unit, is_mention, mentions, mentions_in_prose, whole_unit};
+use crate::locale::units::{
+    Dimension, Mention, Unit, differ_by_case, is_mention, mentions, mentions_in_prose, whole_unit,
+};
 use crate::locale::words::{self, Sense, is_han};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
@@ -144,8 +146,14 @@ impl<'g> Quantities<'g> {
         // 分 is a point more often than a cent.
         let differs =
             || self.declared.iter().any(is_measure) && !self.texts.contains("分") && self.differ_from(name);
-        !self.texts.iter().any(|own| alike(own, name) || !name.is_ascii() && own.contains(name))
-            && (self.texts.iter().any(|own| is_other_symbol(own, name)) || differs())
+        self.have_other_case(name)
+            || !self.texts.iter().any(|own| alike(own, name) || !name.is_ascii() && own.contains(name))
+                && (self.texts.iter().any(|own| is_other_symbol(own, name)) || differs())
+    }
+
+    /// Whether only its case makes the symbol another than a declared one.
+    pub fn have_other_case(&self, symbol: &str) -> bool {
+        self.texts.iter().any(|own| differ_by_case(own, symbol))
     }
 
     /// Whether one of the numbers is money, and none is declared in this currency, which has no entry.
@@ -221,7 +229,7 @@ impl<'g> Quantities<'g> {
         let unit = self.spelled_out(unit);
         let said: Vec<_> = mentions(unit).chain(multiplier(unit)).collect();
         if self.is_empty() || self.texts.iter().any(|own| alike(own, unit)) {
-            return false;
+            return self.have_other_case(unit);
         }
         let is_understood = said.iter().map(|mention| mention.span.len()).sum::<usize>() * 2 > unit.len();
         let is_factor = unit.len() > 3 && unit.trim_end_matches(".0").trim_end_matches('0') == "1";

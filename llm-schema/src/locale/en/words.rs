@@ -172,7 +172,9 @@ pub(in crate::locale) const WORDS: Words = Words {
              sale, deal, offer, bid, ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, \
              check, fixme, raw, short, long, small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, \
              hot, cold, wiki, web, latest, current, recent, up, down, well, nice, best, worst, once, twice, dose, \
-             round, idle, wifi, promo, varies",
+             round, idle, wifi, promo, varies, typ, live, pro, basic, plus, lite, fiber, fibre, cable, vat, gst, \
+             hst, msrp, rrp, fob, cif, gaap, ifrs, ytd, ttm, yoy, mrr, arr, gdp, ote, apr, tba, tbc, ssd, hdd, ram, rom, \
+             cpu, gpu, nvme, usa, uk, nyc, imf, oecd, ocr, pdf, api, faq, vip, po, iv",
         ),
         (
             Sense::Measuring,
