@@ -2,9 +2,10 @@
 //! one unless it is understood to be something else.
 
 use crate::locale::en::numerals;
-use crate::locale::units::{Dimension, Mention, mentions};
+use crate::locale::units::{Dimension, Mention, is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han, is_plural};
-use crate::locale::zh::words::UNIT_PREFIXES;
+use crate::locale::zh::numerals::is_numeral;
+use crate::locale::zh::words::{REMARK_CHARACTERS, UNIT_PREFIXES};
 use crate::schema::shape::Field;
 
 /// No unit's name has more bytes.
@@ -54,13 +55,29 @@ pub(super) fn is_symbol(name: &str) -> bool {
     name.chars().count() <= if name.starts_with(is_han) { 1 } else { 2 }
 }
 
-/// Most units are one character, and the others put a place or a size before one.
+/// A unit has up to three characters, unless a country's name comes before it.
 fn may_be_chinese_unit(name: &str) -> bool {
-    match name.chars().take(4).count() {
+    let is_plain = || {
+        name.chars().all(is_han)
+            && !name.contains(|c| REMARK_CHARACTERS.contains(c))
+            && !words::split(name).any(is_known)
+    };
+    match name.chars().take(7).count() {
         1 => !is_known(name) && !words::names_amount(name),
+        2 | 3 if name.starts_with(UNIT_PREFIXES) && mentions(name).any(|own| is_measure(&own)) => true,
+        // 两块 is an amount, and 万元 is judged as the unit that it is.
         2 | 3 => {
-            name.starts_with(UNIT_PREFIXES)
-                && mentions(name).any(|own| own.unit.is_some() && !is_period(&own))
+            !name.starts_with(is_numeral)
+                && !is_mention(name)
+                && !mentions(name).any(|own| is_period(&own))
+                // Points and vouchers are amounts, and also what a price may be in.
+ && (!words::names_amount(name) || name.ends_with(['分', '券']))
+                && is_plain()
+        }
+        4..=6 => {
+            last_mention(name).is_some_and(|last| {
+                last.is_of(Dimension::Money) && last.scale <= Some(0) && last.span.start > 0
+            }) && is_plain()
         }
         _ => false,
     }
@@ -105,6 +122,10 @@ fn last_mention(name: &str) -> Option<Mention> {
     let last = mentions(name).last().filter(|last| last.span.end == name.len() && last.unit.is_some())?;
     // The `s` of `µs` is none.
     (!name[..last.span.start].ends_with(char::is_lowercase)).then_some(last)
+}
+
+fn is_measure(mention: &Mention) -> bool {
+    mention.unit.is_some() && !is_period(mention)
 }
 
 fn is_period(mention: &Mention) -> bool {

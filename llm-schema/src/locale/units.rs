@@ -33,7 +33,7 @@ const UNITS: [(Dimension, &str); 11] = [
          卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd ₫, 印尼盾 idr rupiah, \
          林吉特 马币 myr ringgit, 比索 mxn peso pesos ₱, 雷亚尔 brl, 克朗 sek nok dkk krona kronor krone kroner, 里拉 lira ₺, \
          迪拉姆 aed dirham dirhams, 比特币 btc, 兹罗提 zloty zł, 福林 forint, 格里夫纳 hryvnia ₴, 奈拉 naira ₦, \
-         谢克尔 shekel shekels ₪, 里亚尔 riyal riyals",
+         谢克尔 shekel shekels ₪, 里亚尔 riyal riyals, 第纳尔 dinar dinars, 先令",
     ),
     (
         Dimension::Mass,

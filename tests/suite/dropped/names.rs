@@ -65,6 +65,25 @@ fn a_name_beside_a_measure_is_its_unit_unless_it_is_understood() {
 }
 
 #[test]
+fn a_short_chinese_word_beside_a_measure_is_its_unit_unless_it_is_understood() {
+    for word in "贝壳,积分,点券,钻石,列伊,坚戈,缅元,荷兰盾,银两,津巴布韦元,科威特第纳尔".split(',')
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Err("syntax".into()), "{word}");
+    }
+    for word in "短吨,台斤,司马斤,格令,打兰,蒲式耳".split(',') {
+        assert_eq!(deposit(&format!("\"weight\": 5 // {word}")), Err("syntax".into()), "{word}");
+    }
+    for word in "估计值,可选,必填,注释,含税,税前,待确认,见附件,来自合同,定金,保证金,合同价,深圳,武汉,最新,面议,首期,一次性,\
+        可退,整数,默认值,人民币,单位元,押一付三,签约时支付的钱,固定,推测"
+        .split(',')
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 5 // {word}")), Ok(Some(5)), "{word}");
+    }
+    assert_eq!(deposit(r#""deposit": 5, "单位": "津巴布韦元""#), Err("unknown_field 单位".into()));
+    assert!(takes_price("人", "90", "贝壳"));
+}
+
+#[test]
 fn a_symbols_case_tells_bits_from_bytes_and_milli_from_mega() {
     for (unit, other) in [("Mbps", "MBps"), ("MB", "Mb"), ("Gb", "GB"), ("mW", "MW"), ("MPa", "mPa")] {
         let schema = Schema::object("Link").field(Field::new("rate", f64::llm_schema()).unit(unit));

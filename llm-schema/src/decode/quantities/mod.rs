@@ -5,7 +5,7 @@ mod basis;
 use std::collections::HashSet;
 
 pub(super) use self::basis::ends_in_per;
-use super::unit_names::is_symbol;
+use super::unit_names::{is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::{
     Dimension, Mention, Unit, differ_by_case, is_mention, mentions, mentions_in_prose, whole_unit,
@@ -242,7 +242,7 @@ impl<'g> Quantities<'g> {
         // 单位 is also an employer or a flat, whose names are longer than a unit's.
         let is_name =
             mentions_in_prose(unit).next().is_none() && unit.contains(is_han) && unit.chars().count() > 4;
-        if is_name && !unit.starts_with(|c: char| c.is_ascii_digit()) {
+        if is_name && !unit.starts_with(|c: char| c.is_ascii_digit()) && possible_unit(unit).is_none() {
             return false;
         }
         // A price in 元 stays one when it is for each 件, or for the month that its description names.

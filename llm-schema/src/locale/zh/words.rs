@@ -127,6 +127,25 @@ pub(in crate::locale) const AMOUNT_ENDINGS: &str =
 pub(crate) const UNIT_PREFIXES: [char; 12] =
     ['美', '英', '欧', '日', '港', '华', '市', '公', '毫', '微', '纳', '兆'];
 
+/// A word with one of these is no unit's name. Line by line, they tell how sure a figure is, where it is from,
+/// what it covers, how it compares, what kind of value it is, what it is of, and which place it is for.
+/// The rest are other common characters. Those that spell foreign names, as in 卢比, are left out.
+pub(crate) const REMARK_CHARACTERS: &str = "\
+    约估预测推算概略准精确实真待暂拟疑似可或未不无非没否已仅只是为有的了即这该此在应需等评\
+    原源据官参见引摘报告表图文注释说查核验证记录统调研闻\
+    含括全总共合均净毛另附额外免折优惠扣补续首尾单双每各整取舍余剩累部得\
+    最高低大小多少很较偏超近同相上下前后新旧现今去当历增减涨跌降快慢轻贵便宜好差满空正常\
+    必选填默认示样固浮型字段类级态本项名称义\
+    房物业水电气网车路运邮票餐油货品店售卖买购销订交缴退还押保成产营收支工薪人口身体容速温湿压率度耗配装\
+    国省市区县镇乡城州京海江河湖山岛东南西北中圳都庆汉沙厦肥宁阳\
+    地动学行发生到主来开用理机会制事于性心道定家出自建政民进起情教作想化者务信流过议员任变直回受强声明场造然\
+    感反指意势传决导命集对器向着老观风领设求改形权结看服办师察带通转走内经管治使能提游论队处清难属职书害演线\
+    热题活院规接解望团联料助放所案创修防展要问知关境思专材复例征紧判密太药谈急严术影编争先习息围劳极备功质居\
+    视故愿细维审协客失住止局请种话商写社律计期突责负消考监置试觉医致以衣远室病依航抵足讲连随被技间组委别举旅\
+    果采范赛模终持独答广施言语户如食养护效园临断具做移给继红系响育供至策执农村显介稳完善排授误财序状再读险及\
+    损占就适追深透久往才换留归避史良划校筑域资益识离其从也促讨贸竞将遍招遇永缺切操彩登趋途简入边屋假早晚坏错\
+    旺淡忙闲初末暖寒晴雨阴";
+
 /// After 零, these make a word that is no zero: 零件.
 pub(crate) const AFTER_ZERO_IN_WORDS: [char; 5] = ['件', '部', '配', '售', '食'];
 /// Before 移, these say where a decimal point goes.
