@@ -51,6 +51,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "Tenant(deposit=0)",
         r#"First: Tenant(name="甲", deposit=1)"#,
         "```yaml\nname: 甲\ndeposit: 1\n```",
+        "```yaml\nname: 甲 # from the lease\ndeposit: 2\n```",
         r#"Tenant(name="甲", deposit=1)"#,
         r#""name": "甲", "deposit": 1}"#,
     ] {
@@ -65,6 +66,9 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"tool_name": "lookup", "file_name": "a.txt"}"#,
         r#"{"lease": "A-7", "floor": 3, "agent_name": "丙"}"#,
         "```yaml\nname: 乙\ndeposit: 2\n```",
+        "```yaml\nname: string\ndeposit: integer\n```",
+        "```yaml\nname: 租客姓名\ndeposit: null\n```",
+        "```yaml\nname: 乙 # from the lease\nsource: lease\n```",
         "Tenant(name=str)",
     ] {
         assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");
@@ -79,6 +83,26 @@ fn an_earlier_list_of_what_are_no_numbers_is_ambiguous() {
         assert_eq!(lenient::<Vec<u32>>(&format!("Given\n{earlier}\nSo the result is:\n[30, 40]")), [30, 40]);
     }
     assert_eq!(lenient::<Vec<u32>>("[30%, 40%]\n[30, 40]"), [30, 40]);
+}
+
+#[test]
+fn an_earlier_list_of_bare_words_in_a_sentence_is_ambiguous() {
+    let reply = |earlier| format!("{earlier}\n[\"plum\", \"fig\"]");
+    for earlier in
+        ["First guess was [apple, pear].", "先想到的是[苹果、梨]。", "I get [plum, green apple] here."]
+    {
+        assert_eq!(strict_errors::<Vec<String>>(&reply(earlier)), "ambiguous", "{earlier}");
+    }
+    for earlier in [
+        "I found [Plum, fig] in it.",
+        "See [Smith, 2020] and others.",
+        "See [fruit, dried](https://example.com).",
+        "I use the form [item1, item2] here.",
+        "The type is dict[str, Fruit] here.",
+        "Of [apple, plum, fig], the answer is:",
+    ] {
+        assert_eq!(lenient::<Vec<String>>(&reply(earlier)), ["plum", "fig"], "{earlier}");
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML,
-//! under other keys, or as a list of what are no numbers.
+//! under other keys, or as a list of bare words or of what are no numbers.
 
 use std::cell::LazyCell;
 
@@ -7,8 +7,9 @@ use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
 use super::prose::introduces;
 use super::tape::{Candidate, Tape};
+use super::template::is_data;
 use crate::decode::corrections::has_figure;
-use crate::locale::words;
+use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::syntax::lexer::Budget;
@@ -37,13 +38,23 @@ pub(super) fn differing(
         (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
+    let own_in_lower_case = LazyCell::new(|| own.to_lowercase());
+    let lacks_word = |word: &str| !own_in_lower_case.contains(&word.to_lowercase());
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = text_within(&reply[start..answer.start], LONGEST);
-        let in_other_form =
-            || data(text, own, graph.root(), budget).filter(|_| start == from || !*is_set_apart);
-        let text = with_own_keys(text, graph.root()).or_else(in_other_form)?;
-        values(text).any(|value| lacks(own, value)).then_some(start)
+        let may_be_answer = || start == from || !*is_set_apart;
+        let differs = if let Some(entries) = yaml_entries(text, graph.root()) {
+            (values(entries).any(|value| lacks(own, value)) || bare_values(entries, graph).any(lacks_word))
+                && may_be_answer()
+        } else if let Some(items) = lists_texts(own).then(|| bare_list(text_within(line, LONGEST))).flatten()
+        {
+            items.into_iter().any(lacks_word) && !*is_set_apart
+        } else {
+            let in_other_form = || data(text, own, graph.root(), budget).filter(|_| may_be_answer());
+            values(with_own_keys(text, graph.root()).or_else(in_other_form)?).any(|value| lacks(own, value))
+        };
+        differs.then_some(start)
     })
 }
 
@@ -71,10 +82,6 @@ fn data<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Opt
         let has_same_kinds =
             || self::members(text_within(answer, LONGEST)).is_some_and(|own| kinds(own).eq(kinds(members)));
         (name_fields(&keys, root, budget) || keys.len() > 1 && has_same_kinds()).then_some(members)
-    } else if matches!(line, "```yaml" | "```yml") {
-        let entries = text[line.len()..].split_once("```")?.0;
-        let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
-        entries.lines().any(is_field).then_some(entries)
     } else {
         let lists_figures = |list: &str| {
             list.strip_prefix('[')
@@ -83,6 +90,46 @@ fn data<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Opt
         (lists_figures(line) && line.ends_with(']') && line.contains(',') && lists_figures(answer))
             .then_some(line)
     }
+}
+
+/// The content of the YAML fence that starts the text, if it has one of the fields.
+fn yaml_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
+    let rest = text.strip_prefix("```yaml").or_else(|| text.strip_prefix("```yml"))?;
+    let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
+    Some(rest.split_once("```")?.0).filter(|entries| entries.lines().any(is_field))
+}
+
+/// The unquoted texts and booleans that YAML gives to fields, and as items.
+fn bare_values<'t>(entries: &'t str, graph: &Graph) -> impl Iterator<Item = &'t str> {
+    entries.lines().filter_map(|line| {
+        let entry = line.split(" #").next()?.trim();
+        let item = entry.strip_prefix("- ");
+        let member = item.unwrap_or(entry).split_once(": ");
+        let (key, value) = member.or(item.map(|item| ("", item)))?;
+        let is_given = matches!(value, "true" | "false")
+            || value.starts_with(char::is_alphabetic) && is_data(value, key, graph);
+        (is_given && (key.is_empty() || graph.knows_key(key))).then_some(value)
+    })
+}
+
+fn lists_texts(answer: &str) -> bool {
+    answer.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['"', '\'']))
+}
+
+/// The items of a list of bare words in a sentence. A link, a citation and `[item1, item2]` have a figure or a
+/// mark that shows them to be none.
+fn bare_list(line: &str) -> Option<Vec<&str>> {
+    let (before, rest) = line.split_once('[')?;
+    let (list, after) = rest.split_once(']')?;
+    let is_item = |item: &&str| {
+        item.starts_with(char::is_alphabetic)
+            && item.chars().all(|c| c.is_alphabetic() || c == ' ')
+            && item.split(' ').count() <= 3
+            && !words::senses(item).has_any(&[Sense::TypeName, Sense::Container])
+    };
+    let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
+    let is_other = after.starts_with('(') || before.ends_with(|c: char| c.is_ascii_alphanumeric());
+    (!is_other && items.len() > 1 && items.iter().all(is_item)).then_some(items)
 }
 
 /// What stands between the brace that starts the text and the next closing one.
@@ -120,7 +167,7 @@ fn values(lookalike: &str) -> impl Iterator<Item = &str> {
     });
     let is_placeholder = |value: &str| {
         let is_filler = lookalike.contains("...") && value.parse() == Ok(0.0);
-        is_filler || value.starts_with('<') || words::means(value, words::Sense::TypeName)
+        is_filler || value.starts_with('<') || words::means(value, Sense::TypeName)
     };
     values.filter(move |value| words::has_words(value) && !is_placeholder(value))
 }

@@ -71,6 +71,11 @@ fn scalar(text: &str) -> (&str, usize) {
     (text[..len].trim_end(), len)
 }
 
+/// Whether a scalar under this key is one that no template would have.
+pub(super) fn is_data(text: &str, key: &str, graph: &Graph) -> bool {
+    leaf(text, key, graph) == Leaf::Data
+}
+
 fn leaf(text: &str, key: &str, graph: &Graph) -> Leaf {
     let is_bracketed = text.starts_with('<') && text.ends_with('>') && !text.contains("</");
     let is_dots = starts_with_ellipsis(text) && !text.contains(char::is_alphanumeric);
