@@ -313,6 +313,47 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
 }
 
 #[test]
+fn a_phrase_that_a_comma_sets_off_is_part_of_the_clause() {
+    let rent =
+        |reply: &str| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.rent);
+    for lead in "去年|2019年|车位|第一个月|续租的情况下|按旧价|上次的房子|如果我续租|如果续租的话，明年|For students|Last year|Parking only|If I renew".split('|') {
+        assert_eq!(rent(&format!("{lead}，租金是300元。")), None, "{lead}");
+    }
+    for lead in "根据原文|从合同来看|好的|另外|房子很新|交通便利|面积80平|目前|经查|Sure|According to the ad|In short|If I read it right".split('|') {
+        assert_eq!(rent(&format!("{lead}，租金是300元。")), Some(300), "{lead}");
+    }
+    let stars = |reply| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.stars);
+    assert_eq!(stars("在同类中，我给4星，是部好片。"), Some(4));
+}
+
+#[test]
+fn a_clause_that_says_what_the_value_is_has_to_be_understood() {
+    let rent = |rest| {
+        degraded::<Listing>(&format!("300元，{rest}。"), Finish::Unknown)
+            .ok()
+            .and_then(|listing| listing.rent)
+    };
+    for rest in ["这是押金", "是隔壁的", "那是不可能的", "现已免除", "but that was before"]
+    {
+        assert_eq!(rent(rest), None, "{rest}");
+    }
+    for rest in ["这是租金", "已含水电", "这是合同约定的", "很划算", "房东人不错"] {
+        assert_eq!(rent(rest), Some(300), "{rest}");
+    }
+}
+
+#[test]
+fn a_total_is_the_value_of_a_field_that_counts_its_things() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Stay {
+        #[llm(desc = "入住晚数", fallback = r"(\d+)晚")]
+        nights: u32,
+    }
+    assert_eq!(degraded::<Stay>("一共3晚。", Finish::Unknown), Ok(Stay { nights: 3 }));
+    assert!(degraded::<Listing>("一共5星", Finish::Unknown).is_err());
+}
+
+#[test]
 fn lenient_fallback_drops_an_unknown_key_of_broken_json_as_of_any() {
     let gdp =
         |reply| Figures::parse_with_fallback(reply, &Options::lenient()).ok().map(|parsed| parsed.value.gdp);

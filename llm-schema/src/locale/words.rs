@@ -104,6 +104,16 @@ pub(crate) enum Sense {
     Doubt,
     /// Opens a clause that what follows depends on: "unless".
     Condition,
+    /// Makes such a condition one on the act of answering: "mistaken".
+    Answering,
+    /// Opens a phrase that says when or for what something holds: "during".
+    Preposition,
+    /// Makes such a phrase one that only names a source, sums up or passes on: "according".
+    Discourse,
+    /// Opens a clause about what was just said: "which is".
+    BackReference,
+    /// In such a clause, leaves a figure as it is: "included".
+    Settled,
     /// Makes a number a bound: "at least".
     Bound,
     /// Takes back what was written: "actually".
@@ -285,7 +295,12 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 22] = [
+    const IN_SENTENCES: [Sense; 27] = [
+        Sense::Answering,
+        Sense::Preposition,
+        Sense::Discourse,
+        Sense::BackReference,
+        Sense::Settled,
         Sense::Whole,
         Sense::Condition,
         Sense::Overall,

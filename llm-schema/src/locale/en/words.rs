@@ -184,6 +184,22 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
+        (
+            Sense::Answering,
+            "had, must, were, read, understand, understood, recall, remember, mistaken, wrong, right, correctly",
+        ),
+        (
+            Sense::Preposition,
+            "for, in, on, at, with, without, before, after, during, until, under, outside, last, next, previously, \
+             formerly, originally, yesterday, tomorrow",
+        ),
+        (
+            Sense::Discourse,
+            "according, based, text, document, passage, listing, contract, review, reviewing, reading, checking, \
+             opinion, view, summary, short, conclusion, balance, whole, fact, case, reference, addition, question",
+        ),
+        (Sense::BackReference, "that is, that's, that was, which was, this was, but that"),
+        (Sense::Settled, "included, inclusive, confirmed, stated"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

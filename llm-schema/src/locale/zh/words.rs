@@ -96,6 +96,15 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Doubt, "假设, 也许, 可能, 大概, 初步, 暂定"),
         (Sense::Placeholder, "占位, 占位符, 占位值, 示例值"),
         (Sense::Condition, "如果, 假如, 假设, 若, 要是, 除非"),
+        (Sense::Answering, "错, 要, 让我, 问我, 满分"),
+        (Sense::Preposition, "按, 对于, 至于, 在, 除, 从, 当, 第, 仅, 加上, 算上"),
+        (
+            Sense::Discourse,
+            "根据, 依据, 据悉, 据了解, 据报道, 据此, 原文, 文中, 文本, 合同, 信息, 描述, 内容, 可知, 可见, 来看, 看来, 来说, 而言, 总之, 综合, 另外, 此外, 同时, \
+             其中, 但是, 然而, 当然, 最后, 经查, 经过, 经计算, 嗯, 嗨, 哦, 啊, 谢, 明白, 收到, 可以",
+        ),
+        (Sense::BackReference, "是, 这是, 那是, 已, 现已, 但已, 但这, 但那"),
+        (Sense::Settled, "含, 包, 付, 确认, 核实, 约定, 计算"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
@@ -156,6 +165,14 @@ pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋�
 
 /// Before a field's description, these ask for its value.
 pub(crate) const FILL_IN: [&str; 5] = ["填写", "请填写", "此处填写", "在此填写", "这里填写"];
+
+/// A stretch with one of these says something, and is more than a name: adverbs, verbs and words of judgement.
+pub(crate) const PREDICATE_SIGNS: &str =
+    "很挺太真超蛮颇较常不没也都还就是有了吧呀好棒赞差坏烂贵美值意荐般行错喜爱垃";
+
+/// These end a phrase for a time or a case.
+pub(crate) const POSTPOSITIONS: [char; 11] =
+    ['下', '时', '前', '后', '间', '年', '月', '天', '季', '期', '次'];
 
 /// The last characters of the words for a sum of money: 押金, 物业费.
 pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::neighbours::{Lead, is_qualified};
+use super::neighbours::{Lead, has_speaker, is_described, is_qualified};
 use crate::decode::units::{narrow, quantity};
 use crate::locale::units::leading_mention;
 use crate::locale::words::{self, Sense, is_han, stem};
@@ -58,6 +58,12 @@ impl<'f> Label<'f> {
             || text.split(|c: char| !c.is_ascii_alphabetic()).any(is_own)
     }
 
+    /// Whether the field is the number of these, as 入住晚数 is of 晚.
+    fn counts(&self, things: &str) -> bool {
+        !things.is_empty()
+            && self.names.iter().filter_map(|name| name.strip_suffix('数')).any(|name| name.ends_with(things))
+    }
+
     /// Whether the text at `value`, inside the pattern's `whole` match, is all that its clause says.
     pub fn admits(&self, text: &str, whole: Range<usize>, value: Range<usize>, is_number: bool) -> bool {
         let (head, tail) = (&text[whole.start..value.start], &text[value.end..whole.end]);
@@ -79,18 +85,22 @@ impl<'f> Label<'f> {
             || tail.is_empty()
                 && unit_len == 0
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
+        let is_verdict = has_speaker(&text[start..value.start]);
         let speaks_against = |lead: Lead<'_>| {
             let is_bare = !words::has_words(&text[start..value.start]);
             lead.is_condition()
+                || !is_verdict && lead.is_fronted_phrase(self)
                 || is_bare
                     && (lead.names_other(self, &text[end..], is_number)
                         || lead.has_first_part(&text[value.end..]))
         };
-        let has_name = self.is_in(&text[start..end]);
+        let has_name =
+            self.is_in(&text[start..value.start]) || self.is_in(&text[whole.end..end]) || self.counts(tail);
         let understands = |part: &str, literals: &str| self.understands(part, literals, has_name);
         !splits_word
             && !matched.contains('\\')
             && !is_qualified(&text[end..], is_number)
+            && (is_verdict || !is_described(&text[end..], self))
             && !Lead::of(&text[..start]).is_some_and(speaks_against)
             && understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && understands(head, &self.literals)

@@ -3,8 +3,8 @@
 use super::clause::{LONGEST_SIDE, Label, ends_clause};
 use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
 use crate::locale::units::{Dimension, Unit, leading_mention, mentions, whole_unit};
-use crate::locale::words::{self, Sense};
-use crate::locale::zh::words::SUM_ENDINGS;
+use crate::locale::words::{self, Sense, is_han};
+use crate::locale::zh::words::{POSTPOSITIONS, PREDICATE_SIGNS, SUM_ENDINGS};
 use crate::syntax::markup::{text_ending, text_within};
 
 /// What stands just before a clause.
@@ -26,9 +26,30 @@ impl<'t> Lead<'t> {
     /// Whether it makes the clause only a supposition. "If I read it right" and 如果要打分 do not.
     pub fn is_condition(&self) -> bool {
         let Self::Clause(clause) = self else { return false };
-        let is_speakers = clause.trim_start_matches("要是").contains(['我', '要'])
-            || clause.split([' ', '\'']).any(|word| word == "I");
-        words::starts_with(clause, Sense::Condition) && !is_speakers
+        let is_about_answering = || match clause.is_ascii() {
+            true => has_speaker(clause) && words::any_means(clause, Sense::Answering),
+            false => {
+                words::all(Sense::Answering).any(|word| clause.trim_start_matches("要是").contains(word))
+            }
+        };
+        words::starts_with(clause, Sense::Condition) && !is_about_answering()
+    }
+
+    /// Whether it is no clause but a phrase, which only a comma parts from the match's own: a time, a case or a
+    /// topic. 去年，租金是300元 says the same as 去年租金是300元. One that names a source or sums up changes nothing.
+    pub fn is_fronted_phrase(&self, label: &Label<'_>) -> bool {
+        let Self::Clause(clause) = self else { return false };
+        let clause = clause.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_phrase =
+            if clause.contains(is_han) { is_chinese_phrase(clause) } else { is_english_phrase(clause) };
+        let is_discourse = || match clause.is_ascii() {
+            true => words::any_means(clause, Sense::Discourse),
+            false => words::all(Sense::Discourse).any(|word| clause.contains(word)),
+        };
+        is_phrase
+            && !words::starts_with(clause, Sense::Condition)
+            && !is_discourse()
+            && !label.understands(clause, "", true)
     }
 
     /// Whether it gives a match with no words before it another subject than the field. A heading labels a
@@ -73,6 +94,35 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
     // As a sentence of its own, 以上 ends the reply.
     after.starts_with([',', '，']) && (is_hedge || is_rate(next))
         || clauses.take(2).any(|clause| words::means(clause, Sense::Retraction))
+}
+
+/// Whether the next clause has no subject of its own, and so says what the value is or what became of it, in words
+/// other than the field's: 这是押金, 已停机.
+pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
+    let next = text_within(after.strip_prefix([',', '，']).unwrap_or_default(), LONGEST_SIDE);
+    let next = next.split(|c| ends_clause(c) || c == '.').next().unwrap_or_default().trim();
+    let is_harmless = || {
+        words::all(Sense::Discourse).chain(words::all(Sense::Settled)).any(|word| next.contains(word))
+            || label.understands(next, "", true)
+    };
+    words::starts_with(next, Sense::BackReference) && !is_harmless()
+}
+
+/// Whether the speaker is in the clause, whose figure is then a verdict.
+pub(super) fn has_speaker(clause: &str) -> bool {
+    clause.contains('我') || clause.split([' ', '\'', '’']).any(|word| word == "I")
+}
+
+/// It has a preposition or a postposition; or it has no sign of a predicate, and is a short or a modified noun.
+fn is_chinese_phrase(text: &str) -> bool {
+    let has_predicate = text.contains(|c| PREDICATE_SIGNS.contains(c));
+    let is_noun = text.chars().count() <= 3 && !text.contains(char::is_numeric) || text.contains('的');
+    words::starts_with(text, Sense::Preposition)
+        || !has_predicate && (is_noun || text.ends_with(POSTPOSITIONS))
+}
+
+fn is_english_phrase(text: &str) -> bool {
+    words::starts_with(text, Sense::Preposition) || text.ends_with(" only")
 }
 
 fn is_heading(line: &str) -> bool {
