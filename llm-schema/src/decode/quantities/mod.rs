@@ -273,8 +273,14 @@ fn is_other_symbol(declared: &str, name: &str) -> bool {
     let is_symbol = declared.is_ascii() && (declared.len() <= 3 || declared.contains(char::is_uppercase))
         || declared.starts_with(['千', '毫', '兆', '微']);
     let initial = |word: &str| word.chars().next().map(|c| c.to_ascii_lowercase());
-    let is_spelt_out =
-        name.len() >= 2 * declared.len() && initial(name) == initial(declared) && !is_mention(name);
+    let has_own_prefix = || {
+        let prefixes = [('毫', 'm'), ('千', 'k'), ('兆', 'M'), ('吉', 'G')];
+        prefixes.iter().any(|&(han, latin)| name.starts_with(han) && declared.starts_with(latin))
+            && mentions(name).all(|part| part.unit.is_none())
+    };
+    let is_spelt_out = (name.len() >= 2 * declared.len() && initial(name) == initial(declared)
+        || has_own_prefix())
+        && !is_mention(name);
     is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 
