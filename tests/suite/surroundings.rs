@@ -295,6 +295,12 @@ fn a_list_may_stand_under_any_kind_of_list() {
     assert_eq!(lenient::<Vec<String>>(r#"{"水果列表": ["a"]}"#), ["a"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"参会人员": ["甲"]}"#), ["甲"]);
     assert_eq!(lenient::<Vec<String>>(r#"{"recommended_libraries": ["a"]}"#), ["a"]);
+    for key in ["旅游景点", "过敏药物", "中标单位", "tourist_attractions"] {
+        assert_eq!(lenient::<Vec<String>>(&format!(r#"{{"{key}": ["a"]}}"#)), ["a"], "{key}");
+    }
+    for key in ["guests", "成员列表"] {
+        assert_eq!(lenient::<Vec<Tenant>>(&format!(r#"{{"{key}": [{{"name": "甲"}}]}}"#))[0].name, "甲");
+    }
     assert_eq!(lenient::<Vec<u8>>(r#"{"prime_factors": [2]}"#), [2]);
     for key in [
         "excluded_list",

@@ -34,12 +34,20 @@ pub(in crate::locale) const WORDS: Words = Words {
              labels, products, matches, companies, customers, orders, books, events, fruit, food, staff, inventory, \
              vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, team, \
              recommendations, suggestions, findings, points, works, novels, titles, articles, tasks, steps, questions, \
-             options, listings, places, transactions, animals",
+             options, listings, places, transactions, animals, dogs, cats, birds, plants, cars, vehicles, movies, films, \
+             songs, tracks, albums, games, recipes, dishes, meals, ingredients, hotels, restaurants, stores, shops, towns, \
+             cities, countries, locations, destinations, attractions, flights, trips, jobs, positions, roles, members, \
+             players, authors, speakers, attendees, guests, applicants, clients, vendors, suppliers, \
+             organizations, accounts, payments, invoices, expenses, purchases, tickets, todos, meetings, appointments, \
+             courses, lessons, chapters, papers, documents, files, posts, reviews, comments, emails, facts, skills, \
+             topics, features, medications, symptoms, measurements, metrics, hits",
         ),
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
-             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, meeting",
+             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, meeting, \
+             popular, famous, important, major, core, common, required, related, tourist, travel, grocery, job, line, \
+             technical, upcoming, available",
         ),
         (
             Sense::Aside,
