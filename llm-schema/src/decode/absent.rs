@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::locale::synonyms::synonyms;
 use crate::locale::words::{is_han, split, stem};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::{folded, is_misspelling, shortenings};
@@ -78,7 +79,7 @@ impl<'a> Absent<'a> {
         }
     }
 
-    /// Whether the key is an absent field's name with more around it, a part of that name, or a
+    /// Whether the key is an absent field's name with more around it, a part of that name, a synonym for it, or a
     /// key of the object that the field would hold.
     pub fn is_like(&self, key: &str) -> bool {
         let words = words(key);
@@ -93,5 +94,6 @@ impl<'a> Absent<'a> {
             || self.parts.contains(&words.concat())
             || self.inner.contains(&folded(key))
             || words.iter().any(glued)
+            || synonyms(&folded(key)).any(|name| self.has(name))
     }
 }

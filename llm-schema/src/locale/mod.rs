@@ -7,6 +7,7 @@ pub(crate) mod figures;
 pub(crate) mod measures;
 mod messages;
 mod shortlist;
+pub(crate) mod synonyms;
 pub(crate) mod units;
 pub(crate) mod words;
 pub(crate) mod zh;

@@ -26,6 +26,29 @@ fn a_key_that_may_hold_an_absent_field_is_refused() {
 }
 
 #[test]
+fn an_absent_field_under_a_common_synonym_is_refused() {
+    #[derive(Debug, LlmSchema)]
+    struct Book {
+        title: String,
+        author: Option<String>,
+        #[llm(desc = "定价")]
+        price: Option<u32>,
+    }
+    let book =
+        |members: &str| read::<Book>(&format!(r#"{{"title": "三体", {members}}}"#), &Options::lenient());
+    for (key, value) in [("writer", r#""刘慈欣""#), ("作者", r#""刘慈欣""#), ("售价", "23"), ("Cost", "23")]
+    {
+        assert_eq!(
+            summary(&book(&format!(r#""{key}": {value}"#)).unwrap_err()),
+            format!("unknown_field {key}")
+        );
+    }
+    for members in [r#""writer": null"#, r#""出版社": "甲""#, r#""price": 23, "cost": 9"#] {
+        assert!(book(members).is_ok(), "{members}");
+    }
+}
+
+#[test]
 fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
     let optional = u8::llm_schema().optional();
     let fields = (0..200).map(|index| Field::new(format!("field{index}x"), &optional));
