@@ -1,4 +1,4 @@
-//! Remarks that give another figure than the answer has: `// 应为8`, "Correction: the price is 20."
+//! Remarks that give another figure or choice than the answer has: `// 应为8`, "Correction: the price is 20."
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::quantities::Quantities;
 use super::units::numerals_in_digits;
 use crate::locale::en::numerals;
+use crate::locale::figures::starts_with_word;
 use crate::locale::units::{is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han};
 use crate::locale::zh::numerals::is_numeral;
@@ -126,7 +127,7 @@ pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'
         })
 }
 
-/// Whether the prose after an answer gives a figure in place of one of the answer's.
+/// Whether the prose after an answer gives a figure or a choice in place of one of the answer's.
 pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
@@ -135,8 +136,27 @@ pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> 
                 || last.restates_number(answer, graph)
         })
     };
-    words::sentences(prose).any(corrects)
+    words::sentences(prose).any(|sentence| corrects(sentence) || chooses_again(sentence, answer, graph))
         || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
+}
+
+/// Whether a sentence ends in a conclusion or a correction that is just a choice which the answer lacks: "so it is
+/// negative".
+fn chooses_again<'g>(sentence: &str, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
+    let clause =
+        sentence.rsplit([',', '，']).next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
+    let cues = words::all(Sense::Conclusion).chain(words::all(Sense::Correction));
+    let cue_len = cues.filter(|cue| starts_with_word(clause, cue)).map(str::len).max();
+    let Some(cue_len) = cue_len.or_else(|| opens_with(sentence, Sense::Correction).then_some(0)) else {
+        return false;
+    };
+    let rest = &clause[cue_len..];
+    let (lead, last) =
+        rest.rsplit_once([' ', ':', '：', '是', '为', '"', '“', '*', '`']).unwrap_or(("", rest));
+    let lead = lead.to_lowercase();
+    !answer.to_lowercase().contains(&last.to_lowercase())
+        && graph().fields().any(|(ty, _)| ty.names_choice(last))
+        && only_links(&without_corrections(&lead).unwrap_or(lead), graph())
 }
 
 /// The one word of a text that is no linking word.

@@ -130,6 +130,35 @@ fn a_comment_after_the_answer_may_take_a_figure_back() {
 }
 
 #[test]
+fn prose_after_the_answer_may_make_another_choice() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    enum Sentiment {
+        Positive,
+        Negative,
+        #[serde(rename = "中性")]
+        Neutral,
+    }
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Review {
+        sentiment: Sentiment,
+    }
+    let reply = |prose| format!("{{\"sentiment\": \"Positive\"}}\n{prose}");
+    for prose in [
+        "On reflection it is sarcastic, so it is negative.",
+        "Actually, the sentiment should be **Negative**.",
+        "Correction: negative",
+        "这是反话，所以是中性。",
+    ] {
+        assert_eq!(strict_errors::<Review>(&reply(prose)), "ambiguous", "{prose}");
+    }
+    for prose in
+        ["It praises the food, so it is positive.", "So it is not negative.", "The first line is negative."]
+    {
+        assert_eq!(Review::parse(&reply(prose)).unwrap().sentiment, Sentiment::Positive, "{prose}");
+    }
+}
+
+#[test]
 fn a_correction_is_never_dropped() {
     for comment in ["应为8", "不对，是8元", "actually 8", "oops, the deposit is 8.", "-> 8", "更正：押金为8"]
     {
