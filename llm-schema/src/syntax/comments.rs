@@ -34,6 +34,18 @@ impl<'a> Comment<'a> {
         self.before.trim_end_matches([' ', '\t', ',', '，']).ends_with(|c: char| c.is_ascii_digit())
     }
 
+    /// Whether it counts on from the item before it, as in `3, /* 4 to 99 */ 100`.
+    fn fills_gap(&self) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let Some(before) = self.before.trim_end().strip_suffix(',') else { return false };
+        let rest = self.text.trim_start_matches(is_digit);
+        let item = before[before.trim_end_matches(is_digit).len()..].parse::<u32>().map(u64::from);
+        let first = self.text[..self.text.len() - rest.len()].parse::<u64>();
+        item.is_ok_and(|item| first == Ok(item + 1))
+            && rest.contains(is_digit)
+            && !self.after.starts_with(['\r', '\n'])
+    }
+
     /// The key and the value that it stands after on its line, unless it leads up to the next key.
     pub fn member(&self) -> Option<(&'a str, &'a str)> {
         let leads = self.line().ends_with(',') && key_ahead(self.after.trim_start_matches(' ')).is_some();
@@ -75,6 +87,7 @@ impl Lexer<'_> {
             let comment = Comment::at(self.text, self.pos, len);
             let follows_list = || comment.before.trim_end_matches([' ', ',']).ends_with(']');
             if starts_with_ellipsis(comment.text)
+                || in_list && comment.fills_gap()
                 || (in_list || follows_list()) && speaks_of_more(comment.text)
             {
                 return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);

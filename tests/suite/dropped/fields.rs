@@ -3,7 +3,7 @@
 use llm_schema::{Field, LlmSchema, Options, Schema};
 
 use super::{Lease, deposit};
-use crate::support::{read, strict_errors, summary};
+use crate::support::{lenient, lenient_errors, read, strict_errors, summary};
 
 #[test]
 fn a_key_that_may_hold_an_absent_field_is_refused() {
@@ -122,6 +122,16 @@ fn a_comment_after_a_list_may_say_that_it_is_short() {
         Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();
     assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 其余省略\n}").is_err());
     assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 标签\n}").is_ok());
+}
+
+#[test]
+fn a_comment_between_items_may_stand_for_a_run_of_them() {
+    for reply in ["[1, 2, 3, /* 4 through 99 */ 100]", "[1, /* 2到9 */ 10]"] {
+        assert_eq!(lenient_errors::<Vec<u8>>(reply), "syntax", "{reply}");
+    }
+    for reply in ["[/* 1-5 */ 9, /* 6-10 */ 20]", "[9, // 10 at first\n20]"] {
+        assert_eq!(lenient::<Vec<u8>>(reply), [9, 20], "{reply}");
+    }
 }
 
 #[test]
