@@ -210,6 +210,9 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "If I had to choose, 4星",
         "Great film, 4星",
         "## 评分\n4星",
+        "## 结论\n4星",
+        "## Summary\n4星",
+        "值得一看\n4星",
         "服务很好。\n4星",
         "Nice. I'd give it 4星.",
     ] {

@@ -57,7 +57,7 @@ impl<'t> Lead<'t> {
     /// reply names the field `later`.
     pub fn names_other(&self, label: &Label<'_>, later: &str, is_number: bool) -> bool {
         let (text, is_subject) = match *self {
-            Self::Line(line) => (line, is_number && is_heading(line)),
+            Self::Line(line) => (line, is_number && is_heading(line) && !heads_any_answer(line)),
             Self::Clause(clause) => {
                 let names_sum = label.has_unit() && clause.contains(|c| SUM_ENDINGS.contains(c));
                 let awaits_figure =
@@ -115,14 +115,28 @@ pub(super) fn has_speaker(clause: &str) -> bool {
 
 /// It has a preposition or a postposition; or it has no sign of a predicate, and is a short or a modified noun.
 fn is_chinese_phrase(text: &str) -> bool {
-    let has_predicate = text.contains(|c| PREDICATE_SIGNS.contains(c));
     let is_noun = text.chars().count() <= 3 && !text.contains(char::is_numeric) || text.contains('的');
     words::starts_with(text, Sense::Preposition)
-        || !has_predicate && (is_noun || text.ends_with(POSTPOSITIONS))
+        || !has_predicate(text) && (is_noun || text.ends_with(POSTPOSITIONS))
 }
 
 fn is_english_phrase(text: &str) -> bool {
     words::starts_with(text, Sense::Preposition) || text.ends_with(" only")
+}
+
+/// Whether a line is a heading such as 结论 or a remark such as 值得一看, which name no other subject.
+fn heads_any_answer(line: &str) -> bool {
+    let text = line.trim_matches(|c: char| !c.is_alphanumeric());
+    words::senses(text).has_any(&[Sense::Container, Sense::Report, Sense::Discourse])
+        || text == line
+            && text.chars().count() >= 4
+            && text.contains(is_han)
+            && has_predicate(text)
+            && !text.contains(|c| SUM_ENDINGS.contains(c))
+}
+
+fn has_predicate(text: &str) -> bool {
+    text.contains(|c| PREDICATE_SIGNS.contains(c))
 }
 
 fn is_heading(line: &str) -> bool {
