@@ -52,59 +52,109 @@ fn calls_it_stand_in(comment: &Comment<'_>) -> bool {
 /// Whether it gives the value beside it, or every value, another unit.
 fn changes_unit<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph, budget: &Budget) -> bool {
     let text = &*with_leading_digits(comment.text);
-    let is_beside_number =
-        || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
-    let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
-    if senses.has(Sense::Bound) && is_beside_number() {
-        return true;
-    }
-    let mut claims = claims(text);
-    claims.extend(Claim::of_multiplier(text));
-    let mut factors = Factor::all_large(text).peekable();
-    let stated = stated_unit(text).or_else(|| announced_unit(text).filter(|_| is_beside_number()));
-    let bare_name = possible_unit(without_value(comment)).filter(|_| is_beside_number());
-    let currency = opening_currency(text);
-    let lacks_zeros = speaks_of_zeros(text) && is_beside_number();
-    let lacks_sign = senses.has(Sense::Negative) && is_beside_number();
+    let signs = UnitSigns::of(comment, text);
     // Most comments end here, before any field is looked up.
-    let may_name_unit = !claims.is_empty()
-        || stated.or(bare_name).or(currency).is_some()
-        || senses.has(Sense::OtherSystem)
-        || may_name_basis(text);
-    if !(may_name_unit || lacks_zeros || lacks_sign || factors.peek().is_some()) {
-        return false;
+    if signs.is_bound || signs.is_empty() {
+        return signs.is_bound;
     }
     let (graph, (key, value)) = (graph(), comment.member().unwrap_or_default());
-    let mut quantities = Quantities::of_subject(graph.fields_named(key));
-    let is_just_unit = claims.first().is_some_and(|claim| claim.is_all_of(text));
-    let is_beside_text = value.starts_with(['"', '\'']) && quantities.is_empty() && !is_just_unit;
-    if stated.is_none() && is_beside_text && !speaks_of_units(text) {
-        return false;
-    }
-    let is_about_number = !quantities.is_empty();
-    if !is_about_number {
-        quantities = Quantities::all(graph, budget);
-    }
-    let is_unread = |unit: &&str| claims.is_empty() || unit.starts_with(|c: char| c.is_ascii_digit());
-    let number = value.trim_start_matches('-').parse().ok();
-    let may_scale = |factor: Factor<'_>| {
-        (is_about_number || factor.scales_its_subject()) && factor.may_scale(number, &quantities, graph)
-    };
-    let changes_own_number = || {
-        let is_other_unit = |name| quantities.may_differ_from(name);
+    let own = Quantities::of_subject(graph.fields_named(key));
+    if !own.is_empty() {
         let is_own_word = || graph.fields_named(key).any(|(_, field)| describes(field, text));
-        (bare_name.is_some_and(is_other_unit) || lacks_sign && quantities.has_unit()) && !is_own_word()
-            || currency.is_some_and(|name| quantities.has_other_currency(name))
-            || quantities.are_for_other_period(text)
-            || quantities.have_other_basis(text)
-            || quantities.are_other_fraction(text, value)
-    };
-    claims.iter().any(|claim| claim.changes(value, &quantities))
-        || factors.any(may_scale)
-        || lacks_zeros && (quantities.has_unit() || !counts_things(text))
-        || stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
-        || quantities.are_in_other_system(text)
-        || is_about_number && changes_own_number()
+        return signs.state_other_unit(value, &own)
+            || signs.scale(value, &own, graph, |_| true)
+            || signs.name_other_unit(&own) && !is_own_word()
+            || signs.give_other_basis(value, &own);
+    }
+    let is_beside_text = value.starts_with(['"', '\'']);
+    (!is_beside_text || signs.are_plain()) && {
+        let all = Quantities::all(graph, budget);
+        signs.state_other_unit(value, &all) || signs.scale(value, &all, graph, Factor::scales_its_subject)
+    }
+}
+
+/// What a comment has that may give a number a unit, as far as its text alone shows.
+struct UnitSigns<'t> {
+    text: &'t str,
+    claims: Vec<Claim<'t>>,
+    /// What follows a label or "in", known or not.
+    stated: Option<&'t str>,
+    bare_name: Option<&'t str>,
+    currency: Option<&'t str>,
+    is_bound: bool,
+    is_other_system: bool,
+    lacks_zeros: bool,
+    lacks_sign: bool,
+}
+
+impl<'t> UnitSigns<'t> {
+    fn of(comment: &Comment<'t>, text: &'t str) -> Self {
+        let is_beside_number =
+            || comment.member().is_some_and(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit()));
+        let senses = if text.len() <= 12 { words::senses(text) } else { Senses::default() };
+        let mut claims = claims(text);
+        claims.extend(Claim::of_multiplier(text));
+        Self {
+            text,
+            claims,
+            stated: stated_unit(text).or_else(|| announced_unit(text).filter(|_| is_beside_number())),
+            bare_name: possible_unit(without_value(comment)).filter(|_| is_beside_number()),
+            currency: opening_currency(text),
+            is_bound: senses.has(Sense::Bound) && is_beside_number(),
+            is_other_system: senses.has(Sense::OtherSystem),
+            lacks_zeros: speaks_of_zeros(text) && is_beside_number(),
+            lacks_sign: senses.has(Sense::Negative) && is_beside_number(),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+            && self.stated.or(self.bare_name).or(self.currency).is_none()
+            && !(self.is_other_system || self.lacks_zeros || self.lacks_sign || may_name_basis(self.text))
+            && Factor::all_large(self.text).next().is_none()
+    }
+
+    /// Whether the comment is about units even where no number stands beside it.
+    fn are_plain(&self) -> bool {
+        self.stated.is_some()
+            || self.claims.first().is_some_and(|claim| claim.is_all_of(self.text))
+            || speaks_of_units(self.text)
+    }
+
+    fn state_other_unit(&self, value: &str, quantities: &Quantities<'_>) -> bool {
+        let is_unread =
+            |unit: &&str| self.claims.is_empty() || unit.starts_with(|c: char| c.is_ascii_digit());
+        self.claims.iter().any(|claim| claim.changes(value, quantities))
+            || self.stated.filter(is_unread).is_some_and(|unit| quantities.differ_from(unit))
+            || quantities.are_in_other_system(self.text)
+    }
+
+    /// Whether it speaks of missing zeros, or has a factor that `counts` and that nothing explains.
+    fn scale(
+        &self,
+        value: &str,
+        quantities: &Quantities<'_>,
+        graph: &Graph,
+        counts: fn(&Factor<'t>) -> bool,
+    ) -> bool {
+        let number = value.trim_start_matches('-').parse().ok();
+        Factor::all_large(self.text)
+            .any(|factor| counts(&factor) && factor.may_scale(number, quantities, graph))
+            || self.lacks_zeros && (quantities.has_unit() || !counts_things(self.text))
+    }
+
+    fn name_other_unit(&self, quantities: &Quantities<'_>) -> bool {
+        self.bare_name.is_some_and(|name| quantities.may_differ_from(name))
+            || self.lacks_sign && quantities.has_unit()
+    }
+
+    /// Whether it makes the number one of another currency, period or whole.
+    fn give_other_basis(&self, value: &str, quantities: &Quantities<'_>) -> bool {
+        self.currency.is_some_and(|name| quantities.has_other_currency(name))
+            || quantities.are_for_other_period(self.text)
+            || quantities.have_other_basis(self.text)
+            || quantities.are_other_fraction(self.text, value)
+    }
 }
 
 /// The comment's text, less the value if it starts by repeating that: `psi` for `32 // 32 psi`.
