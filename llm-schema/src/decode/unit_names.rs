@@ -55,6 +55,18 @@ pub(super) fn is_symbol(name: &str) -> bool {
     name.chars().count() <= if name.starts_with(is_han) { 1 } else { 2 }
 }
 
+/// Whether nothing but its shortness makes the name a possible unit's. It is a plain word or an abbreviation, and
+/// not a symbol such as `nmi`, `GiB` and `usec`, a plural, or a word with a unit in it.
+pub(super) fn is_only_short(name: &str) -> bool {
+    let has_unit = mentions(name).any(|own| own.unit.is_some() && !own.is_of(Dimension::Count));
+    let is_word = name.len() > 3
+        && name.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !is_plural(name)
+        && !is_mention(&name[1..]);
+    let is_abbreviation = name.bytes().all(|byte| byte.is_ascii_uppercase());
+    !is_symbol(name) && !has_unit && (is_word || is_abbreviation || name.starts_with(is_han))
+}
+
 /// A unit has up to three characters, unless a country's name comes before it.
 fn may_be_chinese_unit(name: &str) -> bool {
     let is_plain = || {

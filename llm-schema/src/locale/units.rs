@@ -45,13 +45,13 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Length,
         "米 m meter meters metre metres, 千米 公里 km kms kilometer kilometers kilometre kilometres, \
          厘米 公分 cm centimeter centimeters centimetre centimetres, \
-         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 海里, 尺, 寸",
+         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 英寻, yard yards, 海里, 尺, 寸",
     ),
     (
         Dimension::Area,
         "平方米 平米 平 平方 ㎡ m² sqm sq_m square_meter square_meters square_metre square_metres, \
          平方公里 平方千米 km² sq_km square_kilometers square_kilometres, 公顷 ha hectare hectares, 亩, 英亩 acre acres, \
-         平方英尺 平方尺 呎 sqft sq_ft square_foot square_feet, 坪",
+         分地, 平方英尺 平方尺 呎 sqft sq_ft square_foot square_feet, 坪",
     ),
     (
         Dimension::Volume,
@@ -61,7 +61,7 @@ const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Time,
         "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
-         小时 钟头 h hr hrs hour hours hourly, 天 日 day days daily, 周 星期 week weeks weekly, \
+         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
          年 岁 周岁 yr yrs year years yearly annual annually",
     ),
@@ -80,11 +80,11 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Data,
-        "字节 byte bytes, kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes, tb terabyte terabytes",
+        "字节 byte bytes, kb kilobyte kilobytes, mb megabyte megabytes megs, gb gigabyte gigabytes gigs, tb terabyte terabytes",
     ),
     (
         Dimension::Count,
-        "人 人次 名 个 件 台 辆 户 家 次 份 股 套 只 头 册 张 箱 间 条 单 盒 瓶 袋 people persons shares \
+        "人 人次 名 口 个 件 台 辆 户 家 次 份 股 套 只 头 册 张 箱 间 条 单 盒 瓶 袋 people persons shares \
          pcs piece pieces box boxes pack packs bottle bottles",
     ),
 ];

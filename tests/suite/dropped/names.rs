@@ -87,6 +87,20 @@ fn a_short_chinese_word_beside_a_measure_is_its_unit_unless_it_is_understood() {
 }
 
 #[test]
+fn beside_a_time_or_a_length_a_word_needs_the_shape_of_a_unit() {
+    for (unit, remarks, others) in [
+        ("分钟", "烤箱 焖煮", "时辰 刻钟 帧"),
+        ("ms", "RTT TTFB warm", "ticks ns usec"),
+        ("km", "loop GPS easy", "klicks NM nmi yard 英寻"),
+        ("GB", "gigs NTFS", "megs sectors GiB"),
+        ("万人", "户籍", "口"),
+    ] {
+        remarks.split(' ').for_each(|remark| assert!(takes_price(unit, "9", remark), "{remark}"));
+        others.split(' ').for_each(|other| assert!(!takes_price(unit, "9", other), "{other}"));
+    }
+}
+
+#[test]
 fn a_symbols_case_tells_bits_from_bytes_and_milli_from_mega() {
     for (unit, other) in [("Mbps", "MBps"), ("MB", "Mb"), ("Gb", "GB"), ("mW", "MW"), ("MPa", "mPa")] {
         let schema = Schema::object("Link").field(Field::new("rate", f64::llm_schema()).unit(unit));

@@ -5,7 +5,7 @@ mod basis;
 use std::collections::HashSet;
 
 pub(super) use self::basis::ends_in_per;
-use super::unit_names::{is_symbol, possible_unit};
+use super::unit_names::{is_only_short, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::units::{
     Dimension, Mention, Unit, differ_by_case, is_mention, mentions, mentions_in_prose, whole_unit,
@@ -135,11 +135,15 @@ impl<'g> Quantities<'g> {
         self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
     }
 
-    /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no
-    /// other units, and shares and temperatures only those with symbols.
+    /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no other
+    /// units, and shares and temperatures only those with symbols. Time, length and data have so few that a word
+    /// needs more than shortness.
     pub fn may_differ_from(&self, name: &str) -> bool {
         let is_measure = |own: &Declared| match own.mention.unit.map(|unit| unit.dimension) {
             None | Some(Dimension::Count) => false,
+            Some(Dimension::Time | Dimension::Length | Dimension::Data) => {
+                own.is_part || !is_only_short(name)
+            }
             Some(Dimension::Ratio | Dimension::Temperature) => is_symbol(name),
             Some(_) => true,
         };
