@@ -215,6 +215,26 @@ fn a_rate_for_another_period_is_refused() {
 }
 
 #[test]
+fn a_sum_for_another_period_is_refused_whatever_the_field_calls_it() {
+    let takes = |description: &str, rest: &str| {
+        let wage = Field::new("wage", f64::llm_schema()).desc(description).unit("元");
+        let schema = Schema::object("Job").field(wage).build().unwrap();
+        schema.parse_lenient(&format!("{{\"wage\": 300{rest}\n}}")).is_ok()
+    };
+    for comment in ["年薪", "时薪", "日结", "年包", "日工资", "一天", "按天", "按小时计", "按日计算"]
+    {
+        assert!(!takes("月工资", &format!(" // {comment}")), "{comment}");
+    }
+    for comment in ["月薪", "月结", "按月", "季付", "年终奖另算", "一年一调", "周末双休"]
+    {
+        assert!(takes("月工资", &format!(" // {comment}")), "{comment}");
+    }
+    assert!(!takes("月工资", r#", "计薪周期": "年""#) && !takes("月工资", r#", "薪资类型": "年薪""#));
+    assert!(takes("月工资", r#", "合同周期": "一年""#) && takes("月工资", r#", "薪资类型": "月薪""#));
+    assert!(!takes("Total cost", " // each") && !takes("总价", " // 单价") && takes("price", " // each"));
+}
+
+#[test]
 fn the_period_of_a_fields_description_is_no_other_unit() {
     let hours = Field::new("hours", f64::llm_schema()).desc("weekly working time").unit("hours");
     let schema = Schema::object("Shift").field(hours).build().unwrap();

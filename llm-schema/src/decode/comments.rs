@@ -194,7 +194,8 @@ fn counts_things(text: &str) -> bool {
 /// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
-        || text.starts_with(['时', '全'])
+        || text.starts_with(['时', '全', '按', '一'])
+        || words::means(text, Sense::Each)
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)

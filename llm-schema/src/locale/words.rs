@@ -144,6 +144,8 @@ pub(crate) enum Sense {
     Fraction,
     /// Says that a figure is for all of something: "in total".
     Whole,
+    /// Says that it is for one of them: "each".
+    Each,
     /// As a key, names the span of time that a sum is for: "period".
     Period,
     /// Before "units", names those that a field would have anyway: "metric".
@@ -295,7 +297,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 27] = [
+    const IN_SENTENCES: [Sense; 28] = [
+        Sense::Each,
         Sense::Answering,
         Sense::Preposition,
         Sense::Discourse,

@@ -7,6 +7,7 @@ use crate::decode::units::quantity;
 use crate::locale::figures::before_word;
 use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
 use crate::locale::words::{self, Sense, is_han};
+use crate::locale::zh::words::PERIODIC_NOUNS;
 
 /// Whether the text before a unit makes a rate of it.
 pub(in crate::decode) fn ends_in_per(before: &str) -> bool {
@@ -25,10 +26,11 @@ impl Quantities<'_> {
             &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
-            let is_rate = ends_in_per(before) || before.ends_with('全');
+            let is_rate = ends_in_per(before) || before.ends_with('全') || matches!(before, "按" | "一");
+            let is_noun = |c| self.periodic_nouns.contains(&c) || PERIODIC_NOUNS.contains(c);
             !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
-                || after.starts_with(|c| self.periodic_nouns.contains(&c))
-                    && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
+                || before == "按" && after.starts_with(['计', '算'])
+                || after.starts_with(is_noun) && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
         };
         // With a figure or the field's own span, it shows the working.
         (self.are_money() || self.are_percent())
@@ -42,7 +44,8 @@ impl Quantities<'_> {
     pub fn have_other_basis(&self, remark: &str) -> bool {
         let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
         let names_rate =
-            rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time);
+            rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time)
+                || words::means(remark, Sense::Each);
         let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
         // With a figure, it shows the working.
         (self.has_total && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)

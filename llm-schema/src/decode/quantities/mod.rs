@@ -7,6 +7,7 @@ use std::collections::HashSet;
 pub(super) use self::basis::ends_in_per;
 use super::unit_names::{is_only_short, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
+use crate::locale::figures::starts_with_word;
 use crate::locale::units::{
     Dimension, Mention, Unit, differ_by_case, is_mention, mentions, mentions_in_prose, whole_unit,
 };
@@ -88,7 +89,8 @@ impl<'g> Quantities<'g> {
                 let noun = field.description[mention.span.end..].chars().next().filter(|c| is_han(*c));
                 all.periodic_nouns.extend(noun.into_iter().chain((noun == Some('利')).then_some('息')));
             }
-            all.has_total |= field.description.starts_with('总') || field.description.starts_with("total");
+            all.has_total |=
+                field.description.starts_with('总') || starts_with_word(&field.description, "total");
             all.has_rate |= [" per ", "单价", "人均"].iter().any(|mark| field.description.contains(mark));
             all.has_plain |= found.is_empty();
             for mention in &found {

@@ -19,6 +19,11 @@ fn says_measured_in(key: &str) -> bool {
     key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
 }
 
+/// Whether a text is one such as 年薪, which says what it is about under any key.
+fn names_periodic_sum(text: &str) -> bool {
+    text.chars().count() == 2 && text.ends_with(['薪', '租'])
+}
+
 /// The word by which a member names units other than the metric ones, in its text or as a flag.
 fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
     let flag = key.strip_prefix("is_").unwrap_or(key);
@@ -61,7 +66,9 @@ impl<'a> Object<'a> {
                 return true;
             } else if let Some(system) = other_system(key, scalar) {
                 return quantities().are_in_other_system(system);
-            } else if self.names_period(key) && quantities().are_for_other_period(scalar) {
+            } else if (self.names_period(key) || names_periodic_sum(scalar))
+                && quantities().are_for_other_period(scalar)
+            {
                 return true;
             } else if self.names_period(key)
                 && whole_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
@@ -169,7 +176,9 @@ impl<'a> Object<'a> {
 
     /// Whether a key is one such as `period` or `salary_period`, and not `bonus_period`.
     fn names_period(&self, key: &str) -> bool {
-        let belongs = |word| words::means(word, Sense::Period) || word == "pay" || self.knows(word);
+        let belongs = |word| {
+            words::means(word, Sense::Period) || word == "pay" || word.starts_with('计') || self.knows(word)
+        };
         words::any_means(key, Sense::Period) && words::split(key).all(belongs)
     }
 

@@ -98,6 +98,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Continuation, "additional, extra, other, further, continued, cont, rest"),
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Whole, "for the whole, for the entire, for all, in total, altogether"),
+        (Sense::Each, "each, apiece, unit price, per unit, per item"),
         (Sense::Period, "period, per, basis, interval, billing, billed"),
         (Sense::Shortened, "truncated, is_truncated, abridged"),
         (

@@ -70,6 +70,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Continuation, "其他, 其它, 补充, 额外"),
         (Sense::Fraction, "小数形式, 小数表示, 用小数, 以小数, 千分之, 万分之"),
         (Sense::Whole, "总价, 总额, 总计, 合计"),
+        (Sense::Each, "单价, 单件, 人均"),
         (Sense::Period, "周期, 口径"),
         (Sense::Shortened, "截断"),
         (Sense::Annotation, "备注, 说明, 原因, 来源, 依据, 状态"),
@@ -182,6 +183,9 @@ pub(crate) const PREDICATE_SIGNS: &str =
 /// These end a phrase for a time or a case.
 pub(crate) const POSTPOSITIONS: [char; 11] =
     ['下', '时', '前', '后', '间', '年', '月', '天', '季', '期', '次'];
+
+/// After a span of time, these name a sum for that span: 年薪, 日结. 季付 only says when it is paid.
+pub(crate) const PERIODIC_NOUNS: &str = "薪资工包结租费";
 
 /// The last characters of the words for a sum of money: 押金, 物业费.
 pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";
