@@ -69,6 +69,7 @@ impl<'t> Claim<'t> {
             _ if self.is_rate && quantities.is_own_period(&self.mention) => false,
             _ => {
                 quantities.have_other_case(self.name)
+                    || !self.is_rate && self.number.is_none() && quantities.count_other_things(self.name)
                     || quantities.conflict_with(&self.mention, self.is_one_of_several)
             }
         }

@@ -1,6 +1,7 @@
 //! A comment that is only a name. Beside a measure that is where a unit stands, so the name counts as
 //! one unless it is understood to be something else.
 
+use crate::locale::currencies::NAMED_LIKE_OTHERS;
 use crate::locale::en::numerals;
 use crate::locale::units::{Dimension, Mention, is_mention, mentions};
 use crate::locale::words::{self, Sense, is_han, is_plural};
@@ -28,8 +29,12 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
 /// a kind such as "minor units" and "local currency".
 pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
+    if comment == "外币" || comment.ends_with("货币") && comment.chars().count() == 4 {
+        return Some(comment);
+    }
     let (lead, last) = comment.rsplit_once(' ')?;
     if matches!(last, "units" | "currency") {
+        let lead = lead.trim_start_matches("in ");
         return (is_word(lead) && !words::means(lead, Sense::Standard)).then_some(comment);
     }
     // In "quoted in rand" too, but not in "priced in Tokyo" or "found in footer".
@@ -108,6 +113,7 @@ fn may_be_english_unit(name: &str) -> bool {
         None if is_symbol(name) => {
             !words::senses(name).has_any(&[Sense::Remark, Sense::Amount, Sense::NoValue])
         }
+        None if NAMED_LIKE_OTHERS.contains(&name) => true,
         // Beside a number, a longer name of a unit would be in the plural.
         None => !is_known(name) && (is_plural(name) || is_short_noun(name)),
         Some((first, last)) => {

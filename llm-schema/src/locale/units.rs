@@ -303,7 +303,7 @@ pub(crate) fn mentions_in_prose(text: &str) -> impl Iterator<Item = Mention> {
             || mention.unit.is_none()
                 && before.ends_with(|c: char| c.is_ascii_digit())
                 && after.starts_with(goes_on)
-            || after.starts_with(['计', '为', '整', '每', '结', '报', '的', '表']);
+            || after.starts_with(['计', '算', '卖', '为', '整', '每', '结', '报', '的', '表']);
         let starts = text[mention.span.clone()].chars().count() > 1
             || !before.ends_with(is_han)
             || before.ends_with(['为', '是', '以', '按', '每', '位', '用', '即', '成'])

@@ -101,6 +101,28 @@ fn beside_a_time_or_a_length_a_word_needs_the_shape_of_a_unit() {
 }
 
 #[test]
+fn a_count_of_other_things_is_another_unit() {
+    assert!(
+        !takes_price("万人", "9", "万户")
+            && !takes_price("万人", "9", "单位：万人次")
+            && !takes_price("辆", "9", "户")
+    );
+    assert!(takes_price("万人", "9", "万名") && takes_price("台", "9", "个") && takes_price("元", "9", "户"));
+    let schema =
+        Schema::object("City").field(Field::new("size", f64::llm_schema()).unit("万人")).build().unwrap();
+    assert!(schema.parse_lenient(r#"{"size": 320, "unit": "万户"}"#).is_err());
+}
+
+#[test]
+fn a_unit_may_be_given_as_what_the_figure_is_reckoned_in() {
+    assert!(!takes_price("千克", "6", "按斤算") && takes_price("千克", "6", "按千克算"));
+    for comment in ["in minor units", "当地货币", "外币", "Canadian", "Rand"] {
+        assert!(!takes_price("USD", "40", comment), "{comment}");
+    }
+    assert!(takes_price("USD", "40", "in whole units") && takes_price("元", "40", "不收外币"));
+}
+
+#[test]
 fn a_symbols_case_tells_bits_from_bytes_and_milli_from_mega() {
     for (unit, other) in [("Mbps", "MBps"), ("MB", "Mb"), ("Gb", "GB"), ("mW", "MW"), ("MPa", "mPa")] {
         let schema = Schema::object("Link").field(Field::new("rate", f64::llm_schema()).unit(unit));

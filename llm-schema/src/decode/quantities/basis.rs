@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Quantities, period};
 use crate::decode::units::quantity;
 use crate::locale::figures::before_word;
+use crate::locale::measures::{Label, Measure, leading_label};
 use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
 use crate::locale::words::{self, Sense, is_han};
 use crate::locale::zh::words::PERIODIC_NOUNS;
@@ -50,6 +51,23 @@ impl Quantities<'_> {
         // With a figure, it shows the working.
         (self.has_total && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
             && !remark.contains(char::is_numeric)
+    }
+
+    /// Whether a unit counts other things than a declared one does: 万户 beside 万人.
+    pub fn count_other_things(&self, unit: &str) -> bool {
+        // 个 and 件 count anything.
+        let kind = |unit: &str| match leading_label(unit) {
+            (Label { measure: Some(kind @ Measure::Count(_)), .. }, len)
+                if len == unit.len() && !unit.ends_with(['个', '件']) =>
+            {
+                Some(kind)
+            }
+            _ => None,
+        };
+        let mut declared = self.texts.iter().filter_map(|own| kind(own)).peekable();
+        !self.has_plain
+            && declared.peek().is_some()
+            && kind(unit).is_some_and(|said| declared.all(|own| own != said))
     }
 
     /// Whether a remark says that a percentage is written as another kind of fraction.

@@ -268,6 +268,7 @@ impl<'g> Quantities<'g> {
             }
         }
         is_factor
+            || self.count_other_things(unit)
             || (!is_understood || !self.has_plain && said.iter().all(fits_none)) && !self.texts.is_empty()
             || is_understood && said.iter().any(|mention| self.conflict_with(mention, said.len() > 1))
     }
