@@ -39,6 +39,12 @@ fn runs(words: &[String]) -> impl Iterator<Item = String> {
     (1..=LONGEST_RUN).flat_map(|len| words.windows(len)).map(<[_]>::concat)
 }
 
+/// The ways to spell the noun that a key such as `directed_by` stands for.
+fn agents(key: &str) -> impl Iterator<Item = String> {
+    let verb = folded(key).strip_suffix("edby").map(str::to_owned);
+    verb.into_iter().flat_map(|verb| ["er", "or", ""].map(|ending| format!("{verb}{ending}")))
+}
+
 impl<'a> Absent<'a> {
     pub fn new(keys: &'a [Text], graph: &Graph) -> Self {
         let (mut names, mut parts, mut inner) = (HashSet::new(), HashSet::new(), HashSet::new());
@@ -94,6 +100,7 @@ impl<'a> Absent<'a> {
             || self.parts.contains(&words.concat())
             || self.inner.contains(&folded(key))
             || words.iter().any(glued)
+            || agents(key).any(|agent| self.has(&agent))
             || synonyms(&folded(key)).any(|name| self.has(name))
     }
 }

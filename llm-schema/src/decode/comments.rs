@@ -7,7 +7,7 @@ use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::Quantities;
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
-use super::unit_names::{announced_unit, describes, possible_unit};
+use super::unit_names::{announced_unit, describes, is_symbol, possible_unit};
 use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
@@ -46,7 +46,7 @@ fn calls_it_stand_in(comment: &Comment<'_>) -> bool {
     let is_unknown = |phrase: &str| phrase.len() > 4 && before_word(opening(), &[phrase]).is_some();
     comment.follows_number()
         && matches!(value(), Some("0" | "0.0" | "-1"))
-        && words::all(Sense::NoValue).any(is_unknown)
+        && words::all(Sense::NoValue).chain(words::all(Sense::Withheld)).any(is_unknown)
 }
 
 /// Whether it gives the value beside it, or every value, another unit.
@@ -143,9 +143,10 @@ impl<'t> UnitSigns<'t> {
             || self.lacks_zeros && (quantities.has_unit() || !counts_things(self.text))
     }
 
+    /// "Negative" and 负 may as well be a verdict, where the number has no unit.
     fn name_other_unit(&self, quantities: &Quantities<'_>) -> bool {
         self.bare_name.is_some_and(|name| quantities.may_differ_from(name))
-            || self.lacks_sign && quantities.has_unit()
+            || self.lacks_sign && (quantities.has_unit() || !self.text.is_ascii() && !is_symbol(self.text))
     }
 
     /// Whether it makes the number one of another currency, period or whole.

@@ -15,6 +15,8 @@ use super::{en, zh};
 pub(crate) enum Sense {
     /// There is no value: "N/A".
     NoValue,
+    /// There is one, but it is not told: "negotiable".
+    Withheld,
     /// There is none, which for a boolean may as well mean false: 无.
     Absent,
     Yes,
@@ -297,7 +299,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 28] = [
+    const IN_SENTENCES: [Sense; 29] = [
+        Sense::Withheld,
         Sense::Each,
         Sense::Answering,
         Sense::Preposition,

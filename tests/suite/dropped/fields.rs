@@ -36,8 +36,14 @@ fn an_absent_field_under_a_common_synonym_is_refused() {
     }
     let book =
         |members: &str| read::<Book>(&format!(r#"{{"title": "三体", {members}}}"#), &Options::lenient());
-    for (key, value) in [("writer", r#""刘慈欣""#), ("作者", r#""刘慈欣""#), ("售价", "23"), ("Cost", "23")]
-    {
+    for (key, value) in [
+        ("writer", r#""刘慈欣""#),
+        ("作者", r#""刘慈欣""#),
+        ("authored_by", r#""刘慈欣""#),
+        ("people", r#"[{"role": "author", "name": "刘慈欣"}]"#),
+        ("售价", "23"),
+        ("Cost", "23"),
+    ] {
         assert_eq!(
             summary(&book(&format!(r#""{key}": {value}"#)).unwrap_err()),
             format!("unknown_field {key}")
@@ -117,10 +123,12 @@ fn a_text_or_a_boolean_under_another_key_is_not_lost() {
 }
 
 #[test]
-fn a_comment_after_a_list_may_say_that_it_is_short() {
+fn a_comment_or_a_count_after_a_list_may_say_that_it_is_short() {
     let schema =
         Schema::object("Tags").field(Field::new("tags", Vec::<String>::llm_schema())).build().unwrap();
     assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 其余省略\n}").is_err());
+    assert!(schema.parse_lenient(r#"{"tags": ["a"], "remaining": 7}"#).is_err());
+    assert!(schema.parse_lenient(r#"{"tags": ["a"], "remaining": 0}"#).is_ok());
     assert!(schema.parse_lenient("{\"tags\": [\"a\"] // 标签\n}").is_ok());
 }
 
@@ -166,6 +174,17 @@ fn prose_after_the_answer_may_make_another_choice() {
     {
         assert_eq!(Review::parse(&reply(prose)).unwrap().sentiment, Sentiment::Positive, "{prose}");
     }
+}
+
+#[test]
+fn a_comment_may_say_that_a_figure_is_withheld_made_up_or_below_zero() {
+    for member in ["0 // 面议", "0 // undisclosed", "5 // made up"] {
+        assert_eq!(deposit(&format!("\"deposit\": {member}")), Err("syntax".into()), "{member}");
+    }
+    assert_eq!(deposit("\"deposit\": 5 // 面议"), Ok(Some(5)));
+    let home = Schema::object("Home").field(Field::new("floor", i8::llm_schema())).build().unwrap();
+    assert!(home.parse_lenient("{\"floor\": 2 // 地下\n}").is_err());
+    assert!(home.parse_lenient("{\"floor\": -2 // 地下\n}").is_ok());
 }
 
 #[test]

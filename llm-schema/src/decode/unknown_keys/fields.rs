@@ -88,7 +88,9 @@ impl Object<'_> {
                 Some("null") => false,
                 // A list of pairs, such as `{"key": "price", "value": 8}`.
                 Some(scalar)
-                    if matches!(inner, "key" | "name") && value.starts_with('[') && absent.has(scalar) =>
+                    if matches!(inner, "key" | "name" | "field" | "label" | "role" | "type")
+                        && value.starts_with('[')
+                        && absent.has(scalar) =>
                 {
                     true
                 }
@@ -96,6 +98,13 @@ impl Object<'_> {
                 Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
                 _ => absent.has(inner),
             })
+    }
+
+    /// Whether a count of what is left can only be of a list's items.
+    fn has_only_lists(&self) -> bool {
+        let mut fields =
+            self.expected.known.iter().take(8).flat_map(|key| self.graph.fields_named(key).take(8));
+        fields.all(|(ty, _)| matches!(ty.core().shape(), Shape::List(_)))
     }
 
     /// Whether the member corrects a field, as `corrected_price` does, or goes on with a list, as
@@ -120,6 +129,9 @@ impl Object<'_> {
             }
             _ if value.starts_with('[') => is_field_with(&corrects) || is_field_with(&goes_on),
             _ if is_field_with(&corrects) => is_new(text),
+            _ if words::means(key, Sense::More) && value.parse::<u32>().is_ok_and(|count| count > 0) => {
+                self.has_only_lists()
+            }
             _ => {
                 let remark = if corrects(key) { &format!("{key}: {text}") } else { text };
                 LastFigure::of(remark).is_some_and(|last| {

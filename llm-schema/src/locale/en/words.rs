@@ -9,6 +9,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "-, --, —, ——, n/a, na, null, none, nil, unknown, undefined, not mentioned, not provided, \
              not specified, not stated, not given, not available, not applicable",
         ),
+        (Sense::Withheld, "negotiable, undisclosed, confidential, on request, not listed, not found"),
         (Sense::Yes, "true, yes"),
         (Sense::No, "false, no"),
         (
@@ -191,7 +192,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
-        (Sense::Placeholder, "placeholder, dummy, dummy value, example value"),
+        (Sense::Placeholder, "placeholder, dummy, dummy value, example value, made up, made-up, fabricated"),
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,
