@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::locale::words::{self, Sense};
+use crate::locale::words::{self, Sense, is_han};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Markup<'a> {
@@ -151,7 +151,7 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
         if is_rule {
             return Err(NoMatch::Other);
         }
-        starts_with_edge(rest)?;
+        if rest.starts_with(is_han) { ends_with_edge(rest)? } else { starts_with_edge(rest)? }
     }
     let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '▁' | ':') || c == '-' && open != '-';
     let mut name = span(&mut rest, |c| in_name(c) && c != open || c == ' ' && open != '<').trim_end();
@@ -211,6 +211,18 @@ fn starts_with_edge(name: &str) -> Result<(), NoMatch> {
     match EDGES.into_iter().find(agrees) {
         Some(edge) if name.len() < edge.len() => Err(NoMatch::Cut),
         found => found.map(drop).ok_or(NoMatch::Other),
+    }
+}
+
+/// Succeeds if a name ends as those of 「腹稿开始」 and 「腹稿结束」 do.
+fn ends_with_edge(text: &str) -> Result<(), NoMatch> {
+    const LONGEST_NAME: usize = 24;
+    let near = text_within(text, LONGEST_NAME);
+    let after = near.trim_start_matches(is_han);
+    match &near[..near.len() - after.len()] {
+        name if name.len() == text.len() => Err(NoMatch::Cut),
+        name if name.len() > 6 && (name.ends_with("开始") || name.ends_with("结束")) => Ok(()),
+        _ => Err(NoMatch::Other),
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 28] = [
+const MARKERS: [(&str, &str); 31] = [
+    ("@@plan\n", "\n@@end\n"),
+    ("::plan\n", "\n::end\n"),
+    ("「腹稿开始」", "「腹稿结束」"),
     ("{% mull %}", "{% endmull %}"),
     ("(begin scratch)", "(end scratch)"),
     ("**[Start of working]**", "**[End of working]**"),

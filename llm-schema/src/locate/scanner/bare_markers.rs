@@ -1,14 +1,15 @@
-//! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, and `:::plan` … `:::`.
+//! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, `:::plan` … `:::`, and `@@plan` … `@@end`.
 
 use super::{Input, Scanner, State, Undecided};
-use crate::locale::words;
+use crate::locale::words::{self, Sense};
 use crate::locate::naming::{Holds, holds};
 use crate::locate::prose::starts_line;
 use crate::locate::sections::Content;
 use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style};
 
 const SHOUTS: [&str; 3] = ["BEGIN_", "START_", "END_"];
-const COLONS: &str = ":::";
+/// Longest first.
+const SIGILS: [&str; 4] = [":::", "::", "@@", "%%"];
 
 /// Whether a shouted marker may start here, as far as the bytes go.
 pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
@@ -16,21 +17,25 @@ pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
         && SHOUTS.iter().any(|shout| bytes.iter().zip(shout.as_bytes()).all(|(a, b)| a == b))
 }
 
+/// The signs at `at` that may stand before a marker's name.
+pub(super) fn sigil(at: usize, input: &Input<'_, '_>) -> Result<Option<&'static str>, Undecided> {
+    if !matches!(input.lexer.byte(at), b':' | b'@' | b'%') {
+        return Ok(None);
+    }
+    for sigil in SIGILS {
+        if input.has(at, sigil)? {
+            return Ok(Some(sigil));
+        }
+    }
+    Ok(None)
+}
+
 impl Scanner {
     /// Whether such a marker stands here.
     pub(super) fn bare_marker(&mut self, input: &Input<'_, '_>) -> Result<bool, Undecided> {
         let (before, rest) = input.lexer.text.split_at(self.at);
-        if input.has(self.at, COLONS)? && starts_line(before) {
-            let name = word(self.at + COLONS.len(), u8::is_ascii_alphabetic, input)?;
-            let end = self.at + COLONS.len() + name.len();
-            if name.is_empty() {
-                self.sections.close_named(COLONS, end, &mut self.tape);
-            } else if holds(words::split(name), input.target()) != Holds::Answer {
-                self.sections.more_follows(&mut self.tape);
-                self.sections.open(COLONS, Content::Unknown, Style::Tag, self.at);
-            }
-            self.go_to(State::RegionStart, end);
-            return Ok(true);
+        if let Some(sigil) = sigil(self.at, input)?.filter(|_| starts_line(before)) {
+            return self.sigil_marker(sigil, input);
         }
         if !may_be_shout(rest.as_bytes()) || before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
         {
@@ -44,6 +49,25 @@ impl Scanner {
             self.marker(marker, self.at + name.len(), input);
         }
         Ok(is_shout)
+    }
+
+    /// Whether the sigil that starts this line is a marker's. Prose has the short ones too, with more on their line.
+    fn sigil_marker(&mut self, sigil: &'static str, input: &Input<'_, '_>) -> Result<bool, Undecided> {
+        let name = word(self.at + sigil.len(), u8::is_ascii_alphabetic, input)?;
+        let end = self.at + sigil.len() + name.len();
+        if sigil.len() < 3
+            && (name.is_empty() || input.lexer.rest(end).starts_with(|c| c != '\n' && c != '\r'))
+        {
+            return Ok(false);
+        }
+        if name.is_empty() || words::means(name, Sense::End) {
+            self.sections.close_named(sigil, end, &mut self.tape);
+        } else if holds(words::split(name), input.target()) != Holds::Answer {
+            self.sections.more_follows(&mut self.tape);
+            self.sections.open(sigil, Content::Unknown, Style::Tag, self.at);
+        }
+        self.go_to(State::RegionStart, end);
+        Ok(true)
     }
 }
 

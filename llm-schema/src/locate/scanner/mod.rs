@@ -7,7 +7,7 @@ mod focus;
 mod reasoning;
 mod values;
 
-use self::bare_markers::may_be_shout;
+use self::bare_markers::{may_be_shout, sigil};
 use self::echo::Echoes;
 use self::focus::Focus;
 use self::reasoning::Reasoning;
@@ -225,7 +225,10 @@ impl Scanner {
         match input.lexer.byte(self.at) {
             _ if self.at == input.lexer.text.len() => return Err(Undecided),
             b'{' | b'[' | b'`' | b'<' => self.state = State::Prose,
-            _ if input.markup_at(self.at)?.is_some() || input.lexer.punct_at(self.at).is_some() => {
+            _ if input.markup_at(self.at)?.is_some()
+                || sigil(self.at, input)?.is_some()
+                || input.lexer.punct_at(self.at).is_some() =>
+            {
                 self.state = State::Prose;
             }
             _ => self.begin_value(None, input),
