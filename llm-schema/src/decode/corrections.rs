@@ -90,6 +90,13 @@ impl<'t> LastFigure<'t> {
         opens_with(self.lead, Sense::Correction)
     }
 
+    /// Whether its clause has only linking words before it: 是8500.
+    fn is_own_clause(&self) -> bool {
+        let clause = self.lead.rsplit([',', '，']).next().unwrap_or_default();
+        let links = |word: &str| words::means(word, Sense::Link) || word.chars().all(words::is_link_char);
+        words::has_words(clause) && words::split(clause).all(links)
+    }
+
     fn follows_retraction(&self) -> bool {
         // After a comma, it is only the end of a number.
         self.lead.lines().any(retracts) && !self.lead.ends_with(',')
@@ -132,12 +139,14 @@ pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> 
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
             let is_comment = sentence.trim_start().starts_with("//");
-            (last.is_correction(graph) || is_comment && last.follows_apology()) && last.differs_from(answer)
+            (last.is_correction(graph) || last.follows_apology() && (is_comment || last.is_own_clause()))
+                && last.differs_from(answer)
                 || last.restates_number(answer, graph)
         })
     };
-    words::sentences(prose).any(|sentence| corrects(sentence) || chooses_again(sentence, answer, graph))
-        || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
+    words::sentences(prose).any(|sentence| {
+        corrects(sentence) || chooses_again(sentence, answer, graph) || withdraws(sentence, answer)
+    }) || LastFigure::of(prose).is_some_and(|last| last.follows_retraction() && last.differs_from(answer))
 }
 
 /// Whether a sentence ends in a conclusion or a correction that is just a choice which the answer lacks: "so it is
@@ -157,6 +166,26 @@ fn chooses_again<'g>(sentence: &str, answer: &str, graph: &dyn Fn() -> &'g Graph
     !answer.to_lowercase().contains(&last.to_lowercase())
         && graph().fields().any(|(ty, _)| ty.names_choice(last))
         && only_links(&without_corrections(&lead).unwrap_or(lead), graph())
+}
+
+/// Whether a sentence takes the answer back as a whole, or apologises and denies one of its figures.
+fn withdraws(sentence: &str, answer: &str) -> bool {
+    let sentence = sentence.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let after_apology = || {
+        sentence
+            .split_once([',', '，'])
+            .filter(|_| opens_with(sentence, Sense::Correction) || retracts(sentence))
+    };
+    let denies_figure = |rest: &str| {
+        let is_denied = |last: LastFigure<'_>| {
+            (last.lead.ends_with(" not ") || last.lead.ends_with("不是")) && has_figure(answer, &last.digits)
+        };
+        LastFigure::of(rest).is_some_and(is_denied)
+    };
+    words::starts_with(sentence, Sense::Withdrawal)
+        || after_apology().is_some_and(|(_, rest)| {
+            words::starts_with(rest.trim_start(), Sense::Withdrawal) || denies_figure(rest)
+        })
 }
 
 /// The one word of a text that is no linking word.

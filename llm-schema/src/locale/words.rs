@@ -122,6 +122,8 @@ pub(crate) enum Sense {
     Correction,
     /// Does so whatever follows it: "wait".
     Retraction,
+    /// Takes back all of an answer: "scratch that".
+    Withdrawal,
     /// Says that a figure was put into another unit: "converted".
     Conversion,
     /// Before an answer, says that its figures will be: "need to convert".
@@ -299,7 +301,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 29] = [
+    const IN_SENTENCES: [Sense; 30] = [
+        Sense::Withdrawal,
         Sense::Withheld,
         Sense::Each,
         Sense::Answering,

@@ -206,6 +206,10 @@ fn a_correction_is_never_dropped() {
         "等等，漏看了一行，一共7元。",
         "Hmm, recounting gives twenty-four.",
         "不对，应该是八十元。",
+        "抱歉，数字写反了，是8。",
+        "Oops, typo: 8, not 5.",
+        "Scratch that, I misread the lease.",
+        "Wait, that's wrong.",
     ] {
         assert_eq!(summary(&with_prose(prose).unwrap_err()), "ambiguous", "{prose}");
     }
@@ -215,6 +219,7 @@ fn a_correction_is_never_dropped() {
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
     assert!(with_prose("等等，这是其中一个。").is_ok());
+    assert!(with_prose("抱歉，原文只到第8").is_ok() && with_prose("Sorry, I mean 5, not 8.").is_ok());
     assert!(with_prose("Hmm, that was a hard one.").is_ok() && with_prose("等等，应该是五元。").is_ok());
     assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());
     assert!(with_prose("Wait, let me check: clause 3 says so. That matches.").is_ok());

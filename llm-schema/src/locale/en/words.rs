@@ -72,6 +72,11 @@ pub(in crate::locale) const WORDS: Words = Words {
             "correction, corrected, correct, actually, should, instead, meant, revised, oops, sorry, wait",
         ),
         (Sense::Retraction, "wait, oops, hmm"),
+        (
+            Sense::Withdrawal,
+            "scratch that, strike that, ignore that, disregard that, ignore the above, disregard the above, that's wrong, \
+             that is wrong, that was wrong, that's incorrect, that is incorrect, that's not right",
+        ),
         (Sense::Conversion, "converted"),
         (
             Sense::Plan,
