@@ -106,7 +106,9 @@ pub(crate) enum Sense {
     Doubt,
     /// Opens a clause that what follows depends on: "unless".
     Condition,
-    /// Makes such a condition one on the act of answering: "mistaken".
+    /// Does so for what is not the case: "suppose".
+    Supposition,
+    /// Makes a condition one on the act of answering: "mistaken".
     Answering,
     /// Opens a phrase that says when or for what something holds: "during".
     Preposition,
@@ -301,7 +303,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 30] = [
+    const IN_SENTENCES: [Sense; 31] = [
+        Sense::Supposition,
         Sense::Withdrawal,
         Sense::Withheld,
         Sense::Each,

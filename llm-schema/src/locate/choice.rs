@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::calls::{name_between_tokens, name_in_prose, tool_name};
 use super::frames::frame;
-use super::lead_in::disowns;
+use super::lead_in::{disowns, is_only_tried};
 use super::lookalikes;
 use super::naming::names_answer_tool;
 use super::notation::is_yaml;
@@ -54,7 +54,7 @@ pub(super) fn choose(
     if decoder.leniency.repair && plain::tuple(text, schema.graph().root()).is_some() {
         return without_candidates(decoder, &tape, target);
     }
-    if disowns(&text[..last.start]) {
+    if disowns(&text[..last.start]) || is_only_tried(&text[..last.start], &text[last.end..]) {
         let problem = if earlier.is_empty() { Problem::NoJson } else { Problem::Ambiguous };
         return fail(decoder, problem, Some(last.start));
     }

@@ -6,6 +6,9 @@ use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
 use crate::syntax::markup::text_ending;
 
+/// No more bytes before a value are searched for what its sentences say.
+const NEAR: usize = 200;
+
 /// The text before a value, less the fence that opens there.
 pub(super) fn without_fence(before: &str) -> &str {
     let before = before.trim_end();
@@ -58,11 +61,25 @@ pub(super) fn disowns(before: &str) -> bool {
         || denies_answer(before)
         || ends_in(line.trim_end_matches(','), Sense::Instance)
         || illustrates_request(before)
+        || is_counterfactual(line)
+}
+
+/// Whether the text ends in a sentence such as 假如月薪五千，就会是.
+fn is_counterfactual(before: &str) -> bool {
+    let ends_in_would = before.ends_with("会是") || before.ends_with(" would be");
+    let sentence = || words::sentences(text_ending(before, NEAR)).last().unwrap_or_default().trim_start();
+    ends_in_would && words::starts_with(sentence(), Sense::Supposition)
+}
+
+/// Whether a doubt comes right before the value, and an objection right after it: "Maybe {…}, but".
+pub(super) fn is_only_tried(before: &str, after: &str) -> bool {
+    let after = after.trim_start_matches([' ', '`', ',', '，']);
+    (after.starts_with("but ") || after.starts_with('但'))
+        && last_clause(text_ending(before, NEAR)).any(|word| words::means(word, Sense::Doubt))
 }
 
 /// Whether the value is an example in a reply that asks for its input, or says that it has none.
 fn illustrates_request(before: &str) -> bool {
-    const NEAR: usize = 200;
     let lead = without_fence(before).trim_end_matches([':', '：', ',', '，', ' ', '`']);
     let mut phrases = words::all(Sense::Example).chain(words::all(Sense::Instance));
     phrases.any(|phrase| before_word(lead, &[phrase]).is_some()) && {

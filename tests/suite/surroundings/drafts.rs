@@ -311,6 +311,14 @@ fn other_brackets_around_an_answer_change_nothing() {
 }
 
 #[test]
+fn a_value_between_a_doubt_and_an_objection_is_no_answer() {
+    for reply in ["Maybe {A} but it's not stated.", "嗯，也许可以写 {A}，但原文没提。"] {
+        assert_eq!(outcome(reply), "no_json", "{reply}");
+    }
+    assert_eq!(outcome("It is {A}, but do check it."), "甲");
+}
+
+#[test]
 fn a_value_that_its_sentence_disowns_is_no_answer() {
     for lead in [
         "It is not",
@@ -333,12 +341,15 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         "Please send the lease. For example: ",
         "No text was given. I would reply with JSON such as:\n```json\n",
         "请提供合同，我会返回类似 ",
+        "合同里没有写。假如押金是一元，就会是 ",
+        "Had it been signed, it would be ",
         "~~",
     ] {
         assert_eq!(outcome(&format!("{lead}{{A}}")), "no_json", "{lead}");
     }
     for lead in [
         "Sure, why not ",
+        "If you want JSON, it would be ",
         "It would look something like:\n",
         "The name is given, the age is not:\n",
         "好的~~",

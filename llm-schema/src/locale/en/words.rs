@@ -198,6 +198,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value, made up, made-up, fabricated"),
+        (Sense::Supposition, "suppose, supposing, had, if it were, if there were"),
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,

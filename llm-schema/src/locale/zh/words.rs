@@ -107,6 +107,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negative, "零下, 地下, 负, 负数, 负值, 负增长"),
         (Sense::Doubt, "假设, 也许, 可能, 大概, 初步, 暂定"),
         (Sense::Placeholder, "占位, 占位符, 占位值, 示例值, 虚构, 编造, 随便填的"),
+        (Sense::Supposition, "假如, 假使, 要是, 倘若"),
         (Sense::Condition, "如果, 假如, 假设, 若, 要是, 除非"),
         (Sense::Answering, "错, 要, 让我, 问我, 满分"),
         (Sense::Preposition, "按, 对于, 至于, 在, 除, 从, 当, 第, 仅, 加上, 算上"),
