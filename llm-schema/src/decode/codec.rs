@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::change::{Change, Coercion};
 use crate::error::log::Log;
 use crate::error::problem::Problem;
-use crate::locale::zh::words::FILL_IN;
+use crate::locale::words::FILL_IN;
 use crate::options::Leniency;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;

@@ -7,8 +7,7 @@ use super::shared::forgive_absent_group;
 use crate::check;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Sought, Wanted};
-use crate::locale::words::{self, Sense};
-use crate::locale::zh::words::FILL_IN;
+use crate::locale::words::{self, FILL_IN, Sense};
 use crate::locale::{is_placeholder, is_type_name};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
@@ -148,10 +147,14 @@ fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> boo
     }
     let repeats = || {
         let (text, description) = (plain(text), plain(description));
-        let Some((lead, end)) = text.split_at_checked(text.len().saturating_sub(description.len())) else {
-            return false;
+        let asks = |text: &str| {
+            let Some((lead, end)) = text.split_at_checked(text.len().saturating_sub(description.len()))
+            else {
+                return false;
+            };
+            end.eq_ignore_ascii_case(description) && (lead.is_empty() || FILL_IN.contains(&lead))
         };
-        end.eq_ignore_ascii_case(description) && (lead.is_empty() || FILL_IN.contains(&lead))
+        asks(text) || text.strip_suffix(" here").is_some_and(asks)
     };
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
         && text.len() <= description.len() + 20

@@ -176,9 +176,6 @@ pub(crate) const POINT_MOVES: [char; 4] = ['左', '右', '前', '后'];
 /// These end in 略 and do not mean "omitted".
 pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋略", "侵略"];
 
-/// Before a field's description, these ask for its value.
-pub(crate) const FILL_IN: [&str; 5] = ["填写", "请填写", "此处填写", "在此填写", "这里填写"];
-
 /// A stretch with one of these says something, and is more than a name: adverbs, verbs and words of judgement.
 pub(crate) const PREDICATE_SIGNS: &str =
     "很挺太真超蛮颇较常不没也都还就是有了吧呀好棒赞差坏烂贵美值意荐般行错喜爱垃";
