@@ -43,6 +43,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"deposit": 7}"#,
         "{name=甲, deposit=1}",
         r#"{"lodger": {A}}"#,
+        r#"{"occupant": {A}}"#,
         r#"{"租客姓名": "甲", "押金": 1}"#,
         "{\n  \"租客姓名\": \"甲\"\n}",
         r#"{"full_name": "甲", "deposit_paid": 1}"#,
@@ -184,6 +185,7 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "extracted_data",
         "Tenant",
         "tenant_info",
+        "lodger_info",
         "结果",
         "最终答案",
         "租客信息",
@@ -318,6 +320,18 @@ fn a_list_may_stand_under_any_kind_of_list() {
     ] {
         assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");
     }
+}
+
+#[test]
+fn a_key_may_name_the_type_in_another_word_or_language() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Film {
+        title: String,
+    }
+    let film = |key| Film::parse_lenient(&format!(r#"{{"{key}": {{"title": "活着"}}}}"#)).is_ok();
+    assert!(["movie", "电影", "电影信息"].into_iter().all(film));
+    assert!(!["book", "wrong_movie", "旧电影"].into_iter().any(film));
+    assert_eq!(lenient::<Vec<Film>>(r#"{"影片列表": [{"title": "活着"}]}"#)[0].title, "活着");
 }
 
 #[test]

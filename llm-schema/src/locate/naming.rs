@@ -1,6 +1,7 @@
 //! Whether a key or a tag says that the answer is inside it. A name counts only if every word of
 //! it is understood.
 
+use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense, is_han, is_plural, stem};
 use crate::schema::graph::{MAX_WRAPPERS, Type};
 use crate::schema::shape::Shape;
@@ -91,7 +92,9 @@ pub(super) fn names_answer_tool(name: &str, root: Type<'_>) -> bool {
 
 fn is_in_name(word: &str, shape: &Shape) -> bool {
     let (word, name) = (stem(word), shape.name());
-    !name.is_empty() && (word == stem(name) || words::split(name).any(|own| stem(own) == word))
+    let is_same =
+        |own: &str| stem(own) == word || synonyms(&own.to_lowercase()).any(|other| stem(other) == word);
+    !name.is_empty() && (word == stem(name) || words::split(name).any(is_same))
 }
 
 /// Whether the word is from the type's Chinese description, or the plural of an item's key.
