@@ -290,7 +290,7 @@ pub(crate) fn shows_conversion<'g>(
     })
 }
 
-/// The line without the part that tells what the answer will be converted from, or offers another unit.
+/// The line without the part that tells what the answer will be converted from, or offers or sets aside another unit.
 fn about_answer(line: &str, side: Side) -> &str {
     let lower = line.to_ascii_lowercase();
     let rest = match side {
@@ -302,6 +302,8 @@ fn about_answer(line: &str, side: Side) -> &str {
                 |rest: &&str| mentions(rest).next().is_some() || figure_starts(rest).next().is_some();
             end.filter(|_| !is_doubted).map(|end| &line[end..]).filter(has_aim)
         }
+        // "It also shows the price in euros, which I ignored."
+        Side::After if lower.contains(" also ") && lower.contains(" ignored") => Some(""),
         Side::After => words::starts_with(line.trim_start(), Sense::Offer).then(|| {
             line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
                 .map_or("", |(_, rest)| rest)

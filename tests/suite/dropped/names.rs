@@ -123,6 +123,13 @@ fn a_unit_may_be_given_as_what_the_figure_is_reckoned_in() {
 }
 
 #[test]
+fn prose_may_name_a_second_currency_that_was_ignored() {
+    let is_read = |prose| Lease::parse(&format!("{{\"name\": \"甲\", \"deposit\": 5}}\n{prose}")).is_ok();
+    assert!(is_read("The lease also shows the sum in euros, which I ignored."));
+    assert!(!is_read("The sum is in euros, which I ignored."));
+}
+
+#[test]
 fn a_symbols_case_tells_bits_from_bytes_and_milli_from_mega() {
     for (unit, other) in [("Mbps", "MBps"), ("MB", "Mb"), ("Gb", "GB"), ("mW", "MW"), ("MPa", "mPa")] {
         let schema = Schema::object("Link").field(Field::new("rate", f64::llm_schema()).unit(unit));
