@@ -300,14 +300,24 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
         fee: u32,
     }
     let fee = |reply| degraded::<Shipping>(reply, Finish::Unknown).ok().map(|shipping| shipping.fee);
-    for reply in ["运费是12元，不对，还得再查", "运费是12元，每公斤。", "运费12元, at most."]
-    {
+    for reply in [
+        "运费是12元，不对，还得再查",
+        "运费是12元，每公斤。",
+        "运费12元，美元计价。",
+        "运费12元，打五折。",
+        "运费12元，另加五元。",
+        "有人说，运费是12元。",
+        "没查到。（12元）",
+        "运费12元, at most.",
+    ] {
         assert_eq!(fee(reply), None, "{reply}");
     }
     for reply in [
         "如果我没看错，运费是12元。",
         "运费是12元，每天都发货。",
         "运费不贵，12元。",
+        "运费需要12元，人民币结算。",
+        "（12元）",
         "运费是12元。以上",
         "如果还有问题请告诉我。运费是12元，很便宜。",
     ] {

@@ -132,7 +132,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Link,
-            "is, are, was, be, equals, i, we, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
+            "is, are, was, be, equals, i, we, he, she, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
              rate, rated, of, at, here",
         ),
         (

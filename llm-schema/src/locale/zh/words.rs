@@ -89,7 +89,10 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
-        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 共计, 合计, 他, 她, 现在, 目前, 码, 号码, 地址"),
+        (
+            Sense::Overall,
+            "需, 需要, 综合, 总体, 整体, 一共, 总共, 共计, 合计, 他, 她, 现在, 目前, 码, 号码, 地址",
+        ),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
@@ -110,7 +113,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Supposition, "假如, 假使, 要是, 倘若"),
         (Sense::Condition, "如果, 假如, 假设, 若, 要是, 除非"),
         (Sense::Answering, "错, 要, 让我, 问我, 满分"),
-        (Sense::Preposition, "按, 对于, 至于, 在, 除, 从, 当, 第, 仅, 加上, 算上"),
+        (Sense::Preposition, "按, 对于, 至于, 在, 除, 从, 当, 第, 仅, 加上, 算上, 有人, 听说, 传闻"),
         (
             Sense::Discourse,
             "根据, 依据, 据悉, 据了解, 据报道, 据此, 原文, 文中, 文本, 合同, 信息, 描述, 内容, 可知, 可见, 来看, 看来, 来说, 而言, 总之, 总结, 评价, 综合, 另外, 此外, 同时, \

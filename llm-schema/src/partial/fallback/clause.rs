@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
-use super::neighbours::{Lead, has_speaker, is_described, is_qualified};
+use super::neighbours::{Lead, has_speaker, is_described, is_qualified, is_reckoned_anew};
 use crate::decode::units::{narrow, quantity};
 use crate::locale::units::leading_mention;
 use crate::locale::words::{self, Sense, is_han, stem};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
 use crate::syntax::lookahead::{is_blank, key_ahead};
+use crate::syntax::markup::text_ending;
 
 /// A longer stretch on one side of a match says more than a label does.
 pub(super) const LONGEST_SIDE: usize = 80;
@@ -85,6 +86,11 @@ impl<'f> Label<'f> {
             || tail.is_empty()
                 && unit_len == 0
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
+        // A figure alone in brackets explains the sentence before it: 无法打分。（100分）
+        let is_afterthought = matches!(text[start..whole.start].trim(), "(" | "（")
+            && head.is_empty()
+            && start > 0
+            && !self.is_in(text_ending(&text[..start], LONGEST_SIDE));
         let is_verdict = has_speaker(&text[start..value.start]);
         let speaks_against = |lead: Lead<'_>| {
             let is_bare = !words::has_words(&text[start..value.start]);
@@ -101,6 +107,8 @@ impl<'f> Label<'f> {
             && !matched.contains('\\')
             && !is_qualified(&text[end..], is_number)
             && (is_verdict || !is_described(&text[end..], self))
+            && !(is_number && is_reckoned_anew(&text[end..], tail))
+            && !is_afterthought
             && !Lead::of(&text[..start]).is_some_and(speaks_against)
             && understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && understands(head, &self.literals)

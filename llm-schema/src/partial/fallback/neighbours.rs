@@ -2,8 +2,9 @@
 
 use super::clause::{LONGEST_SIDE, Label, ends_clause};
 use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
-use crate::locale::units::{Dimension, Unit, leading_mention, mentions, whole_unit};
+use crate::locale::units::{Dimension, Mention, Unit, leading_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han};
+use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{POSTPOSITIONS, PREDICATE_SIGNS, SUM_ENDINGS};
 use crate::syntax::markup::{text_ending, text_within};
 
@@ -99,13 +100,35 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
 /// Whether the next clause has no subject of its own, and so says what the value is or what became of it, in words
 /// other than the field's: 这是押金, 已停机.
 pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
-    let next = text_within(after.strip_prefix([',', '，']).unwrap_or_default(), LONGEST_SIDE);
-    let next = next.split(|c| ends_clause(c) || c == '.').next().unwrap_or_default().trim();
+    let next = next_clause(after);
     let is_harmless = || {
         words::all(Sense::Discourse).chain(words::all(Sense::Settled)).any(|word| next.contains(word))
             || label.understands(next, "", true)
     };
     words::starts_with(next, Sense::BackReference) && !is_harmless()
+}
+
+/// Whether the next clause gives the value another currency or a discount, or ends in a second figure of its
+/// `unit` that a pattern would miss: 美元计价, 打五折, 另加五分.
+pub(super) fn is_reckoned_anew(after: &str, unit: &str) -> bool {
+    let next = next_clause(after);
+    let own = whole_unit(unit).filter(|own| own.dimension == Dimension::Money);
+    let is_other_currency =
+        |named: Mention| named.is_of(Dimension::Money) && named.span.len() > 3 && named.unit != own;
+    let ends_in_figure = |unit: &str| {
+        !unit.is_empty() && next.strip_suffix(unit).is_some_and(|rest| rest.ends_with(is_numeral))
+    };
+    own.is_some() && leading_mention(next).is_some_and(is_other_currency)
+        || ends_in_figure(unit) && !next.starts_with("满分")
+        || next
+            .strip_suffix('折')
+            .is_some_and(|rest| rest.ends_with(|c: char| is_numeral(c) || c.is_ascii_digit()))
+}
+
+/// The clause after a comma that starts the text.
+fn next_clause(after: &str) -> &str {
+    let next = text_within(after.strip_prefix([',', '，']).unwrap_or_default(), LONGEST_SIDE);
+    next.split(|c| ends_clause(c) || c == '.').next().unwrap_or_default().trim()
 }
 
 /// Whether the speaker is in the clause, whose figure is then a verdict.
