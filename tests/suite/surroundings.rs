@@ -50,6 +50,10 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"租客": "甲", "押金": 1}"#,
         r#"{"lodger": "甲", "bond": 1}"#,
         "Tenant(deposit=0)",
+        "name: 甲\ndeposit: 1\n",
+        "1. name: 甲, deposit: 1",
+        "```toml\nname = \"甲\"\ndeposit = 1\n```",
+        "| name | deposit |\n|---|---|\n| 甲 | 1 |\n",
         r#"First: Tenant(name="甲", deposit=1)"#,
         "```yaml\nname: 甲\ndeposit: 1\n```",
         "```yaml\nname: 甲 # from the lease\ndeposit: 2\n```",
@@ -71,6 +75,9 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "```yaml\nname: 租客姓名\ndeposit: null\n```",
         "```yaml\nname: 乙 # from the lease\nsource: lease\n```",
         "Tenant(name=str)",
+        "- name: 乙\n- deposit: 200",
+        "name: the second party\ndeposit: 0.0002万元",
+        "| name | deposit |\n|---|---|\n| 乙 | 2 |\n",
     ] {
         assert_eq!(outcome(&format!("{same}\n{{B}}")), "乙", "{same}");
     }

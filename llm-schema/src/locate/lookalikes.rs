@@ -1,8 +1,9 @@
-//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, as YAML,
-//! under other keys, or as a list of bare words or of what are no numbers.
+//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, in another
+//! notation, under other keys, or as a list of bare words or of what are no numbers.
 
 use std::cell::LazyCell;
 
+use super::entries::give_other_answer;
 use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
 use super::prose::introduces;
@@ -14,7 +15,7 @@ use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
-use crate::syntax::markup::text_within;
+use crate::syntax::markup::{text_ending, text_within};
 
 /// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
 const LONGEST: usize = 512;
@@ -40,6 +41,12 @@ pub(super) fn differing(
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
     let own_in_lower_case = LazyCell::new(|| own.to_lowercase());
     let lacks_word = |word: &str| !own_in_lower_case.contains(&word.to_lowercase());
+    let near = text_ending(prose, 4 * LONGEST);
+    if give_other_answer(near, &|value| lacks(&own_in_lower_case, &value.to_lowercase()), graph.root())
+        && !*is_set_apart
+    {
+        return Some(answer.start - near.trim_start().len());
+    }
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = text_within(&reply[start..answer.start], LONGEST);

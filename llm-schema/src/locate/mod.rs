@@ -3,6 +3,7 @@
 mod broken;
 mod calls;
 mod choice;
+mod entries;
 mod frames;
 mod groups;
 mod labels;
