@@ -132,8 +132,7 @@ impl Options {
         self
     }
 
-    /// Whether to refuse text that only repeats its field's description, and `"..."` as an item of a list
-    /// that has one. This is on in both modes.
+    /// Whether to refuse text that only repeats its field's description. This is on in both modes.
     pub const fn refuse_copied_descriptions(mut self, on: bool) -> Self {
         self.refuses_copied_descriptions = on;
         self

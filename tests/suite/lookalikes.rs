@@ -72,16 +72,6 @@ struct Bid {
 }
 
 #[test]
-fn an_ellipsis_is_no_item_of_a_described_list() {
-    for dots in ["...", "……"] {
-        let reply = format!(r#"{{"company": "甲", "tags": ["乙", "{dots}"]}}"#);
-        assert_eq!(strict_errors::<Bid>(&reply), "missing tags[1]");
-        assert!(read::<Bid>(&reply, &Options::strict().refuse_copied_descriptions(false)).is_ok());
-    }
-    assert!(Bid::parse(r#"{"company": "……", "tags": ["乙……"]}"#).is_ok());
-}
-
-#[test]
 fn text_that_is_just_its_description_is_a_placeholder() {
     for text in [
         "中标的公司",

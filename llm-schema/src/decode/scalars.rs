@@ -117,10 +117,7 @@ fn checked_text<'a>(
     rules: &[Rule],
 ) -> Option<Cow<'a, str>> {
     let wanted = if decoder.lexer.position == Position::Key { Wanted::Key } else { Wanted::Text };
-    if is_placeholder(&text, wanted)
-        || repeats_description(decoder, &text, rules)
-        || stands_for_items(decoder, &text)
-    {
+    if is_placeholder(&text, wanted) || repeats_description(decoder, &text, rules) {
         return decoder.reject(start, Problem::Placeholder);
     }
     let text = check::normalized(text, rules);
@@ -130,13 +127,6 @@ fn checked_text<'a>(
     }
     decoder.ground(start, Sought::Text, rules, &|document| document.find_text(&text))?;
     Some(text)
-}
-
-/// Whether an item of a described list is only an ellipsis. Lists with no description may hold any text.
-fn stands_for_items(decoder: &Decoder<'_>, text: &str) -> bool {
-    decoder.scope.description.is_some()
-        && decoder.lexer.position == Position::Item
-        && matches!(text, "..." | "…" | "……")
 }
 
 /// Whether the text of a field, or of one of its items, is just the field's description, or a call to fill that in.
