@@ -176,7 +176,7 @@ fn a_range_of_times_is_no_offset() {
 
 #[test]
 fn a_word_that_may_mean_false_is_not_none() {
-    for word in ["没有", "无", "暂无"] {
+    for word in ["没有", "无", "暂无", "none"] {
         let reply = one(&format!("\"{word}\""));
         assert_ne!(One::<Option<bool>>::parse_lenient(&reply).ok().map(|parsed| parsed.value.v), Some(None));
         assert_eq!(lenient::<One<Option<u8>>>(&reply).v, None);

@@ -53,9 +53,9 @@ pub(crate) fn refuse_text<T>(
     text: &str,
     mismatch: Problem,
 ) -> Option<T> {
-    // For a boolean, 没有 may as well mean false.
+    // For a boolean, 没有 and "none" may as well mean false. "None" is Python's null.
     let may_be_false = matches!(mismatch, Problem::Type { wanted: Wanted::Bool, .. })
-        && words::means(text.trim(), Sense::Absent);
+        && (words::means(text.trim(), Sense::Absent) || text.trim() == "none");
     decoder.log.tally.blanks += usize::from(decoder.leniency.coerce && is_nothing(text) && !may_be_false);
     match mismatch {
         Problem::Type { wanted, .. } if is_placeholder(text, wanted) => {
