@@ -182,6 +182,7 @@ fn a_comment_may_say_that_a_figure_is_withheld_made_up_or_below_zero() {
         assert_eq!(deposit(&format!("\"deposit\": {member}")), Err("syntax".into()), "{member}");
     }
     assert_eq!(deposit("\"deposit\": 5 // 面议"), Ok(Some(5)));
+    assert_eq!(deposit("\"deposit\": 0 // not found"), Ok(Some(0)));
     let home = Schema::object("Home").field(Field::new("floor", i8::llm_schema())).build().unwrap();
     assert!(home.parse_lenient("{\"floor\": 2 // 地下\n}").is_err());
     assert!(home.parse_lenient("{\"floor\": -2 // 地下\n}").is_ok());

@@ -9,7 +9,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "-, --, —, ——, n/a, na, null, none, nil, unknown, undefined, not mentioned, not provided, \
              not specified, not stated, not given, not available, not applicable",
         ),
-        (Sense::Withheld, "negotiable, undisclosed, confidential, on request, not listed, not found"),
+        (Sense::Withheld, "negotiable, undisclosed, confidential, on request, not listed"),
         (Sense::Yes, "true, yes"),
         (Sense::No, "false, no"),
         (

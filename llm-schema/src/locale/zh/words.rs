@@ -8,7 +8,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::NoValue,
             "未知, 不详, 未提供, 未提及, 暂无数据, 无数据, 未注明, 未填写, 未说明, 未标注, 未披露, 未给出, 不适用",
         ),
-        (Sense::Withheld, "面议, 待定, 保密, 未公开, 未公布, 未找到, 没写"),
+        (Sense::Withheld, "面议, 待定, 保密, 未公开, 未公布, 没写"),
         (Sense::Absent, "无, 無, 暂无, 没有"),
         (Sense::Yes, "是, 是的, 有, 有的, 对, 对的, 對, 真, 正确, 存在"),
         (Sense::No, "否, 不是, 没有, 沒有, 不对, 不對, 假, 不, 不正确, 错, 错误, 没, 不存在"),
