@@ -211,6 +211,7 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "rejected",
         "旧数据",
         "draft_report",
+        "input_data",
         "tenant_2019",
     ] {
         assert!(!tenant(key), "{key}");

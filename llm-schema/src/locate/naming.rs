@@ -74,6 +74,14 @@ fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
 /// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds an object
 /// that is the answer, also after a field's name.
 pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
+    // A call's arguments are its `input`, but `input_data` is what the model was given.
+    let mut parts = words::split(key);
+    if parts.next().is_some_and(|first| first.eq_ignore_ascii_case("input"))
+        && parts.next().is_some()
+        && !is_in_name("input", root.core().shape())
+    {
+        return Holds::Unknown;
+    }
     if !root.has_keys() || !words::split(key).last().is_some_and(|word| words::means(word, Sense::Report)) {
         return holds(words::split(key), root);
     }
