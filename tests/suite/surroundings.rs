@@ -52,6 +52,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "Tenant(deposit=0)",
         "name: 甲\ndeposit: 1\n",
         "1. name: 甲, deposit: 1",
+        "<lease><name>甲</name><deposit>1</deposit></lease>",
         "```toml\nname = \"甲\"\ndeposit = 1\n```",
         "| name | deposit |\n|---|---|\n| 甲 | 1 |\n",
         r#"First: Tenant(name="甲", deposit=1)"#,

@@ -3,7 +3,7 @@
 
 use std::cell::LazyCell;
 
-use super::entries::give_other_answer;
+use super::entries::other_entries;
 use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
 use super::prose::introduces;
@@ -15,7 +15,7 @@ use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
-use crate::syntax::markup::{text_ending, text_within};
+use crate::syntax::markup::text_within;
 
 /// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
 const LONGEST: usize = 512;
@@ -41,9 +41,9 @@ pub(super) fn differing(
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
     let own_in_lower_case = LazyCell::new(|| own.to_lowercase());
     let lacks_word = |word: &str| !own_in_lower_case.contains(&word.to_lowercase());
-    let near = text_ending(prose, 4 * LONGEST);
-    if give_other_answer(near, &|value| lacks(&own_in_lower_case, &value.to_lowercase()), graph.root())
-        && !*is_set_apart
+    let lacks_entry = |value: &str| lacks(&own_in_lower_case, &value.to_lowercase());
+    if let Some(near) =
+        other_entries(&reply[..answer.start], prose, &lacks_entry, graph.root()).filter(|_| !*is_set_apart)
     {
         return Some(answer.start - near.trim_start().len());
     }
