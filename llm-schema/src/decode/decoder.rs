@@ -5,6 +5,7 @@ use super::grounding::Grounding;
 use super::objects::Tagged;
 use super::shared::{Claims, SharedObject};
 use super::stack::{SHALLOW, Stack};
+use super::unknown_keys::Strays;
 use super::untagged::Verdicts;
 use crate::context::{self, Context};
 use crate::error::change::Change;
@@ -48,6 +49,7 @@ pub struct Decoder<'a> {
     /// The object here, where several readers share its members.
     pub(crate) shared: Option<Box<SharedObject<'a>>>,
     pub(crate) verdicts: Option<Box<Verdicts>>,
+    pub(crate) strays: Option<Box<Strays>>,
     pub(crate) scope: Scope,
     pub(crate) stack: Stack,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
@@ -110,6 +112,7 @@ impl<'a> Decoder<'a> {
             reporting: Reporting::Full,
             shared: None,
             verdicts: None,
+            strays: None,
             scope: Scope::default(),
             stack: Stack::for_depth(options.max_depth),
             is_value: false,
@@ -237,7 +240,7 @@ impl<'a> Decoder<'a> {
         self.lexer.restart(at);
         self.lexer.notes.roll_back(NoteCount::default());
         self.log.roll_back(0, Tally::default());
-        (self.shared, self.verdicts) = (None, None);
+        (self.shared, self.verdicts, self.strays) = (None, None, None);
     }
 
     /// Reads through a pointer, a conversion or an untagged variant, which consume nothing.

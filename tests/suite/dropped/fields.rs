@@ -55,6 +55,35 @@ fn an_absent_field_under_a_common_synonym_is_refused() {
 }
 
 #[test]
+fn a_field_at_the_wrong_level_is_not_lost() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Place {
+        city: String,
+        postcode: Option<String>,
+    }
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Customer {
+        home: Place,
+        #[serde(default)]
+        shops: Vec<Place>,
+        mobile: Option<String>,
+    }
+    let issues = |inner: &str, outer: &str| {
+        let reply = format!(r#"{{"home": {{"city": "Leeds"{inner}}}{outer}}}"#);
+        read::<Customer>(&reply, &Options::lenient()).err().map(|error| summary(&error))
+    };
+    for key in ["postcode", "home_postcode", "home.postcode"] {
+        let outer = format!(r#", "{key}": "LS1""#);
+        assert!(issues("", &outer).is_some_and(|issues| issues.starts_with("unknown_field")), "{key}");
+        assert_eq!(issues(r#", "postcode": "LS1""#, &outer), None, "{key}");
+    }
+    assert_eq!(issues(r#", "mobile": "0770""#, "").as_deref(), Some("missing mobile"));
+    assert_eq!(issues(r#", "mobile": "0770""#, r#", "mobile": "0771""#), None);
+    assert_eq!(issues(r#", "mobile": null"#, r#", "postcode": null"#), None);
+    assert_eq!(issues("", r#", "shops": [{"city": "York", "mobile": "0770"}]"#), None);
+}
+
+#[test]
 fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
     let optional = u8::llm_schema().optional();
     let fields = (0..200).map(|index| Field::new(format!("field{index}x"), &optional));

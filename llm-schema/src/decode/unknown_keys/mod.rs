@@ -2,12 +2,14 @@
 
 mod answers;
 mod fields;
+mod levels;
 mod units;
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use self::answers::is_blank;
+pub(crate) use self::levels::Strays;
 use super::absent::Absent;
 use super::corrections::is_year;
 use super::decoder::Decoder;
@@ -66,6 +68,7 @@ pub(crate) fn drop_or_refuse(
         quantities: OnceCell::new(),
         written: OnceCell::new(),
         has_numbered_answer: OnceCell::new(),
+        unwritten_inside: OnceCell::new(),
     };
     let mut all_dropped = true;
     for UnknownMember { key, value } in unknown {
@@ -79,11 +82,13 @@ pub(crate) fn drop_or_refuse(
             && !may_scale
             && !key.is_doubtful
             && !object.may_hold_field(&key.text, value, &decoder.lexer.budget)
+            && !object.belongs_inside(&key.text, value, &decoder.lexer.budget)
             && !object.amends_field(&key.text, value, &decoder.lexer.budget)
             && !object.holds_other_answer(&key.text, value)
             && !object.reports_failure(&key.text, value, &decoder.lexer.budget)
         {
             decoder.note(Change::DroppedKey, value);
+            Strays::keep(decoder, start, &key.text, value);
         } else {
             all_dropped = false;
             let problem = match is_reported {
@@ -117,6 +122,7 @@ struct Object<'a> {
     quantities: OnceCell<Quantities<'a>>,
     written: OnceCell<Written>,
     has_numbered_answer: OnceCell<bool>,
+    unwritten_inside: OnceCell<HashSet<String>>,
 }
 
 /// What an object has under its fields' keys.
