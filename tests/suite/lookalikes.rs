@@ -175,6 +175,12 @@ fn a_range_of_times_is_no_offset() {
 }
 
 #[test]
+fn full_width_commas_may_group_digits_too() {
+    assert_eq!(lenient_errors::<Vec<u32>>("[12，400， 8，300]"), "syntax");
+    assert_eq!(lenient::<Vec<u32>>("[12，400，8]"), [12, 400, 8]);
+}
+
+#[test]
 fn a_word_that_may_mean_false_is_not_none() {
     for word in ["没有", "无", "暂无", "none"] {
         let reply = one(&format!("\"{word}\""));

@@ -52,6 +52,9 @@ pub(crate) fn ungrouped(word: &str) -> Option<String> {
 
 /// Whether a list's spacing shows that some of its commas group digits, as in `[1,200, 3,400]`.
 pub(crate) fn lists_grouped_numbers(list: &str) -> bool {
+    if !list.is_ascii() && list.contains('，') {
+        return lists_grouped_numbers(&list.replace('，', ","));
+    }
     let follows_comma = |is_wanted: fn(&u8) -> bool| {
         memchr::memchr_iter(b',', list.as_bytes())
             .any(|at| list.as_bytes().get(at + 1).is_some_and(is_wanted))
