@@ -231,6 +231,10 @@ fn a_sum_for_another_period_is_refused_whatever_the_field_calls_it() {
     }
     assert!(!takes("月工资", r#", "计薪周期": "年""#) && !takes("月工资", r#", "薪资类型": "年薪""#));
     assert!(takes("月工资", r#", "合同周期": "一年""#) && takes("月工资", r#", "薪资类型": "月薪""#));
+    assert!(takes("月租金", r#", "lease_type": "年租""#));
+    for rest in [" // 每学期", " // 元/学期", " // biweekly", r#", "pay_frequency": "monthly""#] {
+        assert!(!takes("每年学费", rest), "{rest}");
+    }
     assert!(!takes("Total cost", " // each") && !takes("总价", " // 单价") && takes("price", " // each"));
 }
 

@@ -63,13 +63,26 @@ pub(super) fn is_symbol(name: &str) -> bool {
 /// Whether nothing but its shortness makes the name a possible unit's. It is a plain word or an abbreviation, and
 /// not a symbol such as `nmi`, `GiB` and `usec`, a plural, or a word with a unit in it.
 pub(super) fn is_only_short(name: &str) -> bool {
-    let has_unit = mentions(name).any(|own| own.unit.is_some() && !own.is_of(Dimension::Count));
     let is_word = name.len() > 3
         && name.bytes().all(|byte| byte.is_ascii_lowercase())
+        && name.contains(['a', 'e', 'i', 'o', 'u', 'y'])
         && !is_plural(name)
-        && !is_mention(&name[1..]);
-    let is_abbreviation = name.bytes().all(|byte| byte.is_ascii_uppercase());
-    !is_symbol(name) && !has_unit && (is_word || is_abbreviation || name.starts_with(is_han))
+        && !is_mention(&name[1..])
+        && !name.ends_with("bit")
+        && !words::means(name, Sense::UnitStem);
+    is_abbreviation(name) || !is_symbol(name) && !has_unit(name) && (is_word || name.starts_with(is_han))
+}
+
+/// Whether it is in capitals, and neither a symbol nor a known unit.
+pub(super) fn is_abbreviation(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_uppercase())
+        && !is_symbol(name)
+        && !has_unit(name)
+        && !NAMED_LIKE_OTHERS.contains(&name)
+}
+
+fn has_unit(name: &str) -> bool {
+    mentions(name).any(|own| own.unit.is_some() && !own.is_of(Dimension::Count))
 }
 
 /// A unit has up to three characters, unless a country's name comes before it.
@@ -79,6 +92,8 @@ fn may_be_chinese_unit(name: &str) -> bool {
             && !name.contains(|c| REMARK_CHARACTERS.contains(c))
             && !words::split(name).any(is_known)
     };
+    // Points and vouchers are amounts, and also what a price may be in.
+    let is_amount = || words::names_amount(name) && !name.ends_with(['分', '券']);
     match name.chars().take(7).count() {
         1 => !is_known(name) && !words::names_amount(name),
         2 | 3 if name.starts_with(UNIT_PREFIXES) && mentions(name).any(|own| is_measure(&own)) => true,
@@ -87,8 +102,7 @@ fn may_be_chinese_unit(name: &str) -> bool {
             !name.starts_with(is_numeral)
                 && !is_mention(name)
                 && !mentions(name).any(|own| is_period(&own))
-                // Points and vouchers are amounts, and also what a price may be in.
- && (!words::names_amount(name) || name.ends_with(['分', '券']))
+                && !is_amount()
                 && is_plain()
         }
         4..=6 => {
@@ -120,8 +134,8 @@ fn may_be_english_unit(name: &str) -> bool {
             (is_plural(last) || last_unit.is_some())
                 && !last.contains(' ')
                 && numerals::leading(first).is_none()
-                // It would be a verb.
-                && !["es", "ed", "ing"].iter().any(|ending| first.ends_with(ending))
+                // It would be a verb or an adverb.
+                && !["es", "ed", "ing", "ly"].iter().any(|ending| first.ends_with(ending))
                 && !is_known(first)
                 && !is_known(last)
         }
@@ -151,6 +165,8 @@ fn is_period(mention: &Mention) -> bool {
 }
 
 fn is_known(word: &str) -> bool {
-    let has_other_sense = |word: &str| !words::senses(word).is_empty() && !words::means(word, Sense::Unit);
+    let has_other_sense = |word: &str| {
+        !words::senses(word).is_empty() && !words::senses(word).has_any(&[Sense::Unit, Sense::UnitStem])
+    };
     has_other_sense(word) || word.strip_suffix('s').is_some_and(has_other_sense)
 }

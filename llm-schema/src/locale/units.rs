@@ -39,13 +39,13 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Mass,
         "克 g gram grams, 千克 公斤 kg kgs kilogram kilograms kilo kilos, 毫克 mg milligram milligrams, \
          微克 mcg microgram micrograms, 吨 公吨 t ton tons tonne tonnes, 斤 市斤, 两, \
-         磅 lb lbs pound pounds, 盎司 oz ounce ounces, 英石 stone, 克拉 carat carats, 担",
+         磅 lb lbs pound pounds, 盎司 oz ounce ounces, 英石 stone, 克拉 carat carats, 担, teu, dwt",
     ),
     (
         Dimension::Length,
         "米 m meter meters metre metres, 千米 公里 km kms kilometer kilometers kilometre kilometres, \
          厘米 公分 cm centimeter centimeters centimetre centimetres, \
-         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 英寻, yard yards, 海里, 尺, 寸",
+         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 英寻, yard yards yd yds, 海里, 尺, 寸",
     ),
     (
         Dimension::Area,
@@ -56,12 +56,13 @@ const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Volume,
         "升 公升 l liter liters litre litres, 毫升 ml milliliter milliliters millilitre millilitres, \
-         立方米 m³ cubic_meters cubic_metres, 加仑 gallon gallons, 桶 barrels",
+         立方米 m³ cubic_meters cubic_metres, 加仑 gallon gallons gal gals, 桶 barrels bbl",
     ),
     (
         Dimension::Time,
         "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
-         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, \
+         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
+         学期 semester semesters, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
          年 岁 周岁 yr yrs year years yearly annual annually",
     ),

@@ -66,7 +66,11 @@ pub(crate) enum Sense {
     Overall,
     /// Names the unit of other values: "currency".
     Unit,
-    /// May stand beside that in a key: "code".
+    /// Does so for sums of money only.
+    Currency,
+    /// Is a plain word, and a unit or the start of one: "milli".
+    UnitStem,
+    /// May stand beside a word for a unit in a key: "code".
     UnitQualifier,
     /// Names a scale if its value is a power of ten, and anything else otherwise: "factor".
     Factor,

@@ -87,13 +87,17 @@ fn a_short_chinese_word_beside_a_measure_is_its_unit_unless_it_is_understood() {
 }
 
 #[test]
-fn beside_a_time_or_a_length_a_word_needs_the_shape_of_a_unit() {
+fn where_units_are_few_a_word_needs_the_shape_of_one() {
     for (unit, remarks, others) in [
         ("分钟", "烤箱 焖煮", "时辰 刻钟 帧"),
-        ("ms", "RTT TTFB warm", "ticks ns usec"),
-        ("km", "loop GPS easy", "klicks NM nmi yard 英寻"),
-        ("GB", "gigs NTFS", "megs sectors GiB"),
+        ("ms", "RTT TTFB warm", "ticks ns usec milli hhmm"),
+        ("km", "loop GPS easy", "klicks NM nmi yard YDS 英寻"),
+        ("GB", "gigs NTFS", "megs sectors GiB mbit"),
         ("万人", "户籍", "口"),
+        ("万人次", "万人", "万户"),
+        ("mg", "TID FDA 片剂", "IU"),
+        ("USD", "IPO 公寓", "ETH"),
+        ("L", "full", "gal BBL"),
     ] {
         remarks.split(' ').for_each(|remark| assert!(takes_price(unit, "9", remark), "{remark}"));
         others.split(' ').for_each(|other| assert!(!takes_price(unit, "9", other), "{other}"));
@@ -127,6 +131,17 @@ fn prose_may_name_a_second_currency_that_was_ignored() {
     let is_read = |prose| Lease::parse(&format!("{{\"name\": \"甲\", \"deposit\": 5}}\n{prose}")).is_ok();
     assert!(is_read("The lease also shows the sum in euros, which I ignored."));
     assert!(!is_read("The sum is in euros, which I ignored."));
+}
+
+#[test]
+fn a_currency_changes_no_measure_of_another_kind() {
+    let takes = |unit, members: &str| {
+        let schema = Schema::object("Item").field(Field::new("size", f64::llm_schema()).unit(unit));
+        schema.build().unwrap().parse_lenient(&format!(r#"{{"size": 5, {members}}}"#)).is_ok()
+    };
+    assert!(takes("cm", r#""price": 9, "currency": "EUR""#) && takes("千克", r#""币种": "日元""#));
+    assert!(!takes("元/千克", r#""currency": "EUR""#) && !takes("万", r#""currency": "EUR""#));
+    assert!(!takes("ms", r#""granularity": "s""#) && takes("s", r#""granularity": "s""#));
 }
 
 #[test]

@@ -64,9 +64,16 @@ impl Quantities<'_> {
             }
             _ => None,
         };
+        // Visits are loosely called people.
+        let is_for_visits = || {
+            self.texts.iter().any(|own| {
+                own.strip_suffix('次').is_some_and(|people| people.ends_with('人') && unit.ends_with('人'))
+            })
+        };
         let mut declared = self.texts.iter().filter_map(|own| kind(own)).peekable();
         !self.has_plain
             && declared.peek().is_some()
+            && !is_for_visits()
             && kind(unit).is_some_and(|said| declared.all(|own| own != said))
     }
 

@@ -5,7 +5,7 @@ mod basis;
 use std::collections::HashSet;
 
 pub(super) use self::basis::ends_in_per;
-use super::unit_names::{is_only_short, is_symbol, possible_unit};
+use super::unit_names::{is_abbreviation, is_only_short, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::starts_with_word;
 use crate::locale::units::{
@@ -133,13 +133,18 @@ impl<'g> Quantities<'g> {
         self.has_unit() && self.declared.iter().all(Declared::is_money)
     }
 
+    /// Whether each of them has a unit of another kind.
+    pub fn are_no_money(&self) -> bool {
+        !self.has_plain && self.declared.iter().all(|own| own.mention.unit.is_some() && !own.is_money())
+    }
+
     fn are_percent(&self) -> bool {
         self.declared.iter().any(|own| own.mention.unit == Some(Unit::PERCENT))
     }
 
     /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no other
     /// units, and shares and temperatures only those with symbols. Time, length and data have so few that a word
-    /// needs more than shortness.
+    /// needs more than shortness. The table has the codes of currencies and of measures for goods.
     pub fn may_differ_from(&self, name: &str) -> bool {
         let is_measure = |own: &Declared| match own.mention.unit.map(|unit| unit.dimension) {
             None | Some(Dimension::Count) => false,
@@ -147,7 +152,8 @@ impl<'g> Quantities<'g> {
                 own.is_part || !is_only_short(name)
             }
             Some(Dimension::Ratio | Dimension::Temperature) => is_symbol(name),
-            Some(_) => true,
+            Some(Dimension::Energy) => true,
+            Some(_) => !is_abbreviation(name),
         };
         // 分 is a point more often than a cent.
         let differs =

@@ -19,11 +19,6 @@ fn says_measured_in(key: &str) -> bool {
     key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
 }
 
-/// Whether a text is one such as 年薪, which says what it is about under any key.
-fn names_periodic_sum(text: &str) -> bool {
-    text.chars().count() == 2 && text.ends_with(['薪', '租'])
-}
-
 /// The word by which a member names units other than the metric ones, in its text or as a flag.
 fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
     let flag = key.strip_prefix("is_").unwrap_or(key);
@@ -59,14 +54,15 @@ impl<'a> Object<'a> {
                 // In `"size": {"length": 30, "unit": "cm"}`, the unit is that object's own.
                 let is_anothers =
                     is_other_quantity && !is_for_units && quantities().are_of_other_kind(scalar);
-                return !is_anothers && quantities().differ_from(scalar);
+                let is_for_no_field = words::any_means(key, Sense::Currency) && quantities().are_no_money();
+                return !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
             } else if says_measured_in(key)
                 && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
             {
                 return true;
             } else if let Some(system) = other_system(key, scalar) {
                 return quantities().are_in_other_system(system);
-            } else if (self.names_period(key) || names_periodic_sum(scalar))
+            } else if (self.names_period(key) || scalar.ends_with('薪'))
                 && quantities().are_for_other_period(scalar)
             {
                 return true;
@@ -83,7 +79,11 @@ impl<'a> Object<'a> {
             if is_large_factor_member(key, scalar) {
                 return quantities().has_unit();
             }
-            let says_unit = || words::split(key).last().is_some_and(|word| words::means(word, Sense::Unit));
+            let says_unit = || {
+                words::split(key)
+                    .last()
+                    .is_some_and(|word| words::means(word, Sense::Unit) || word == "granularity")
+            };
             if let Some(unit) = stated_unit(scalar) {
                 return quantities().differ_from(unit);
             } else if let Some(factor) = Factor::of(scalar)

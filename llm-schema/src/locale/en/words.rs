@@ -105,7 +105,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Fraction, "as a decimal, as decimal, in decimal, decimal form, per mille"),
         (Sense::Whole, "for the whole, for the entire, for all, in total, altogether"),
         (Sense::Each, "each, apiece, unit price, per unit, per item"),
-        (Sense::Period, "period, per, basis, interval, billing, billed"),
+        (Sense::Period, "period, per, frequency, basis, interval, billing, billed"),
         (Sense::Shortened, "truncated, is_truncated, abridged"),
         (
             Sense::Annotation,
@@ -143,6 +143,8 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::UnitQualifier,
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
+        (Sense::Currency, "currency, currencies, ccy"),
+        (Sense::UnitStem, "milli, micro, nano, pico, centi, mega, giga, tera, frame, tick, thou, chain"),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::Overall, "overall, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
@@ -187,9 +189,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              sale, deal, offer, bid, ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, \
              check, fixme, raw, short, long, small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, \
              hot, cold, wiki, web, latest, current, recent, up, down, well, nice, best, worst, once, twice, dose, \
-             round, idle, wifi, promo, varies, typ, live, pro, basic, plus, lite, fiber, fibre, cable, vat, gst, \
-             hst, msrp, rrp, fob, cif, gaap, ifrs, ytd, ttm, yoy, mrr, arr, gdp, ote, apr, tba, tbc, ssd, hdd, ram, rom, \
-             cpu, gpu, nvme, usa, uk, nyc, imf, oecd, ocr, pdf, api, faq, vip, po, iv",
+             round, idle, wifi, promo, varies, typ, live, pro, basic, plus, lite, fiber, fibre, cable, cpu, gpu, uk, po, iv",
         ),
         (
             Sense::Measuring,
