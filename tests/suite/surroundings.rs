@@ -50,6 +50,9 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"{"租客": "甲", "押金": 1}"#,
         r#"{"lodger": "甲", "bond": 1}"#,
         "Tenant(deposit=0)",
+        r#"Upstairs: {"full_name": "甲", "deposit_paid": 1}"#,
+        "{姓名：甲，押金：2}",
+        "```toml\nname = \"甲\"\n```",
         "name: 甲\ndeposit: 1\n",
         "1. name: 甲, deposit: 1",
         "<lease><name>甲</name><deposit>1</deposit></lease>",
@@ -76,6 +79,11 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "```yaml\nname: 租客姓名\ndeposit: null\n```",
         "```yaml\nname: 乙 # from the lease\nsource: lease\n```",
         "Tenant(name=str)",
+        r#"Input: {"full_name": "乙先生", "deposit_paid": 2}"#,
+        "name = 丙, deposit = 1\nwas the tenant before.",
+        "| name | deposit |\n|---|---|\n| 甲 | 1 |\n| 乙 | 2 |\n",
+        "<think>It had <name>甲</name><deposit>1</deposit></think>",
+        "```yaml\nname: 乙\ndeposit: not provided\n```",
         "- name: 乙\n- deposit: 200",
         "name: the second party\ndeposit: 0.0002万元",
         "| name | deposit |\n|---|---|\n| 乙 | 2 |\n",
@@ -95,15 +103,39 @@ fn an_earlier_list_of_what_are_no_numbers_is_ambiguous() {
 }
 
 #[test]
+fn an_earlier_list_of_other_items_or_an_earlier_word_is_ambiguous() {
+    for earlier in ["[null, 3, 5]", "[2; 3; 5]", "(2, 3, 5)", r#"[{"n": 3}, {"n": 5}]"#] {
+        assert_eq!(strict_errors::<Vec<u32>>(&format!("{earlier}\n[7, 11]")), "ambiguous", "{earlier}");
+    }
+    for earlier in [r#"{"egg", "rice"}"#, "```json\n[\n  {\"name\": \"egg\"},\n  {\"name\": \"fig\"}\n]\n```"]
+    {
+        assert_eq!(strict_errors::<Vec<String>>(&format!("{earlier}\n[\"fig\"]")), "ambiguous", "{earlier}");
+        assert_eq!(lenient::<Vec<String>>(&format!("{earlier}\n[\"egg\", \"rice\", \"fig\"]")).len(), 3);
+    }
+    assert_eq!(strict_errors::<Vec<Tenant>>("[\"甲\", \"乙\"]\n[{\"name\": \"乙\"}]"), "ambiguous");
+    assert_eq!(lenient::<Vec<u32>>("(2 lists, merged)\n[7, 11]"), [7, 11]);
+
+    #[derive(Debug, PartialEq, LlmSchema)]
+    enum Intent {
+        Refund,
+        Complaint,
+    }
+    assert_eq!(strict_errors::<Intent>("refund\n```json\n\"Complaint\"\n```"), "ambiguous");
+    assert_eq!(lenient::<Intent>("complaint\n```json\n\"Complaint\"\n```"), Intent::Complaint);
+}
+
+#[test]
 fn an_earlier_list_of_bare_words_in_a_sentence_is_ambiguous() {
     let reply = |earlier| format!("{earlier}\n[\"plum\", \"fig\"]");
     for earlier in
-        ["First guess was [apple, pear].", "先想到的是[苹果、梨]。", "I get [plum, green apple] here."]
+        ["First guess was [apple, pear].", "先想到的是[苹果、梨]。", "Fruits: [plum, green apple] or so."]
     {
         assert_eq!(strict_errors::<Vec<String>>(&reply(earlier)), "ambiguous", "{earlier}");
     }
     for earlier in [
-        "I found [Plum, fig] in it.",
+        "They are [Plum, fig] here.",
+        "The list is [apple, plum, fig] in all.",
+        "Translating [李子, 无花果] to English.",
         "See [Smith, 2020] and others.",
         "See [fruit, dried](https://example.com).",
         "I use the form [item1, item2] here.",

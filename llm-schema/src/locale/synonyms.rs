@@ -1,5 +1,8 @@
 //! The other names that a model gives to common fields and types, most often by translating them.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 /// Commas part the things, and spaces the names of one. Each is in lower case, with nothing between its words.
 const NAMES: &str = "\
     name 姓名 名字 名称, title heading headline 标题 题目 书名, author writer writtenby 作者, director dir 导演 执导, age 年龄 岁数, gender sex 性别, \
@@ -18,7 +21,13 @@ const NAMES: &str = "\
     article 文章, review 评论, song track 歌曲, pet 宠物, car vehicle 车辆, flight 航班, weather 天气, ticket 工单";
 
 /// The names that mean the same as this one, and the name itself if it has any.
-pub(crate) fn synonyms(name: &str) -> impl Iterator<Item = &'static str> {
-    let things = NAMES.split(',').map(str::split_whitespace);
-    things.filter(move |names| names.clone().any(|own| own == name)).flatten()
+pub(crate) fn synonyms(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    static GROUPS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        for names in NAMES.split(',').map(str::split_whitespace) {
+            names.clone().for_each(|name| groups.entry(name).or_default().extend(names.clone()));
+        }
+        groups
+    });
+    GROUPS.get(name).into_iter().flatten().copied()
 }

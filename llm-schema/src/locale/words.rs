@@ -41,6 +41,8 @@ pub(crate) enum Sense {
     Class,
     /// Holds something other than the answer: "example".
     Aside,
+    /// Labels what an answer is made from: "given".
+    Source,
     /// Labels the shape of an answer: "template".
     Format,
     Reasoning,

@@ -1,5 +1,7 @@
 //! Fields and their values in any notation: `year: 1995`, `year = 1995`, `<year>1995</year>`, a table.
 
+use super::lead_in::without_fence;
+use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
 use crate::syntax::markup::text_ending;
 
@@ -16,8 +18,20 @@ pub(super) fn other_entries<'t>(
 ) -> Option<&'t str> {
     let near =
         |text| Some(text_ending(text, NEAR)).filter(|near| near.bytes().any(|byte| byte.is_ascii_digit()));
-    let lines = near(prose).filter(|near| are_other_answer(in_lines(near), lacks, root));
-    lines.or_else(|| near(before).filter(|near| are_other_answer(in_tags(near), lacks, root)))
+    // Words after the entries make them a step of the working.
+    let last_line = without_fence(prose).lines().next_back().unwrap_or_default();
+    let ends_in_entry = || {
+        last_line.starts_with('|')
+            || in_lines(text_ending(last_line, NEAR)).any(|(key, _)| is_field(key, root))
+    };
+    let lines = near(prose).filter(|near| ends_in_entry() && are_other_answer(in_lines(near), lacks, root));
+    let is_markup = |near: &&str| {
+        without_fence(near).ends_with('>')
+            && in_tags(near).all(|(name, _)| !words::any_means(name, Sense::Reasoning))
+    };
+    lines.or_else(|| {
+        near(before).filter(is_markup).filter(|near| are_other_answer(in_tags(near), lacks, root))
+    })
 }
 
 /// Whether the entries give several of the fields values, one of them a plain number, and the answer `lacks` them all.
@@ -28,15 +42,29 @@ fn are_other_answer<'t>(
     root: Type<'_>,
 ) -> bool {
     let values: Vec<_> = entries
-        .map(|(key, value)| (unadorned(key), unadorned(value)))
-        .filter(|(key, value)| !value.is_empty() && root.has_key(key.rsplit(". ").next().unwrap_or_default()))
+        .map(|(key, value)| (key, unadorned(value)))
+        .filter(|(key, value)| !value.is_empty() && is_field(key, root))
         .map(|(_, value)| value)
         .collect();
     let is_number = |value: &&str| value.parse::<f64>().is_ok_and(|number| number != 0.0);
     values.len() > 1 && values.iter().any(is_number) && values.into_iter().all(lacks)
 }
 
-fn in_lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
+fn is_field(key: &str, root: Type<'_>) -> bool {
+    root.has_key(unadorned(key).rsplit(". ").next().unwrap_or_default())
+}
+
+/// YAML's or TOML's entries without their comments. An item of a list has no key.
+pub(super) fn with_items(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().filter_map(|line| {
+        let entry = line.split(" #").next()?.trim();
+        let item = entry.strip_prefix("- ");
+        let member = item.unwrap_or(entry);
+        member.split_once(": ").or(member.split_once(" = ")).or(item.map(|item| ("", item)))
+    })
+}
+
+pub(super) fn in_lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(['\n', ',', '，'])
         .filter_map(|part| part.split_once([':', '：', '=']))
         .chain(table_cells(text))
@@ -46,11 +74,11 @@ fn in_tags(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split('<').skip(1).filter_map(|element| element.split_once('>'))
 }
 
-/// The heading and the content of each cell in the first row of a Markdown table.
+/// The heading and the content of each cell in a Markdown table of one row.
 fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rows = text.lines().filter(|line| line.starts_with('|'));
     let (headings, first) = (rows.next().unwrap_or_default(), rows.nth(1).unwrap_or_default());
-    headings.split('|').zip(first.split('|'))
+    headings.split('|').zip(rows.next().map_or(first, |_| "").split('|'))
 }
 
 fn unadorned(text: &str) -> &str {

@@ -1,15 +1,17 @@
 //! Earlier answers that are no candidates: without their opening brace, as a constructor's call, in another
-//! notation, under other keys, or as a list of bare words or of what are no numbers.
+//! notation, under other keys, or as a list of other items.
 
 use std::cell::LazyCell;
 
-use super::entries::other_entries;
+use super::entries::{self, other_entries};
 use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
 use super::prose::introduces;
 use super::tape::{Candidate, Tape};
 use super::template::is_data;
 use crate::decode::corrections::has_figure;
+use crate::decode::scalars::is_nothing;
+use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
@@ -20,6 +22,12 @@ use crate::syntax::markup::text_within;
 /// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
 const LONGEST: usize = 512;
 const MOST_LINES: usize = 64;
+
+struct Lookalike<'t> {
+    values: Vec<&'t str>,
+    /// It may as well be the data that the answer was made from.
+    may_be_source: bool,
+}
 
 /// Where a lookalike starts in the prose before the answer, if it has a value that the answer lacks.
 pub(super) fn differing(
@@ -39,40 +47,57 @@ pub(super) fn differing(
         (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
-    let own_in_lower_case = LazyCell::new(|| own.to_lowercase());
-    let lacks_word = |word: &str| !own_in_lower_case.contains(&word.to_lowercase());
-    let lacks_entry = |value: &str| lacks(&own_in_lower_case, &value.to_lowercase());
-    if let Some(near) =
-        other_entries(&reply[..answer.start], prose, &lacks_entry, graph.root()).filter(|_| !*is_set_apart)
-    {
+    let in_lower_case = LazyCell::new(|| own.to_lowercase());
+    // A figure counts only as a whole: 5 is not in 50.
+    let lacks = |value: &str| match value.parse::<f64>() {
+        Ok(_) => !has_figure(own, value.trim_start_matches('-')),
+        Err(_) => !in_lower_case.contains(&value.to_lowercase()),
+    };
+    let entries = other_entries(&reply[..answer.start], prose, &lacks, graph.root());
+    if let Some(near) = entries.filter(|_| !*is_set_apart) {
         return Some(answer.start - near.trim_start().len());
     }
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
         let text = text_within(&reply[start..answer.start], LONGEST);
-        let may_be_answer = || start == from || !*is_set_apart;
-        let differs = if let Some(entries) = yaml_entries(text, graph.root()) {
-            (values(entries).any(|value| lacks(own, value)) || bare_values(entries, graph).any(lacks_word))
-                && may_be_answer()
-        } else if let Some(items) = lists_texts(own).then(|| bare_list(text_within(line, LONGEST))).flatten()
-        {
-            items.into_iter().any(lacks_word) && !*is_set_apart
-        } else {
-            let in_other_form = || data(text, own, graph.root(), budget).filter(|_| may_be_answer());
-            values(with_own_keys(text, graph.root()).or_else(in_other_form)?).any(|value| lacks(own, value))
-        };
-        differs.then_some(start)
+        let found = Lookalike::starting(text, own, graph, budget)?;
+        let is_introduced = start > from || text.starts_with(char::is_alphabetic);
+        let is_source = found.may_be_source && is_introduced && *is_set_apart;
+        (!is_source && found.values.into_iter().any(lacks)).then_some(start)
     })
 }
 
-/// A figure counts only as a whole: 5 is not in 50.
-fn lacks(answer: &str, value: &str) -> bool {
-    if value.parse::<f64>().is_ok() { !has_figure(answer, value) } else { !answer.contains(value) }
+impl<'t> Lookalike<'t> {
+    /// The one that the text's first line has or opens.
+    fn starting(text: &'t str, answer: &str, graph: &Graph, budget: &Budget) -> Option<Self> {
+        let (line, root) = (text.lines().next()?.trim_end(), graph.root());
+        let answer = text_within(answer, LONGEST);
+        let members = |text| other_members(text, answer, root, budget);
+        let of_members = |members| {
+            values(members).chain(bare_values(entries::in_lines(members), graph)).collect::<Vec<_>>()
+        };
+        let (values, may_be_source) = if let Some(own) = with_own_keys(line, root) {
+            (values(own).collect(), false)
+        } else if let Some(members) = members(text) {
+            (of_members(members), true)
+        } else if let Some(members) = after_label(text).and_then(members) {
+            (of_members(members), false)
+        } else if let Some(fenced) = fenced_entries(text, root) {
+            let is_own = |(key, _): &(&str, &str)| key.is_empty() || graph.knows_key(key);
+            let bare = bare_values(entries::with_items(fenced).filter(is_own), graph);
+            (values(fenced).chain(bare).collect(), true)
+        } else if answer.starts_with('[') {
+            (other_list(text).map(|list| values(list).collect()).or_else(|| bare_list(line, answer))?, true)
+        } else {
+            (answer.starts_with('"') && root.names_choice(line)).then(|| (vec![line], true))?
+        };
+        Some(Self { values, may_be_source })
+    }
 }
 
-/// The call of the type's name, or the object without its opening brace, that the text's first line has.
-fn with_own_keys<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
-    let (line, name) = (text.lines().next()?.trim_end(), root.core().shape().name());
+/// The call of the type's name, or the object without its opening brace, that the line has.
+fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
+    let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
     match call.and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
@@ -80,52 +105,51 @@ fn with_own_keys<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
     }
 }
 
-/// The data that the text starts with, if it is like the answer in another form.
-fn data<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Option<&'t str> {
-    let line = text.lines().next()?.trim_end();
-    if let Some(members) = members(text) {
-        let keys: Vec<_> =
-            members.split(',').filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
-        let has_same_kinds =
-            || self::members(text_within(answer, LONGEST)).is_some_and(|own| kinds(own).eq(kinds(members)));
-        (name_fields(&keys, root, budget) || keys.len() > 1 && has_same_kinds()).then_some(members)
-    } else {
-        let lists_figures = |list: &str| {
-            list.strip_prefix('[')
-                .is_some_and(|items| items.trim_start().starts_with(|c: char| c.is_ascii_digit()))
-        };
-        (lists_figures(line) && line.ends_with(']') && line.contains(',') && lists_figures(answer))
-            .then_some(line)
-    }
+/// The members of the object that the text starts with, if they are like the answer's under other keys.
+fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Option<&'t str> {
+    let members = members(text)?;
+    let keys: Vec<_> =
+        members.split([',', '，']).filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
+    let has_same_kinds = || self::members(answer).is_some_and(|own| kinds(own).eq(kinds(members)));
+    (name_fields(&keys, root, budget) || keys.len() > 1 && has_same_kinds()).then_some(members)
 }
 
-/// The content of the YAML fence that starts the text, if it has one of the fields.
-fn yaml_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
-    let rest = text.strip_prefix("```yaml").or_else(|| text.strip_prefix("```yml"))?;
-    let is_field = |entry: &str| entry.split_once(':').is_some_and(|(key, _)| root.has_key(key));
+/// What follows a label of one word, unless that names an input or an example.
+fn after_label(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(char::is_alphabetic);
+    let label = &text[..text.len() - rest.len()];
+    let names_other = |word| words::senses(word).has_any(&[Sense::Source, Sense::Aside, Sense::Container]);
+    let rest = rest.strip_prefix([':', '：'])?.trim_start_matches(' ');
+    (rest.starts_with('{') && label.len() <= 12 && !words::split(label).any(names_other)).then_some(rest)
+}
+
+/// The content of the fence of YAML or TOML that starts the text, if it has one of the fields.
+fn fenced_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
+    let rest = ["```yaml", "```yml", "```toml"].iter().find_map(|fence| text.strip_prefix(fence))?;
+    let is_field = |entry: &str| entry.split_once([':', '=']).is_some_and(|(key, _)| root.has_key(key));
     Some(rest.split_once("```")?.0).filter(|entries| entries.lines().any(is_field))
 }
 
-/// The unquoted texts and booleans that YAML gives to fields, and as items.
-fn bare_values<'t>(entries: &'t str, graph: &Graph) -> impl Iterator<Item = &'t str> {
-    entries.lines().filter_map(|line| {
-        let entry = line.split(" #").next()?.trim();
-        let item = entry.strip_prefix("- ");
-        let member = item.unwrap_or(entry).split_once(": ");
-        let (key, value) = member.or(item.map(|item| ("", item)))?;
-        let is_given = matches!(value, "true" | "false")
-            || value.starts_with(char::is_alphabetic) && is_data(value, key, graph);
-        (is_given && (key.is_empty() || graph.knows_key(key))).then_some(value)
-    })
+/// The list, tuple or set of several items that starts the text and ends a line.
+fn other_list(text: &str) -> Option<&str> {
+    let items = text.strip_prefix(['[', '(', '{'])?;
+    let closer = match text.as_bytes()[0] {
+        b'[' => ']',
+        b'(' => ')',
+        _ => '}',
+    };
+    let first = items.trim_start();
+    let starts_with_value = first.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '{' | '-'))
+        || first.starts_with("null");
+    let (end, _) = text.match_indices(closer).find(|(at, _)| text[at + 1..].starts_with(['\n', '\r']))?;
+    let list = &text[..end];
+    let is_plain = || !list.contains([':', '\n']) && (closer == '}' || !list.contains(char::is_alphabetic));
+    (starts_with_value && list.contains([',', ';']) && (closer == ']' || is_plain())).then_some(list)
 }
 
-fn lists_texts(answer: &str) -> bool {
-    answer.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['"', '\'']))
-}
-
-/// The items of a list of bare words in a sentence. A link, a citation and `[item1, item2]` have a figure or a
-/// mark that shows them to be none.
-fn bare_list(line: &str) -> Option<Vec<&str>> {
+/// The items of a list of bare words that a sentence presents, unless the answer is a choice among them. A link, a
+/// citation and `[item1, item2]` have a figure or a mark that shows them to be none.
+fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
     let (before, rest) = line.split_once('[')?;
     let (list, after) = rest.split_once(']')?;
     let is_item = |item: &&str| {
@@ -135,8 +159,11 @@ fn bare_list(line: &str) -> Option<Vec<&str>> {
             && !words::senses(item).has_any(&[Sense::TypeName, Sense::Container])
     };
     let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
-    let is_other = after.starts_with('(') || before.ends_with(|c: char| c.is_ascii_alphanumeric());
-    (!is_other && items.len() > 1 && items.iter().all(is_item)).then_some(items)
+    let is_presented = (introduces(before) || before.ends_with(" was ") || before.ends_with(" were "))
+        && !words::any_means(before, Sense::Source)
+        && !after.starts_with('(');
+    let has_new_item = || values(answer).any(|own| !items.iter().any(|item| alike(item, own)));
+    (is_presented && items.len() > 1 && items.iter().all(is_item) && has_new_item()).then_some(items)
 }
 
 /// What stands between the brace that starts the text and the next closing one.
@@ -149,14 +176,14 @@ fn kinds(members: &str) -> impl Iterator<Item = bool> {
     members.split("\":").skip(1).map(|value| value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// Whether half of the keys or more stand for fields: each is a field's description, or its name with more
-/// around it. One longer name alone, such as `file_name`, is too common to count.
+/// Whether half of the keys or more stand for fields: each is a field's description or a synonym, or its name with
+/// more around it. One longer name alone, such as `file_name`, is too common to count.
 fn name_fields(keys: &[&str], root: Type<'_>, budget: &Budget) -> bool {
     let fields = root.core().keyed_fields();
     budget.spend(fields.len() * keys.len());
     let (mut described, mut named) = (0, 0);
     for (_, field) in &fields {
-        if keys.contains(&&*field.description) {
+        if keys.contains(&&*field.description) || synonyms(&field.name).any(|name| keys.contains(&name)) {
             described += 1;
         } else if keys.iter().any(|key| words::split(key).any(|word| alike(word, &field.name))) {
             named += 1;
@@ -167,8 +194,12 @@ fn name_fields(keys: &[&str], root: Type<'_>, budget: &Budget) -> bool {
 
 /// The figures and the quoted texts that it gives as values or items, less a template's placeholders.
 fn values(lookalike: &str) -> impl Iterator<Item = &str> {
-    let marks: &[char] = if lookalike.starts_with('[') { &['[', ','] } else { &[':', '='] };
-    let values = lookalike.split(marks).skip(1).map(str::trim_start).filter_map(|rest| {
+    let is_list = lookalike.starts_with(['[', '(', '{']);
+    let marks: &[char] = if is_list { &['[', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
+    let pieces = lookalike.split_inclusive(marks).skip(1);
+    // In a list of objects, a key comes before each colon.
+    let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {
+        let rest = rest.trim_start();
         let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
         rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
     });
@@ -177,4 +208,18 @@ fn values(lookalike: &str) -> impl Iterator<Item = &str> {
         is_filler || value.starts_with('<') || words::means(value, Sense::TypeName)
     };
     values.filter(move |value| words::has_words(value) && !is_placeholder(value))
+}
+
+/// The unquoted texts and the booleans among the entries' values.
+fn bare_values<'t>(
+    entries: impl Iterator<Item = (&'t str, &'t str)>,
+    graph: &Graph,
+) -> impl Iterator<Item = &'t str> {
+    entries.filter_map(|(key, value)| {
+        let value = value.trim();
+        let is_text = || {
+            value.starts_with(char::is_alphabetic) && !is_nothing(value) && is_data(value, key.trim(), graph)
+        };
+        (matches!(value, "true" | "false") || is_text()).then_some(value)
+    })
 }

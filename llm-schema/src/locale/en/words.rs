@@ -63,6 +63,10 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Reasoning,
             "think, thinks, thinking, thought, thoughts, reasoning, scratchpad, monologue, cot",
         ),
+        (
+            Sense::Source,
+            "input, given, source, original, raw, from, before, request, query, context, observation, text, options",
+        ),
         (Sense::Format, "format, template, schema"),
         (Sense::Final, "final"),
         (Sense::Conclusion, "so, therefore, thus, hence"),

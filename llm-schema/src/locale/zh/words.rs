@@ -45,6 +45,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Aside, "错误, 示例, 例子, 样例, 范例, 反例, 草稿, 初稿, 草案, 模板, 格式"),
         (Sense::Reasoning, "思考, 思维, 思路, 推理, 想法, 独白"),
         (Sense::Formatting, "注, 注意, 提示, 备注"),
+        (Sense::Source, "输入, 原始, 原文, 给定, 已知, 请求, 选项"),
         (Sense::Format, "格式, 模板"),
         (Sense::Final, "最终, 正式"),
         (Sense::Conclusion, "所以, 因此, 因而, 综上, 综上所述"),
