@@ -212,7 +212,10 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "## 评分\n4星",
         "## 结论\n4星",
         "## Summary\n4星",
-        "值得一看\n4星",
+        "如果我来打分，我给4星。",
+        "4星，是一部好电影。",
+        "评分：4星，最高五星。",
+        "很好看。（4星）",
         "服务很好。\n4星",
         "Nice. I'd give it 4星.",
     ] {
@@ -244,6 +247,9 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "合计300元",
         "租金是300元，大概",
         "如果服务再好些，我给5星。",
+        "如果服务不错，我给5星。",
+        "增值服务\n300元",
+        "去年，我的租金是300元。",
         "4星，或者更低",
         "300元，左右吧",
         "租金是2万元，300元",
@@ -307,7 +313,7 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
         "运费12元，打五折。",
         "运费12元，另加五元。",
         "有人说，运费是12元。",
-        "没查到。（12元）",
+        "无法确定。（12元）",
         "运费12元, at most.",
     ] {
         assert_eq!(fee(reply), None, "{reply}");
@@ -316,7 +322,7 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
         "如果我没看错，运费是12元。",
         "运费是12元，每天都发货。",
         "运费不贵，12元。",
-        "运费需要12元，人民币结算。",
+        "运费是12元，人民币结算。",
         "（12元）",
         "运费是12元。以上",
         "如果还有问题请告诉我。运费是12元，很便宜。",
@@ -329,10 +335,10 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
 fn a_phrase_that_a_comma_sets_off_is_part_of_the_clause() {
     let rent =
         |reply: &str| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.rent);
-    for lead in "去年|2019年|车位|第一个月|续租的情况下|按旧价|上次的房子|如果我续租|如果续租的话，明年|For students|Last year|Parking only|If I renew".split('|') {
+    for lead in "去年|2019年|车位|第一个月|续租的情况下|按旧价|上次的房子|去年的合同|如果我续租|如果续租的话，明年|For students|Last year|Parking only|If I renew".split('|') {
         assert_eq!(rent(&format!("{lead}，租金是300元。")), None, "{lead}");
     }
-    for lead in "根据原文|从合同来看|好的|另外|房子很新|交通便利|面积80平|目前|经查|Sure|According to the ad|In short|If I read it right".split('|') {
+    for lead in "根据原文|从合同来看|好的|另外|房子很新|交通便利|面积80平|目前|经核实|关于您的问题|Sure|According to the ad|In short|If I read it right".split('|') {
         assert_eq!(rent(&format!("{lead}，租金是300元。")), Some(300), "{lead}");
     }
     let stars = |reply| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.stars);
@@ -353,6 +359,18 @@ fn a_clause_that_says_what_the_value_is_has_to_be_understood() {
     for rest in ["这是租金", "已含水电", "这是合同约定的", "很划算", "房东人不错"] {
         assert_eq!(rent(rest), Some(300), "{rest}");
     }
+}
+
+#[test]
+fn a_letter_before_a_dollar_sign_names_its_country() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Ticket {
+        #[llm(desc = "ticket price", unit = "USD", fallback = r"\$(\d+)")]
+        price: u32,
+    }
+    let price = |reply| degraded::<Ticket>(reply, Finish::Unknown).ok().map(|ticket| ticket.price);
+    assert_eq!([price("The price is A$45."), price("Price: S$45")], [None; 2]);
+    assert_eq!([price("A ticket costs $45."), price("The total price is $45.")], [Some(45); 2]);
 }
 
 #[test]

@@ -120,7 +120,7 @@ pub(crate) enum Sense {
     Preposition,
     /// Makes such a phrase one that only names a source, sums up or passes on: "according".
     Discourse,
-    /// Opens a clause about what was just said: "which is".
+    /// Opens a clause about what was just said: "that was".
     BackReference,
     /// In such a clause, leaves a figure as it is: "included".
     Settled,

@@ -137,7 +137,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Link,
             "is, are, was, be, equals, i, we, he, she, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
-             rate, rated, of, at, here",
+             rate, rated, takes, costs, classify, as, of, at, here",
         ),
         (
             Sense::Unit,
@@ -150,7 +150,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Currency, "currency, currencies, ccy"),
         (Sense::UnitStem, "milli, micro, nano, pico, centi, mega, giga, tera, frame, tick, thou, chain"),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
-        (Sense::Overall, "overall, his, her, their, current, currently, address, number"),
+        (Sense::Overall, "overall, total, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
         (Sense::Scaling, "conversion, scaling, multiplication, division"),
         (Sense::Multiple, "times, mult, mul, multiple, x, k, per, fold, ratio, div"),
@@ -206,7 +206,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,
-            "had, must, were, read, understand, understood, recall, remember, mistaken, wrong, right, correctly",
+            "had, have, must, were, read, understand, understood, recall, remember, mistaken, wrong, right, correctly",
         ),
         (
             Sense::Preposition,
@@ -216,10 +216,13 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Discourse,
             "according, based, text, document, passage, listing, contract, review, reviewing, reading, checking, \
-             opinion, view, summary, short, conclusion, balance, whole, fact, case, reference, addition, question",
+             opinion, view, summary, short, conclusion, balance, whole, fact, case, reference, addition, question, total, your, email, message, image",
         ),
-        (Sense::BackReference, "that is, that's, that was, which was, this was, but that"),
-        (Sense::Settled, "included, inclusive, confirmed, stated"),
+        (
+            Sense::BackReference,
+            "that is, that's, that was, which was, this was, but that, but it has, but now",
+        ),
+        (Sense::Settled, "included, inclusive, confirmed, stated, my, final, what"),
         (Sense::UnitCue, "in, per"),
         (
             Sense::TypeName,

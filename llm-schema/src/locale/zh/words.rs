@@ -85,16 +85,13 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Link,
             "是, 为, 有, 等于, 即, 就是, 我, 我们, 给, 给出, 给予, 打, 评, 评为, 定为, 会, 认为, 觉得, \
-             应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整, 在, 答, 好的",
+             应该, 应, 它, 其, 这, 该, 此, 本, 个, 条, 的, 了, 整, 在, 位于, 答, 好的",
         ),
         (Sense::Unit, "单位, 單位, 币种, 幣種, 币别, 货币, 量纲, 量级, 数量级, 倍数, 倍率"),
         (Sense::Currency, "币种, 幣種, 币别, 货币"),
         (Sense::UnitQualifier, "金额, 计量, 计价, 代码, 类型, 符号"),
         (Sense::Factor, "系数, 因子, 乘数, 除数, 倍数, 倍率, 换算比例, 乘以, 除以"),
-        (
-            Sense::Overall,
-            "需, 需要, 综合, 总体, 整体, 一共, 总共, 共计, 合计, 他, 她, 现在, 目前, 码, 号码, 地址",
-        ),
+        (Sense::Overall, "综合, 总体, 整体, 一共, 总共, 共计, 合计, 他, 她, 现在, 目前, 码, 号码, 地址"),
         (Sense::FactorQualifier, "比例"),
         (Sense::Scaling, "换算, 折算, 缩放, 放大, 缩小, 换算比例"),
         (Sense::Multiple, "倍, 翻倍, 折合, 比例, 比率"),
@@ -114,15 +111,18 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Placeholder, "占位, 占位符, 占位值, 示例值, 虚构, 编造, 随便填的"),
         (Sense::Supposition, "假如, 假使, 要是, 倘若"),
         (Sense::Condition, "如果, 假如, 假设, 若, 要是, 除非"),
-        (Sense::Answering, "错, 要, 让我, 问我, 满分"),
+        (
+            Sense::Answering,
+            "没错, 看错, 记错, 理解错, 要打, 要评, 要给, 要我, 非要, 一定要, 我来, 让我, 问我, 满分",
+        ),
         (Sense::Preposition, "按, 对于, 至于, 在, 除, 从, 当, 第, 仅, 加上, 算上, 有人, 听说, 传闻"),
         (
             Sense::Discourse,
             "根据, 依据, 据悉, 据了解, 据报道, 据此, 原文, 文中, 文本, 合同, 信息, 描述, 内容, 可知, 可见, 来看, 看来, 来说, 而言, 总之, 总结, 评价, 综合, 另外, 此外, 同时, \
-             其中, 但是, 然而, 当然, 最后, 经查, 经过, 经计算, 嗯, 嗨, 哦, 啊, 谢, 明白, 收到, 可以",
+             其中, 但是, 然而, 当然, 最后, 经查, 经核, 经确认, 经过, 图片, 对的, 您, 你, 经计算, 嗯, 嗨, 哦, 啊, 谢, 明白, 收到, 可以",
         ),
-        (Sense::BackReference, "是, 这是, 那是, 已, 现已, 但已, 但这, 但那"),
-        (Sense::Settled, "含, 包, 付, 确认, 核实, 约定, 计算"),
+        (Sense::BackReference, "是, 这是, 那是, 已, 现已, 但已, 但现在, 但这, 但那"),
+        (Sense::Settled, "含, 包, 付, 确认, 核实, 约定, 计算, 最终, 最新, 好, 不错, 我"),
         (Sense::UnitCue, "以, 按, 每, 均为, 均是, 都是, 以上为, 以上是, 以下为, 金额为, 金额是"),
         (Sense::TypeName, "字符串, 文本, 数字, 数值, 整数, 小数, 浮点数, 布尔, 布尔值, 数组, 对象, 某某"),
     ],
@@ -183,7 +183,7 @@ pub(crate) const NOT_OMISSIONS: [&str; 5] = ["战略", "策略", "攻略", "谋�
 
 /// A stretch with one of these says something, and is more than a name: adverbs, verbs and words of judgement.
 pub(crate) const PREDICATE_SIGNS: &str =
-    "很挺太真超蛮颇较常不没也都还就是有了吧呀好棒赞差坏烂贵美值意荐般行错喜爱垃";
+    "很挺太真超蛮颇较常不没也都还就是有了吧呀好棒赞差坏烂贵美值意荐般行错喜爱垃彩";
 
 /// These end a phrase for a time or a case.
 pub(crate) const POSTPOSITIONS: [char; 11] =

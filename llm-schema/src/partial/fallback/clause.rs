@@ -86,12 +86,17 @@ impl<'f> Label<'f> {
             || tail.is_empty()
                 && unit_len == 0
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
-        // A figure alone in brackets explains the sentence before it: 无法打分。（100分）
+        // A figure alone in brackets may only explain a refusal: 无法打分。（100分）
         let is_afterthought = matches!(text[start..whole.start].trim(), "(" | "（")
             && head.is_empty()
             && start > 0
-            && !self.is_in(text_ending(&text[..start], LONGEST_SIDE));
+            && words::all(Sense::Denial)
+                .any(|denial| text_ending(&text[..start], LONGEST_SIDE).contains(denial));
         let is_verdict = has_speaker(&text[start..value.start]);
+        // The letters of `A$45` name a currency.
+        let country =
+            text[start..whole.start].rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        let has_other_dollars = head.starts_with('$') && !matches!(country, "" | "US");
         let speaks_against = |lead: Lead<'_>| {
             let is_bare = !words::has_words(&text[start..value.start]);
             lead.is_condition()
@@ -109,6 +114,7 @@ impl<'f> Label<'f> {
             && (is_verdict || !is_described(&text[end..], self))
             && !(is_number && is_reckoned_anew(&text[end..], tail))
             && !is_afterthought
+            && !has_other_dollars
             && !Lead::of(&text[..start]).is_some_and(speaks_against)
             && understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && understands(head, &self.literals)

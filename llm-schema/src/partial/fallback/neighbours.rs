@@ -29,9 +29,7 @@ impl<'t> Lead<'t> {
         let Self::Clause(clause) = self else { return false };
         let is_about_answering = || match clause.is_ascii() {
             true => has_speaker(clause) && words::any_means(clause, Sense::Answering),
-            false => {
-                words::all(Sense::Answering).any(|word| clause.trim_start_matches("要是").contains(word))
-            }
+            false => words::all(Sense::Answering).any(|word| clause.contains(word)),
         };
         words::starts_with(clause, Sense::Condition) && !is_about_answering()
     }
@@ -45,7 +43,11 @@ impl<'t> Lead<'t> {
             if clause.contains(is_han) { is_chinese_phrase(clause) } else { is_english_phrase(clause) };
         let is_discourse = || match clause.is_ascii() {
             true => words::any_means(clause, Sense::Discourse),
-            false => words::all(Sense::Discourse).any(|word| clause.contains(word)),
+            // 去年的合同 and 合同期满后 name a time first.
+            false => {
+                words::all(Sense::Discourse).any(|word| clause.contains(word))
+                    && !clause.contains(['年', '满'])
+            }
         };
         is_phrase
             && !words::starts_with(clause, Sense::Condition)
@@ -102,7 +104,10 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
 pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
     let next = next_clause(after);
     let is_harmless = || {
-        words::all(Sense::Discourse).chain(words::all(Sense::Settled)).any(|word| next.contains(word))
+        words::all(Sense::Discourse)
+            .chain(words::all(Sense::Settled))
+            .any(|word| !word.is_ascii() && next.contains(word))
+            || words::any_means(next, Sense::Settled)
             || label.understands(next, "", true)
     };
     words::starts_with(next, Sense::BackReference) && !is_harmless()
@@ -119,7 +124,7 @@ pub(super) fn is_reckoned_anew(after: &str, unit: &str) -> bool {
         !unit.is_empty() && next.strip_suffix(unit).is_some_and(|rest| rest.ends_with(is_numeral))
     };
     own.is_some() && leading_mention(next).is_some_and(is_other_currency)
-        || ends_in_figure(unit) && !next.starts_with("满分")
+        || ends_in_figure(unit) && !["满分", "最高", "即"].iter().any(|word| next.starts_with(word))
         || next
             .strip_suffix('折')
             .is_some_and(|rest| rest.ends_with(|c: char| is_numeral(c) || c.is_ascii_digit()))
@@ -133,33 +138,26 @@ fn next_clause(after: &str) -> &str {
 
 /// Whether the speaker is in the clause, whose figure is then a verdict.
 pub(super) fn has_speaker(clause: &str) -> bool {
-    clause.contains('我') || clause.split([' ', '\'', '’']).any(|word| word == "I")
+    clause.contains('我') && !clause.contains("我的")
+        || clause.split([' ', '\'', '’']).any(|word| word == "I")
 }
 
 /// It has a preposition or a postposition; or it has no sign of a predicate, and is a short or a modified noun.
 fn is_chinese_phrase(text: &str) -> bool {
+    let has_predicate = text.contains(|c| PREDICATE_SIGNS.contains(c));
     let is_noun = text.chars().count() <= 3 && !text.contains(char::is_numeric) || text.contains('的');
     words::starts_with(text, Sense::Preposition)
-        || !has_predicate(text) && (is_noun || text.ends_with(POSTPOSITIONS))
+        || !has_predicate && (is_noun || text.ends_with(POSTPOSITIONS))
 }
 
 fn is_english_phrase(text: &str) -> bool {
     words::starts_with(text, Sense::Preposition) || text.ends_with(" only")
 }
 
-/// Whether a line is a heading such as 结论 or a remark such as 值得一看, which name no other subject.
+/// Whether a line is a heading such as 结论, which names no other subject.
 fn heads_any_answer(line: &str) -> bool {
     let text = line.trim_matches(|c: char| !c.is_alphanumeric());
     words::senses(text).has_any(&[Sense::Container, Sense::Report, Sense::Discourse])
-        || text == line
-            && text.chars().count() >= 4
-            && text.contains(is_han)
-            && has_predicate(text)
-            && !text.contains(|c| SUM_ENDINGS.contains(c))
-}
-
-fn has_predicate(text: &str) -> bool {
-    text.contains(|c| PREDICATE_SIGNS.contains(c))
 }
 
 fn is_heading(line: &str) -> bool {
