@@ -81,7 +81,7 @@ fn text_that_is_just_its_description_is_a_placeholder() {
         "此处填写中标的公司",
         "这里是中标的公司",
         "[Insert 中标的公司]",
-        "Enter the 中标的公司 here",
+        "Insert the 中标的公司 here",
         "【此处填写中标的公司】",
         r"\u4e2d标的公司",
     ] {

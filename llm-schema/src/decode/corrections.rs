@@ -176,6 +176,11 @@ fn withdraws(sentence: &str, answer: &str) -> bool {
             .split_once([',', '，'])
             .filter(|_| opens_with(sentence, Sense::Correction) || retracts(sentence))
     };
+    // Without an apology, a grader says this of its input.
+    let calls_it_wrong = |rest: &str| {
+        rest.starts_with(" that")
+            && matches!(rest.trim_end_matches(['.', '!']).rsplit(' ').next(), Some("wrong" | "incorrect"))
+    };
     let denies_figure = |rest: &str| {
         let is_denied = |last: LastFigure<'_>| {
             (last.lead.ends_with(" not ") || last.lead.ends_with("不是")) && has_figure(answer, &last.digits)
@@ -184,7 +189,9 @@ fn withdraws(sentence: &str, answer: &str) -> bool {
     };
     words::starts_with(sentence, Sense::Withdrawal)
         || after_apology().is_some_and(|(_, rest)| {
-            words::starts_with(rest.trim_start(), Sense::Withdrawal) || denies_figure(rest)
+            words::starts_with(rest.trim_start(), Sense::Withdrawal)
+                || calls_it_wrong(rest)
+                || denies_figure(rest)
         })
 }
 

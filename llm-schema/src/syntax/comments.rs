@@ -42,7 +42,10 @@ impl<'a> Comment<'a> {
         let item = before[before.trim_end_matches(is_digit).len()..].parse::<u32>().map(u64::from);
         let first = self.text[..self.text.len() - rest.len()].parse::<u64>();
         item.is_ok_and(|item| first == Ok(item + 1))
-            && rest.contains(is_digit)
+            && matches!(
+                rest.trim_end_matches(is_digit).trim(),
+                "through" | "to" | "-" | "–" | "~" | "到" | "至"
+            )
             && !self.after.starts_with(['\r', '\n'])
     }
 

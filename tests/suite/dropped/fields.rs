@@ -49,7 +49,8 @@ fn an_absent_field_under_a_common_synonym_is_refused() {
             format!("unknown_field {key}")
         );
     }
-    for members in [r#""writer": null"#, r#""出版社": "甲""#, r#""price": 23, "cost": 9"#] {
+    let note = r#""missing": [{"field": "author", "reason": "not in the text"}]"#;
+    for members in [note, r#""writer": null"#, r#""出版社": "甲""#, r#""price": 23, "cost": 9"#] {
         assert!(book(members).is_ok(), "{members}");
     }
 }
@@ -166,7 +167,7 @@ fn a_comment_between_items_may_stand_for_a_run_of_them() {
     for reply in ["[1, 2, 3, /* 4 through 99 */ 100]", "[1, /* 2到9 */ 10]"] {
         assert_eq!(lenient_errors::<Vec<u8>>(reply), "syntax", "{reply}");
     }
-    for reply in ["[/* 1-5 */ 9, /* 6-10 */ 20]", "[9, // 10 at first\n20]"] {
+    for reply in ["[/* 1-5 */ 9, /* 6-10 */ 20]", "[9, // 10 at first\n20]", "[9, /* 10 Q1 */ 20]"] {
         assert_eq!(lenient::<Vec<u8>>(reply), [9, 20], "{reply}");
     }
 }
@@ -249,6 +250,7 @@ fn a_correction_is_never_dropped() {
         assert!(with_prose(remark).is_ok(), "{remark}");
     }
     assert!(with_prose("等等，这是其中一个。").is_ok());
+    assert!(with_prose("The agent claims that there is none. That is incorrect.").is_ok());
     assert!(with_prose("抱歉，原文只到第8").is_ok() && with_prose("Sorry, I mean 5, not 8.").is_ok());
     assert!(with_prose("Hmm, that was a hard one.").is_ok() && with_prose("等等，应该是五元。").is_ok());
     assert!(with_prose("Wait, let me check. Yes, it is 5.00.").is_ok());

@@ -131,6 +131,7 @@ fn prose_may_name_a_second_currency_that_was_ignored() {
     let is_read = |prose| Lease::parse(&format!("{{\"name\": \"甲\", \"deposit\": 5}}\n{prose}")).is_ok();
     assert!(is_read("The lease also shows the sum in euros, which I ignored."));
     assert!(!is_read("The sum is in euros, which I ignored."));
+    assert!(!is_read("The sum is in euros. It also lists a fee, which I ignored."));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Whether an unknown member holds a field's value, or amends one.
 
+use std::cell::LazyCell;
+
 use super::{Expected, Object};
 use crate::decode::absent::Absent;
 use crate::decode::corrections::LastFigure;
@@ -79,6 +81,12 @@ impl Object<'_> {
                 text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
             entries.any(|(name, given)| absent.has(name) && is_datum(given.trim()))
         };
+        // Without a value, `{"field": "email", "reason": …}` only tells of the field.
+        let has_value = LazyCell::new(|| value.contains("\"value\"") || value.contains("\"name\""));
+        let names_pair = |inner: &str| {
+            matches!(inner, "key" | "name")
+                || matches!(inner, "field" | "label" | "role" | "type") && *has_value
+        };
         // A key with markup in it may have swallowed its value.
         let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
         // `page` is a word of its own, and no slip for `age`.
@@ -87,20 +95,14 @@ impl Object<'_> {
             || self.any_member(key, value, &mut |inner, scalar| match scalar {
                 Some("null") => false,
                 // A list of pairs, such as `{"key": "price", "value": 8}`.
-                Some(scalar)
-                    if matches!(inner, "key" | "name" | "field" | "label" | "role" | "type")
-                        && value.starts_with('[')
-                        && absent.has(scalar) =>
-                {
-                    true
-                }
+                Some(scalar) if names_pair(inner) && value.starts_with('[') && absent.has(scalar) => true,
                 Some(scalar) if has_entry(scalar) => true,
                 Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
                 _ => absent.has(inner),
             })
     }
 
-    /// Whether a count of what is left can only be of a list's items.
+    /// Whether a count of what is left can only be of a list's items, going by the first fields.
     fn has_only_lists(&self) -> bool {
         let mut fields =
             self.expected.known.iter().take(8).flat_map(|key| self.graph.fields_named(key).take(8));

@@ -78,8 +78,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Retraction, "wait, oops, hmm"),
         (
             Sense::Withdrawal,
-            "scratch that, strike that, ignore that, disregard that, ignore the above, disregard the above, that's wrong, \
-             that is wrong, that was wrong, that's incorrect, that is incorrect, that's not right",
+            "scratch that, strike that, ignore that, disregard that, ignore the above, disregard the above",
         ),
         (Sense::Conversion, "converted"),
         (
