@@ -231,6 +231,8 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "租客信息",
         "deposit_analysis",
         "审批结果",
+        "分类结果",
+        "classification_result",
         "final_decision",
     ] {
         assert!(tenant(key), "{key}");
@@ -295,6 +297,13 @@ fn a_value_in_a_string_of_code_is_never_the_answer() {
         ["result = '{A}'", "It's here (`{A}`).", "Here's the answer: '{A}'", "END_DATE is unknown.\n{A}"]
     {
         assert_eq!(outcome(reply), "甲", "{reply}");
+    }
+}
+
+#[test]
+fn a_value_in_triple_quotes_or_in_toml_is_text_under_any_name() {
+    for reply in ["payload = '''\n{A}\n'''", "result = \"\"\"\n{A}\n\"\"\"", "[request]\npayload = '{A}'"] {
+        assert_eq!(outcome(reply), "no_json", "{reply}");
     }
 }
 

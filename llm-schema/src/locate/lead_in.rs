@@ -4,7 +4,7 @@ use super::naming::{Holds, holds};
 use crate::decode::decoder::SchemaRef;
 use crate::locale::figures::before_word;
 use crate::locale::words::{self, Sense};
-use crate::syntax::markup::text_ending;
+use crate::syntax::markup::{text_ending, text_within};
 
 /// No more bytes before a value are searched for what its sentences say.
 const NEAR: usize = 200;
@@ -71,10 +71,17 @@ fn is_counterfactual(before: &str) -> bool {
     ends_in_would && words::starts_with(sentence(), Sense::Supposition)
 }
 
-/// Whether a doubt comes right before the value, and an objection right after it: "Maybe {…}, but".
+/// Whether a doubt comes right before the value, and a denial right after it: "Maybe {…}, but it is not said".
 pub(super) fn is_only_tried(before: &str, after: &str) -> bool {
     let after = after.trim_start_matches([' ', '`', ',', '，']);
+    let denies = || {
+        let objection = words::sentences(text_within(after, NEAR)).next().unwrap_or_default();
+        objection.contains(['没', '未'])
+            || objection.contains("n't")
+            || objection.split(' ').any(|word| matches!(word, "no" | "not"))
+    };
     (after.starts_with("but ") || after.starts_with('但'))
+        && denies()
         && last_clause(text_ending(before, NEAR)).any(|word| words::means(word, Sense::Doubt))
 }
 

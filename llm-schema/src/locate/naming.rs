@@ -48,7 +48,9 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             return Holds::Aside;
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
-        } else if !(senses.has(Sense::Qualifier) || is_list && senses.has(Sense::Chosen) || is_subject(word))
+        } else if !(senses.has_any(&[Sense::Qualifier, Sense::Report, Sense::Class])
+            || is_list && senses.has(Sense::Chosen)
+            || is_subject(word))
         {
             unknown = unknown.or(Some(word));
         }

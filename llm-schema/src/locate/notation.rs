@@ -106,6 +106,10 @@ impl Notation {
         match mark {
             b'`' if !code.ends_with('=') || reply[self.at..].starts_with("``") => false,
             b'\'' if is_argument() => true,
+            // Only code has triple quotes, whatever it assigns them to.
+            b'\'' | b'"' if code.ends_with('=') && reply.as_bytes()[self.at..].starts_with(&[mark; 3]) => {
+                true
+            }
             b'\'' | b'"' if near == line && is_among_entries() => true,
             _ => is_assigned(near, self.follows_entry, target),
         }
@@ -127,7 +131,7 @@ impl Notation {
         let opens_block = header.is_some_and(|header| header.ends_with(": ") || header.trim_start() == "- ");
         self.block = opens_block.then(|| indentation(line));
         self.follows_field = starts_with_field(line, target);
-        self.follows_entry = is_entry(line);
+        self.follows_entry = is_entry(line) || is_table_header(line);
         let is_key = line
             .strip_suffix(':')
             .is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
@@ -140,6 +144,12 @@ impl Notation {
 fn is_entry(line: &str) -> bool {
     let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
     rest.len() < line.trim_start().len() && (rest.starts_with(": ") || rest.trim_start().starts_with('='))
+}
+
+/// Whether the line is one such as TOML's `[request]`.
+fn is_table_header(line: &str) -> bool {
+    let name = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'_' | b'.'))
 }
 
 /// The `EOF` of `cat <<EOF`.

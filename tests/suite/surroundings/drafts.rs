@@ -2,7 +2,8 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 31] = [
+const MARKERS: [(&str, &str); 32] = [
+    ("::note\n", "\n::\n"),
     ("@@plan\n", "\n@@end\n"),
     ("::plan\n", "\n::end\n"),
     ("「腹稿开始」", "「腹稿结束」"),
@@ -315,7 +316,7 @@ fn a_value_between_a_doubt_and_an_objection_is_no_answer() {
     for reply in ["Maybe {A} but it's not stated.", "嗯，也许可以写 {A}，但原文没提。"] {
         assert_eq!(outcome(reply), "no_json", "{reply}");
     }
-    assert_eq!(outcome("It is {A}, but do check it."), "甲");
+    assert_eq!(outcome("You could use {A}, but do check it."), "甲");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, `:::plan` … `:::`, and `@@plan` … `@@end`.
 
 use super::{Input, Scanner, State, Undecided};
-use crate::locale::words::{self, Sense};
+use crate::locale::words;
 use crate::locate::naming::{Holds, holds};
 use crate::locate::prose::starts_line;
 use crate::locate::sections::Content;
@@ -9,7 +9,7 @@ use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style};
 
 const SHOUTS: [&str; 3] = ["BEGIN_", "START_", "END_"];
 /// Longest first.
-const SIGILS: [&str; 4] = [":::", "::", "@@", "%%"];
+const SIGILS: [&str; 3] = [":::", "::", "@@"];
 
 /// Whether a shouted marker may start here, as far as the bytes go.
 pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
@@ -19,7 +19,7 @@ pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
 
 /// The signs at `at` that may stand before a marker's name.
 pub(super) fn sigil(at: usize, input: &Input<'_, '_>) -> Result<Option<&'static str>, Undecided> {
-    if !matches!(input.lexer.byte(at), b':' | b'@' | b'%') {
+    if !matches!(input.lexer.byte(at), b':' | b'@') {
         return Ok(None);
     }
     for sigil in SIGILS {
@@ -55,12 +55,10 @@ impl Scanner {
     fn sigil_marker(&mut self, sigil: &'static str, input: &Input<'_, '_>) -> Result<bool, Undecided> {
         let name = word(self.at + sigil.len(), u8::is_ascii_alphabetic, input)?;
         let end = self.at + sigil.len() + name.len();
-        if sigil.len() < 3
-            && (name.is_empty() || input.lexer.rest(end).starts_with(|c| c != '\n' && c != '\r'))
-        {
+        if sigil.len() < 3 && input.lexer.rest(end).starts_with(|c| c != '\n' && c != '\r') {
             return Ok(false);
         }
-        if name.is_empty() || words::means(name, Sense::End) {
+        if name.is_empty() || name.eq_ignore_ascii_case("end") {
             self.sections.close_named(sigil, end, &mut self.tape);
         } else if holds(words::split(name), input.target()) != Holds::Answer {
             self.sections.more_follows(&mut self.tape);
