@@ -243,6 +243,7 @@ fn a_match_counts_only_if_its_clause_says_nothing_else() {
         "每平米，30元",
         "物业费另算，300元。",
         "最高，5星",
+        "车位，300元",
         "卫生，5星。评分没给。",
         "合计300元",
         "租金是300元，大概",
@@ -335,10 +336,10 @@ fn a_rate_a_bound_or_a_retraction_in_the_next_clause_counts() {
 fn a_phrase_that_a_comma_sets_off_is_part_of_the_clause() {
     let rent =
         |reply: &str| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.rent);
-    for lead in "去年|2019年|车位|第一个月|续租的情况下|按旧价|上次的房子|去年的合同|如果我续租|如果续租的话，明年|For students|Last year|Parking only|If I renew".split('|') {
+    for lead in "去年|2019年|In 2019|第一个月|续租的情况下|按旧价|上次的房子|去年的合同|如果我续租|如果续租的话，明年|For students|Last year|Parking only|If I renew".split('|') {
         assert_eq!(rent(&format!("{lead}，租金是300元。")), None, "{lead}");
     }
-    for lead in "根据原文|从合同来看|好的|另外|房子很新|交通便利|面积80平|目前|经核实|关于您的问题|Sure|According to the ad|In short|If I read it right".split('|') {
+    for lead in "根据原文|从合同来看|好的|另外|房子很新|交通便利|面积80平|目前|经核实|显然|对于这套房子|In general|For me|关于您的问题|Sure|According to the ad|In short|If I read it right".split('|') {
         assert_eq!(rent(&format!("{lead}，租金是300元。")), Some(300), "{lead}");
     }
     let stars = |reply| degraded::<Listing>(reply, Finish::Unknown).ok().and_then(|listing| listing.stars);
@@ -356,7 +357,9 @@ fn a_clause_that_says_what_the_value_is_has_to_be_understood() {
     {
         assert_eq!(rent(rest), None, "{rest}");
     }
-    for rest in ["这是租金", "已含水电", "这是合同约定的", "很划算", "房东人不错"] {
+    for rest in
+        ["这是租金", "已含水电", "这是合同约定的", "很划算", "是比较合理的", "押金五百元", "房东人不错"]
+    {
         assert_eq!(rent(rest), Some(300), "{rest}");
     }
 }

@@ -212,7 +212,7 @@ fn bare_numbers(answer: &str, key: &str) -> impl Iterator<Item = f64> {
     })
 }
 
-pub(super) fn is_year(figure: &str) -> bool {
+pub(crate) fn is_year(figure: &str) -> bool {
     figure.len() == 4 && (figure.starts_with("19") || figure.starts_with("20"))
 }
 

@@ -118,7 +118,7 @@ pub(crate) enum Sense {
     Answering,
     /// Opens a phrase that says when or for what something holds: "during".
     Preposition,
-    /// Makes such a phrase one that only names a source, sums up or passes on: "according".
+    /// Makes such a phrase one that only names a source, sums up or passes on: "reference".
     Discourse,
     /// Opens a clause about what was just said: "that was".
     BackReference,

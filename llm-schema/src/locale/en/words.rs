@@ -205,22 +205,15 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,
-            "had, have, must, were, read, understand, understood, recall, remember, mistaken, wrong, right, correctly",
+            "had, have, must, were, read, understand, understood, recall, remember, mistaken, honest, wrong, right, correctly",
         ),
         (
             Sense::Preposition,
-            "for, in, on, at, with, without, before, after, during, until, under, outside, last, next, previously, \
+            "for, with, without, before, during, until, under, outside, last, next, previously, \
              formerly, originally, yesterday, tomorrow",
         ),
-        (
-            Sense::Discourse,
-            "according, based, text, document, passage, listing, contract, review, reviewing, reading, checking, \
-             opinion, view, summary, short, conclusion, balance, whole, fact, case, reference, addition, question, total, your, email, message, image",
-        ),
-        (
-            Sense::BackReference,
-            "that is, that's, that was, which was, this was, but that, but it has, but now",
-        ),
+        (Sense::Discourse, "text, document, summary, conclusion, reference, me, this, these, that, your"),
+        (Sense::BackReference, "that was, which was, this was, but that, but it has, but now"),
         (Sense::Settled, "included, inclusive, confirmed, stated, my, final, what"),
         (Sense::UnitCue, "in, per"),
         (

@@ -91,7 +91,7 @@ impl<'f> Label<'f> {
             && head.is_empty()
             && start > 0
             && words::all(Sense::Denial)
-                .any(|denial| text_ending(&text[..start], LONGEST_SIDE).contains(denial));
+                .any(|denial| denial.len() > 3 && text_ending(&text[..start], LONGEST_SIDE).contains(denial));
         let is_verdict = has_speaker(&text[start..value.start]);
         // The letters of `A$45` name a currency.
         let country =
@@ -100,7 +100,7 @@ impl<'f> Label<'f> {
         let speaks_against = |lead: Lead<'_>| {
             let is_bare = !words::has_words(&text[start..value.start]);
             lead.is_condition()
-                || !is_verdict && lead.is_fronted_phrase(self)
+                || !is_verdict && lead.is_fronted_phrase(self, is_bare)
                 || is_bare
                     && (lead.names_other(self, &text[end..], is_number)
                         || lead.has_first_part(&text[value.end..]))

@@ -1,6 +1,7 @@
 //! What the clauses and the heading next to a match's own clause say against it.
 
 use super::clause::{LONGEST_SIDE, Label, ends_clause};
+use crate::decode::corrections::is_year;
 use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
 use crate::locale::units::{Dimension, Mention, Unit, leading_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han};
@@ -36,11 +37,14 @@ impl<'t> Lead<'t> {
 
     /// Whether it is no clause but a phrase, which only a comma parts from the match's own: a time, a case or a
     /// topic. 去年，租金是300元 says the same as 去年租金是300元. One that names a source or sums up changes nothing.
-    pub fn is_fronted_phrase(&self, label: &Label<'_>) -> bool {
+    pub fn is_fronted_phrase(&self, label: &Label<'_>, is_bare: bool) -> bool {
         let Self::Clause(clause) = self else { return false };
         let clause = clause.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_phrase =
-            if clause.contains(is_han) { is_chinese_phrase(clause) } else { is_english_phrase(clause) };
+        let is_phrase = if clause.contains(is_han) {
+            is_chinese_phrase(clause, is_bare)
+        } else {
+            is_english_phrase(clause)
+        };
         let is_discourse = || match clause.is_ascii() {
             true => words::any_means(clause, Sense::Discourse),
             // 去年的合同 and 合同期满后 name a time first.
@@ -104,16 +108,14 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
 pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
     let next = next_clause(after);
     let is_harmless = || {
-        words::all(Sense::Discourse)
-            .chain(words::all(Sense::Settled))
-            .any(|word| !word.is_ascii() && next.contains(word))
+        words::all(Sense::Settled).any(|word| !word.is_ascii() && next.contains(word))
             || words::any_means(next, Sense::Settled)
             || label.understands(next, "", true)
     };
     words::starts_with(next, Sense::BackReference) && !is_harmless()
 }
 
-/// Whether the next clause gives the value another currency or a discount, or ends in a second figure of its
+/// Whether the next clause gives the value another currency or a discount, or adds a figure of its
 /// `unit` that a pattern would miss: 美元计价, 打五折, 另加五分.
 pub(super) fn is_reckoned_anew(after: &str, unit: &str) -> bool {
     let next = next_clause(after);
@@ -124,7 +126,7 @@ pub(super) fn is_reckoned_anew(after: &str, unit: &str) -> bool {
         !unit.is_empty() && next.strip_suffix(unit).is_some_and(|rest| rest.ends_with(is_numeral))
     };
     own.is_some() && leading_mention(next).is_some_and(is_other_currency)
-        || ends_in_figure(unit) && !["满分", "最高", "即"].iter().any(|word| next.starts_with(word))
+        || ends_in_figure(unit) && ["另加", "再加", "外加"].iter().any(|word| next.starts_with(word))
         || next
             .strip_suffix('折')
             .is_some_and(|rest| rest.ends_with(|c: char| is_numeral(c) || c.is_ascii_digit()))
@@ -142,16 +144,20 @@ pub(super) fn has_speaker(clause: &str) -> bool {
         || clause.split([' ', '\'', '’']).any(|word| word == "I")
 }
 
-/// It has a preposition or a postposition; or it has no sign of a predicate, and is a short or a modified noun.
-fn is_chinese_phrase(text: &str) -> bool {
+/// It has a preposition or a postposition; or it has no sign of a predicate, and is a modified noun. A short word may
+/// as well be a greeting or an adverb, so it counts only before a match that `is_bare` of another subject.
+fn is_chinese_phrase(text: &str, is_bare: bool) -> bool {
     let has_predicate = text.contains(|c| PREDICATE_SIGNS.contains(c));
-    let is_noun = text.chars().count() <= 3 && !text.contains(char::is_numeric) || text.contains('的');
+    let is_noun =
+        is_bare && text.chars().count() <= 3 && !text.contains(char::is_numeric) || text.contains('的');
     words::starts_with(text, Sense::Preposition)
         || !has_predicate && (is_noun || text.ends_with(POSTPOSITIONS))
 }
 
 fn is_english_phrase(text: &str) -> bool {
-    words::starts_with(text, Sense::Preposition) || text.ends_with(" only")
+    words::starts_with(text, Sense::Preposition)
+        || text.ends_with(" only")
+        || text.rsplit_once(' ').is_some_and(|(lead, last)| lead.eq_ignore_ascii_case("in") && is_year(last))
 }
 
 /// Whether a line is a heading such as 结论, which names no other subject.
