@@ -231,6 +231,7 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "租客信息",
         "deposit_analysis",
         "审批结果",
+        "input_parameters",
         "分类结果",
         "classification_result",
         "final_decision",

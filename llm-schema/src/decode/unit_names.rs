@@ -29,7 +29,7 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
 /// a kind such as "minor units" and "local currency".
 pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
-    if comment == "外币" || comment.ends_with("货币") && comment.chars().count() == 4 {
+    if matches!(comment, "外币" | "当地货币" | "本地货币" | "外国货币") {
         return Some(comment);
     }
     let (lead, last) = comment.rsplit_once(' ')?;

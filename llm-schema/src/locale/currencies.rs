@@ -13,9 +13,9 @@ const CODES: &str = "\
     NGN NIO NPR OMR PAB PGK PKR PLN PYG QAR RON RSD RWF SAR SBD SCR SDG SHP SLE SLL SRD SSP STN SVC SYP \
     SZL TJS TMT TND TRY TTD TZS UAH UGX UYU UZS VED VES VUV WST XAF XCD XOF XPF YER ZAR ZMW ZWL";
 
-/// These name a currency only where nothing else stands beside a sum.
-pub(crate) const NAMED_LIKE_OTHERS: [&str; 10] =
-    ["Rand", "Dong", "Real", "Taka", "Kyat", "Canadian", "Australian", "USDT", "USDC", "ETH"];
+/// These name a unit of money only where nothing else stands beside a sum.
+pub(crate) const NAMED_LIKE_OTHERS: [&str; 11] =
+    ["Rand", "Dong", "Real", "Taka", "Kyat", "Canadian", "Australian", "USDT", "USDC", "ETH", "LPA"];
 
 /// No country's name before 币 has more characters.
 const LONGEST_PLACE: usize = 4;

@@ -4,6 +4,7 @@
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense, is_han, is_plural, stem};
 use crate::schema::graph::{MAX_WRAPPERS, Type};
+use crate::schema::names::alike;
 use crate::schema::shape::Shape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,11 +78,7 @@ fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
 /// that is the answer, also after a field's name.
 pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
     // A call's arguments are its `input`, but `input_data` is what the model was given.
-    let mut parts = words::split(key);
-    if parts.next().is_some_and(|first| first.eq_ignore_ascii_case("input"))
-        && parts.next().is_some()
-        && !is_in_name("input", root.core().shape())
-    {
+    if alike(key, "input_data") && !is_in_name("input", root.core().shape()) {
         return Holds::Unknown;
     }
     if !root.has_keys() || !words::split(key).last().is_some_and(|word| words::means(word, Sense::Report)) {

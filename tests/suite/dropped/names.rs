@@ -96,7 +96,7 @@ fn where_units_are_few_a_word_needs_the_shape_of_one() {
         ("万人", "户籍", "口"),
         ("万人次", "万人", "万户"),
         ("mg", "TID FDA 片剂", "IU"),
-        ("USD", "IPO 公寓", "ETH"),
+        ("USD", "IPO 公寓 左右 第二页 法定货币", "ETH LPA"),
         ("L", "full", "gal BBL"),
     ] {
         remarks.split(' ').for_each(|remark| assert!(takes_price(unit, "9", remark), "{remark}"));

@@ -55,7 +55,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, guess, \
              guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, \
-             duplicates",
+             duplicates, outliers, rejects",
         ),
         (Sense::Report, "analysis, assessment, evaluation, classification, report, decision, verdict"),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
@@ -78,7 +78,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Retraction, "wait, oops, hmm"),
         (
             Sense::Withdrawal,
-            "scratch that, strike that, ignore that, disregard that, ignore the above, disregard the above",
+            "scratch that, strike that, disregard that, ignore the above, disregard the above",
         ),
         (Sense::Conversion, "converted"),
         (
@@ -147,7 +147,10 @@ pub(in crate::locale) const WORDS: Words = Words {
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
         (Sense::Currency, "currency, currencies, ccy"),
-        (Sense::UnitStem, "milli, micro, nano, pico, centi, mega, giga, tera, frame, tick, thou, chain"),
+        (
+            Sense::UnitStem,
+            "milli, micro, nano, pico, centi, mega, giga, tera, kibi, mebi, gibi, knot, frame, tick, thou, chain",
+        ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::Overall, "overall, total, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
@@ -201,7 +204,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Negative, "negative, minus, below zero"),
         (Sense::Doubt, "may, might, could, maybe, perhaps, suppose, try"),
         (Sense::Placeholder, "placeholder, dummy, dummy value, example value, made up, made-up, fabricated"),
-        (Sense::Supposition, "suppose, supposing, had, if it were, if there were"),
+        (Sense::Supposition, "suppose, supposing, had it, had there, had the, if it were, if there were"),
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,
