@@ -22,6 +22,7 @@ use crate::syntax::markup::text_within;
 /// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
 const LONGEST: usize = 512;
 const MOST_LINES: usize = 64;
+const QUOTE_ENTITY: &str = "&quot;";
 
 struct Lookalike<'t> {
     values: Vec<&'t str>,
@@ -95,12 +96,17 @@ impl<'t> Lookalike<'t> {
     }
 }
 
-/// The call of the type's name, or the object without its opening brace, that the line has.
+/// The call or the tag of the type's name that the line has; or the object without its opening brace, or with
+/// HTML's entity for its quotes.
 fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
-    match call.and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
+    let tag = || line.strip_prefix('<')?.split_once(' ').filter(|(lead, _)| alike(lead, name));
+    let has_entities =
+        || line.split(QUOTE_ENTITY).nth(1).is_some_and(|key| line.starts_with('{') && root.has_key(key));
+    match call.or_else(tag).and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
+        None if has_entities() => Some(&line[1..]),
         None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
     }
 }
@@ -201,7 +207,8 @@ fn values(lookalike: &str) -> impl Iterator<Item = &str> {
     let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {
         let rest = rest.trim_start();
         let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
-        rest.strip_prefix(['"', '\'']).map_or_else(figure, |text| text.split(['"', '\'']).next())
+        let quoted = rest.strip_prefix(['"', '\'']).and_then(|text| text.split(['"', '\'']).next());
+        quoted.or_else(|| rest.strip_prefix(QUOTE_ENTITY)?.split(QUOTE_ENTITY).next()).or_else(figure)
     });
     let is_placeholder = |value: &str| {
         let is_filler = lookalike.contains("...") && value.parse() == Ok(0.0);
