@@ -348,6 +348,14 @@ fn content(marker: Marker<'_>, subject: &[&str], target: Type<'_>) -> Option<Con
         Holds::Aside => Content::Aside,
         Holds::Unknown if is_named && names_field(marker.attributes, target) => Content::Aside,
         Holds::Unknown if marker.style == Style::Tag && marker.says(Sense::Doubt) => Content::Aside,
+        // 【意图识别】 names the task.
+        Holds::Unknown
+            if marker.style == Style::Heading
+                && subject.len() > 1
+                && telling.iter().all(|word| words::means(word, Sense::Class)) =>
+        {
+            Content::Answer
+        }
         Holds::Unknown => Content::Unknown,
     };
     Some(content)

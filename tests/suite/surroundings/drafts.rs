@@ -50,6 +50,13 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
 }
 
 #[test]
+fn a_heading_that_names_the_task_holds_the_answer() {
+    for heading in ["【意图识别】", "【分类结果】"] {
+        assert_eq!(outcome(&format!("{heading}根据描述，结果为 {{A}}，请查收。")), "甲", "{heading}");
+    }
+}
+
+#[test]
 fn a_value_alone_in_a_marker_that_names_a_doubt_is_a_draft() {
     for name in ["first_try", "hypothesis", "初步猜测"] {
         assert_eq!(outcome(&format!("<{name}>{{A}}</{name}>That was wrong.")), "no_json", "{name}");
