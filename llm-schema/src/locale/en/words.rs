@@ -33,22 +33,22 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Items,
             "records, entries, rows, elements, objects, entities, people, persons, users, names, keywords, tags, \
              labels, products, matches, companies, customers, orders, books, events, fruit, food, staff, inventory, \
-             vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, team, \
-             recommendations, suggestions, findings, points, works, novels, titles, articles, tasks, steps, questions, \
-             options, listings, places, transactions, animals, dogs, cats, birds, plants, cars, vehicles, movies, films, \
-             songs, tracks, albums, games, recipes, dishes, meals, ingredients, hotels, restaurants, stores, shops, towns, \
-             cities, countries, locations, destinations, attractions, flights, trips, jobs, positions, roles, members, \
-             players, authors, speakers, attendees, guests, applicants, clients, vendors, suppliers, \
-             organizations, accounts, payments, invoices, expenses, purchases, tickets, todos, meetings, appointments, \
-             courses, lessons, chapters, papers, documents, files, posts, reviews, comments, emails, facts, skills, \
-             topics, features, medications, symptoms, measurements, metrics, hits",
+             vocabulary, equipment, music, children, employees, patients, students, contacts, profiles, personnel, \
+             team, recommendations, suggestions, findings, points, works, novels, titles, articles, tasks, steps, \
+             questions, options, listings, places, transactions, animals, dogs, cats, birds, plants, cars, vehicles, \
+             movies, films, songs, tracks, albums, games, recipes, dishes, meals, ingredients, hotels, restaurants, \
+             stores, shops, towns, cities, countries, locations, destinations, attractions, flights, trips, jobs, \
+             positions, roles, members, players, authors, speakers, attendees, guests, applicants, clients, vendors, \
+             suppliers, organizations, accounts, payments, invoices, expenses, purchases, tickets, todos, meetings, \
+             appointments, courses, lessons, chapters, papers, documents, files, posts, reviews, comments, emails, \
+             facts, skills, topics, features, medications, symptoms, measurements, metrics, hits",
         ),
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
-             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, meeting, \
-             popular, famous, important, major, core, common, required, related, tourist, travel, grocery, job, line, \
-             technical, upcoming, available",
+             named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, \
+             meeting, popular, famous, important, major, core, common, required, related, tourist, travel, grocery, \
+             job, line, technical, upcoming, available",
         ),
         (
             Sense::Aside,
@@ -135,8 +135,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Link,
-            "is, are, was, be, equals, i, we, he, she, it, its, this, the, a, an, my, s, d, would, give, gave, gets, has, \
-             rate, rated, takes, costs, classify, as, of, at, here",
+            "is, are, was, be, equals, i, we, he, she, it, its, this, the, a, an, my, s, d, would, give, gave, gets, \
+             has, rate, rated, takes, costs, classify, as, of, at, here",
         ),
         (
             Sense::Unit,
@@ -190,12 +190,12 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (
             Sense::Remark,
-            "approx, about, ca, circa, est, rough, exact, sure, ok, okay, fine, good, great, poor, fair, cheap, \
-             free, flat, full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, \
-             sale, deal, offer, bid, ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, \
-             check, fixme, raw, short, long, small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, \
-             hot, cold, wiki, web, latest, current, recent, up, down, well, nice, best, worst, once, twice, dose, \
-             round, idle, wifi, promo, varies, typ, live, pro, basic, plus, lite, fiber, fibre, cable, cpu, gpu, uk, po, iv",
+            "approx, about, ca, circa, est, rough, exact, sure, ok, okay, fine, good, great, poor, fair, cheap, free, \
+             flat, full, half, mid, peak, top, base, last, now, usual, each, incl, excl, with, without, sale, deal, \
+             offer, bid, ask, seed, cash, due, lump, adult, child, plan, sold, spent, left, see, check, fixme, raw, \
+             short, long, small, large, big, light, heavy, quick, fast, slow, dry, wet, empty, hot, cold, wiki, web, \
+             latest, current, recent, up, down, well, nice, best, worst, once, twice, dose, round, idle, wifi, promo, \
+             varies, typ, live, pro, basic, plus, lite, fiber, fibre, cable, cpu, gpu, uk, po, iv",
         ),
         (
             Sense::Measuring,
@@ -208,7 +208,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Condition, "if, unless, suppose, supposing, assuming"),
         (
             Sense::Answering,
-            "had, have, must, were, read, understand, understood, recall, remember, mistaken, honest, wrong, right, correctly",
+            "had, have, must, were, read, understand, understood, recall, remember, mistaken, honest, wrong, right, \
+             correctly",
         ),
         (
             Sense::Preposition,

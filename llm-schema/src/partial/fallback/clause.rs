@@ -3,14 +3,13 @@
 
 use std::ops::Range;
 
-use super::neighbours::{Lead, has_speaker, is_described, is_qualified, is_reckoned_anew};
+use super::neighbours::Clause;
 use crate::decode::units::{narrow, quantity};
 use crate::locale::units::leading_mention;
 use crate::locale::words::{self, Sense, is_han, stem};
 use crate::schema::rule::{self, Pattern};
 use crate::schema::shape::Field;
 use crate::syntax::lookahead::{is_blank, key_ahead};
-use crate::syntax::markup::text_ending;
 
 /// A longer stretch on one side of a match says more than a label does.
 pub(super) const LONGEST_SIDE: usize = 80;
@@ -86,36 +85,18 @@ impl<'f> Label<'f> {
             || tail.is_empty()
                 && unit_len == 0
                 && is_joined(matched.chars().next_back(), text[after..].chars().next());
-        // A figure alone in brackets may only explain a refusal: 无法打分。（100分）
-        let is_afterthought = matches!(text[start..whole.start].trim(), "(" | "（")
-            && head.is_empty()
-            && start > 0
-            && words::all(Sense::Denial)
-                .any(|denial| denial.len() > 3 && text_ending(&text[..start], LONGEST_SIDE).contains(denial));
-        let is_verdict = has_speaker(&text[start..value.start]);
         // The letters of `A$45` name a currency.
         let country =
             text[start..whole.start].rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
         let has_other_dollars = head.starts_with('$') && !matches!(country, "" | "US");
-        let speaks_against = |lead: Lead<'_>| {
-            let is_bare = !words::has_words(&text[start..value.start]);
-            lead.is_condition()
-                || !is_verdict && lead.is_fronted_phrase(self, is_bare)
-                || is_bare
-                    && (lead.names_other(self, &text[end..], is_number)
-                        || lead.has_first_part(&text[value.end..]))
-        };
+        let clause = Clause { text, span: start..end, value: value.clone(), tail, is_number };
         let has_name =
             self.is_in(&text[start..value.start]) || self.is_in(&text[whole.end..end]) || self.counts(tail);
         let understands = |part: &str, literals: &str| self.understands(part, literals, has_name);
         !splits_word
             && !matched.contains('\\')
-            && !is_qualified(&text[end..], is_number)
-            && (is_verdict || !is_described(&text[end..], self))
-            && !(is_number && is_reckoned_anew(&text[end..], tail))
-            && !is_afterthought
             && !has_other_dollars
-            && !Lead::of(&text[..start]).is_some_and(speaks_against)
+            && !clause.is_contradicted(self)
             && understands(text[start..whole.start].trim_start().trim_start_matches("- "), "")
             && understands(head, &self.literals)
             && understands(&text[after.min(whole.end)..whole.end], &self.literals)

@@ -1,5 +1,7 @@
 //! What the clauses and the heading next to a match's own clause say against it.
 
+use std::ops::Range;
+
 use super::clause::{LONGEST_SIDE, Label, ends_clause};
 use crate::decode::corrections::is_year;
 use crate::locale::figures::{HEDGES_AFTER, HEDGES_BEFORE, before_word, leading_word};
@@ -9,15 +11,50 @@ use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{POSTPOSITIONS, PREDICATE_SIGNS, SUM_ENDINGS};
 use crate::syntax::markup::{text_ending, text_within};
 
+/// A match's own clause, in the text of its reply.
+pub(super) struct Clause<'t> {
+    pub text: &'t str,
+    pub span: Range<usize>,
+    pub value: Range<usize>,
+    /// What the pattern matched after the value.
+    pub tail: &'t str,
+    pub is_number: bool,
+}
+
+impl Clause<'_> {
+    /// Whether what stands next to it makes the match something other than the field's value.
+    pub fn is_contradicted(&self, label: &Label<'_>) -> bool {
+        let Self { text, span, value, tail, is_number } = self;
+        let (before, opening, after) =
+            (&text[..span.start], &text[span.start..value.start], &text[span.end..]);
+        let (is_bare, is_verdict) = (!words::has_words(opening), has_speaker(opening));
+        let speaks_against = |lead: Lead<'_>| {
+            lead.is_condition()
+                || !is_verdict && lead.is_fronted_phrase(label, is_bare)
+                || is_bare
+                    && (lead.names_other(label, after, *is_number) || lead.has_first_part(&text[value.end..]))
+        };
+        // A figure alone in brackets may only explain a refusal: 无法打分。（100分）
+        let explains_refusal = matches!(opening.trim(), "(" | "（")
+            && words::all(Sense::Denial)
+                .any(|denial| denial.len() > 3 && text_ending(before, LONGEST_SIDE).contains(denial));
+        explains_refusal
+            || is_qualified(after, *is_number)
+            || !is_verdict && is_described(after, label)
+            || *is_number && is_reckoned_anew(after, tail)
+            || Lead::of(before).is_some_and(speaks_against)
+    }
+}
+
 /// What stands just before a clause.
-pub(super) enum Lead<'t> {
+enum Lead<'t> {
     /// Another clause of its sentence.
     Clause(&'t str),
     Line(&'t str),
 }
 
 impl<'t> Lead<'t> {
-    pub fn of(before: &'t str) -> Option<Self> {
+    fn of(before: &'t str) -> Option<Self> {
         let near = text_ending(before, LONGEST_SIDE).trim_end_matches(' ');
         if let Some(rest) = near.strip_suffix([',', '，']) {
             return Some(Self::Clause(rest.rsplit(ends_clause).next()?.rsplit(". ").next()?.trim()));
@@ -26,7 +63,7 @@ impl<'t> Lead<'t> {
     }
 
     /// Whether it makes the clause only a supposition. "If I read it right" and 如果要打分 do not.
-    pub fn is_condition(&self) -> bool {
+    fn is_condition(&self) -> bool {
         let Self::Clause(clause) = self else { return false };
         let is_about_answering = || match clause.is_ascii() {
             true => has_speaker(clause) && words::any_means(clause, Sense::Answering),
@@ -37,7 +74,7 @@ impl<'t> Lead<'t> {
 
     /// Whether it is no clause but a phrase, which only a comma parts from the match's own: a time, a case or a
     /// topic. 去年，租金是300元 says the same as 去年租金是300元. One that names a source or sums up changes nothing.
-    pub fn is_fronted_phrase(&self, label: &Label<'_>, is_bare: bool) -> bool {
+    fn is_fronted_phrase(&self, label: &Label<'_>, is_bare: bool) -> bool {
         let Self::Clause(clause) = self else { return false };
         let clause = clause.trim_matches(|c: char| !c.is_alphanumeric());
         let is_phrase = if clause.contains(is_han) {
@@ -62,7 +99,7 @@ impl<'t> Lead<'t> {
     /// Whether it gives a match with no words before it another subject than the field. A heading labels a
     /// number as it would before a colon. A short clause may as well be a remark, so it counts only if the
     /// reply names the field `later`.
-    pub fn names_other(&self, label: &Label<'_>, later: &str, is_number: bool) -> bool {
+    fn names_other(&self, label: &Label<'_>, later: &str, is_number: bool) -> bool {
         let (text, is_subject) = match *self {
             Self::Line(line) => (line, is_number && is_heading(line) && !heads_any_answer(line)),
             Self::Clause(clause) => {
@@ -77,7 +114,7 @@ impl<'t> Lead<'t> {
     }
 
     /// Whether it ends in the first part of a quantity, as in "2 weeks, 3 days". `unit` follows the figure.
-    pub fn has_first_part(&self, unit: &str) -> bool {
+    fn has_first_part(&self, unit: &str) -> bool {
         let Self::Clause(clause) = self else { return false };
         let own = leading_mention(unit.trim_start()).and_then(|own| own.unit);
         mentions(clause).last().zip(own).is_some_and(|(part, own)| {
@@ -89,7 +126,7 @@ impl<'t> Lead<'t> {
 }
 
 /// Whether the clause after this one bounds it, takes it back or makes a rate of it.
-pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
+fn is_qualified(after: &str, is_number: bool) -> bool {
     let is_end = |c: char| ends_clause(c) || c == '.';
     let next = text_within(after.strip_prefix(is_end).unwrap_or_default(), LONGEST_SIDE);
     let clauses = next.split(is_end).map(str::trim);
@@ -105,7 +142,7 @@ pub(super) fn is_qualified(after: &str, is_number: bool) -> bool {
 
 /// Whether the next clause has no subject of its own, and so says what the value is or what became of it, in words
 /// other than the field's: 这是押金, 已停机.
-pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
+fn is_described(after: &str, label: &Label<'_>) -> bool {
     let next = next_clause(after);
     let is_harmless = || {
         words::all(Sense::Settled).any(|word| !word.is_ascii() && next.contains(word))
@@ -117,7 +154,7 @@ pub(super) fn is_described(after: &str, label: &Label<'_>) -> bool {
 
 /// Whether the next clause gives the value another currency or a discount, or adds a figure of its
 /// `unit` that a pattern would miss: 美元计价, 打五折, 另加五分.
-pub(super) fn is_reckoned_anew(after: &str, unit: &str) -> bool {
+fn is_reckoned_anew(after: &str, unit: &str) -> bool {
     let next = next_clause(after);
     let own = whole_unit(unit).filter(|own| own.dimension == Dimension::Money);
     let is_other_currency =
@@ -139,7 +176,7 @@ fn next_clause(after: &str) -> &str {
 }
 
 /// Whether the speaker is in the clause, whose figure is then a verdict.
-pub(super) fn has_speaker(clause: &str) -> bool {
+fn has_speaker(clause: &str) -> bool {
     clause.contains('我') && !clause.contains("我的")
         || clause.split([' ', '\'', '’']).any(|word| word == "I")
 }
