@@ -62,6 +62,8 @@ pub(crate) enum Sense {
     Failure,
     /// Beside a field's name, makes a key one that tells of the field: "note".
     Annotation,
+    /// Names what anything may have of its own: "id".
+    Attribute,
     /// Joins a field's name to its value in a sentence: 是.
     Link,
     /// Beside a field's name, leaves it that field: "overall", "her".

@@ -61,6 +61,7 @@ fn a_field_at_the_wrong_level_is_not_lost() {
     struct Place {
         city: String,
         postcode: Option<String>,
+        id: Option<u8>,
     }
     #[derive(Debug, PartialEq, LlmSchema)]
     struct Customer {
@@ -68,9 +69,12 @@ fn a_field_at_the_wrong_level_is_not_lost() {
         #[serde(default)]
         shops: Vec<Place>,
         mobile: Option<String>,
+        work: Place,
+        url: Option<String>,
     }
+    const WORK: &str = r#"{"city": "York", "postcode": "YO1"}"#;
     let issues = |inner: &str, outer: &str| {
-        let reply = format!(r#"{{"home": {{"city": "Leeds"{inner}}}{outer}}}"#);
+        let reply = format!(r#"{{"home": {{"city": "Leeds"{inner}}}, "work": {WORK}{outer}}}"#);
         read::<Customer>(&reply, &Options::lenient()).err().map(|error| summary(&error))
     };
     for key in ["postcode", "home_postcode", "home.postcode"] {
@@ -81,6 +85,7 @@ fn a_field_at_the_wrong_level_is_not_lost() {
     assert_eq!(issues(r#", "mobile": "0770""#, "").as_deref(), Some("missing mobile"));
     assert_eq!(issues(r#", "mobile": "0770""#, r#", "mobile": "0771""#), None);
     assert_eq!(issues(r#", "mobile": null"#, r#", "postcode": null"#), None);
+    assert_eq!(issues(r#", "url": "a.cn""#, r#", "id": 1"#), None);
     assert_eq!(issues("", r#", "shops": [{"city": "York", "mobile": "0770"}]"#), None);
 }
 

@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use self::answers::is_blank;
+use self::levels::Inner;
 pub(crate) use self::levels::Strays;
 use super::absent::Absent;
 use super::corrections::is_year;
@@ -68,7 +69,7 @@ pub(crate) fn drop_or_refuse(
         quantities: OnceCell::new(),
         written: OnceCell::new(),
         has_numbered_answer: OnceCell::new(),
-        unwritten_inside: OnceCell::new(),
+        inner: OnceCell::new(),
     };
     let mut all_dropped = true;
     for UnknownMember { key, value } in unknown {
@@ -122,7 +123,7 @@ struct Object<'a> {
     quantities: OnceCell<Quantities<'a>>,
     written: OnceCell<Written>,
     has_numbered_answer: OnceCell<bool>,
-    unwritten_inside: OnceCell<HashSet<String>>,
+    inner: OnceCell<Vec<Inner>>,
 }
 
 /// What an object has under its fields' keys.

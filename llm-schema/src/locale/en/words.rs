@@ -116,6 +116,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              mentioned, verified, valid, status, reasoning, evidence, rationale, quote, warning, error, message, hint, \
              type, format, label, why, desc, language, size, length",
         ),
+        (Sense::Attribute, "id, name, title, description, summary, url, date, notes, tags"),
         (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
