@@ -90,6 +90,21 @@ fn a_field_at_the_wrong_level_is_not_lost() {
 }
 
 #[test]
+fn a_poorer_variant_never_wins_by_dropping_the_object_of_another() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    #[serde(untagged)]
+    enum Party {
+        Full { name: String, lease: Lease },
+        Short { name: String },
+    }
+    let party = |rest| read::<Party>(&format!(r#"{{"name": "甲", {rest}}}"#), &Options::lenient());
+    assert!(party(r#""lease": {"name": "乙"}, "deposit": 5"#).is_err());
+    assert!(party(r#""lease": {"name": "乙", "deposit": "很多"}"#).is_err());
+    assert!(matches!(party(r#""lease": {"name": "乙"}, "age": 5"#), Ok(Party::Full { .. })));
+    assert!(matches!(party(r#""pets": ["猫"]"#), Ok(Party::Short { .. })));
+}
+
+#[test]
 fn a_wide_object_treats_its_keys_as_a_narrow_one_does() {
     let optional = u8::llm_schema().optional();
     let fields = (0..200).map(|index| Field::new(format!("field{index}x"), &optional));
