@@ -53,7 +53,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         r#"<tenant name="甲" deposit="1"/>"#,
         "{&quot;name&quot;: &quot;甲&quot;}",
         "1. name: 甲, deposit: 1\n2.",
-        r#"Upstairs: {"full_name": "甲", "deposit_paid": 1}"#,
+        "Upstairs: {\"full_name\": \"甲\", \"deposit_paid\": 1}\nDownstairs:",
         "{姓名：甲，押金：2}",
         "```toml\nname = \"甲\"\n```",
         "name: 甲\ndeposit: 1\n",
@@ -87,6 +87,9 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "| name | deposit |\n|---|---|\n| 甲 | 1 |\n| 乙 | 2 |\n",
         "<think>It had <name>甲</name><deposit>1</deposit></think>",
         "```yaml\nname: 乙\ndeposit: not provided\n```",
+        "User: {\"full_name\": \"乙先生\", \"deposit_paid\": 2}\nOutput:",
+        r#"Metadata: {"source": "wiki", "page": 3}"#,
+        "Given\n<tenant name=\"乙\" lang=\"zh\"/>\nOutput:",
         "- name: 乙\n- deposit: 200",
         "name: the second party\ndeposit: 0.0002万元",
         "| name | deposit |\n|---|---|\n| 乙 | 2 |\n",
@@ -107,7 +110,7 @@ fn an_earlier_list_of_what_are_no_numbers_is_ambiguous() {
 
 #[test]
 fn an_earlier_list_of_other_items_or_an_earlier_word_is_ambiguous() {
-    for earlier in ["[null, 3, 5]", "[2; 3; 5]", "(2, 3, 5)", r#"[{"n": 3}, {"n": 5}]"#] {
+    for earlier in ["[null, 3, 5]", "[2; 3; 5]  ", "(2, 3, 5)", r#"[{"n": 3}, {"n": 5}]"#] {
         assert_eq!(strict_errors::<Vec<u32>>(&format!("{earlier}\n[7, 11]")), "ambiguous", "{earlier}");
     }
     for earlier in [r#"{"egg", "rice"}"#, "```json\n[\n  {\"name\": \"egg\"},\n  {\"name\": \"fig\"}\n]\n```"]
@@ -116,7 +119,11 @@ fn an_earlier_list_of_other_items_or_an_earlier_word_is_ambiguous() {
         assert_eq!(lenient::<Vec<String>>(&format!("{earlier}\n[\"egg\", \"rice\", \"fig\"]")).len(), 3);
     }
     assert_eq!(strict_errors::<Vec<Tenant>>("[\"甲\", \"乙\"]\n[{\"name\": \"乙\"}]"), "ambiguous");
-    assert_eq!(lenient::<Vec<u32>>("(2 lists, merged)\n[7, 11]"), [7, 11]);
+    for prose in
+        ["(2 lists, merged)", "Each pair\n(1, 77)\n(7, 11)", "Sides: [width, height]", "[1 a] Li, 2020 [pdf]"]
+    {
+        assert_eq!(lenient::<Vec<u32>>(&format!("{prose}\n[7, 11]")), [7, 11], "{prose}");
+    }
 
     #[derive(Debug, PartialEq, LlmSchema)]
     enum Intent {

@@ -216,7 +216,7 @@ pub(crate) fn is_year(figure: &str) -> bool {
     figure.len() == 4 && (figure.starts_with("19") || figure.starts_with("20"))
 }
 
-fn figures(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn figures(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_digit() && c != '.')
 }
 

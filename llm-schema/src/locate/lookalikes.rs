@@ -2,14 +2,15 @@
 //! notation, under other keys, or as a list of other items.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use super::entries::{self, other_entries};
 use super::lead_in::{names_answer, without_fence};
 use super::likeness::mentions_key;
-use super::prose::introduces;
+use super::prose::{ends_line, introduces};
 use super::tape::{Candidate, Tape};
 use super::template::is_data;
-use crate::decode::corrections::has_figure;
+use crate::decode::corrections::figures;
 use crate::decode::scalars::is_nothing;
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense};
@@ -17,17 +18,30 @@ use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
-use crate::syntax::markup::text_within;
+use crate::syntax::markup::{text_ending, text_within};
 
-/// Only so many bytes of a lookalike and so many lines of prose are read, which keeps the time linear.
+/// Only so many bytes and values of a lookalike, and so many lines of prose, are read, which keeps the time linear.
 const LONGEST: usize = 512;
 const MOST_LINES: usize = 64;
+const MOST_VALUES: usize = 16;
 const QUOTE_ENTITY: &str = "&quot;";
 
 struct Lookalike<'t> {
     values: Vec<&'t str>,
-    /// It may as well be the data that the answer was made from.
-    may_be_source: bool,
+    form: Form,
+}
+
+/// How far a lookalike's form shows it to be an answer.
+#[derive(Clone, Copy)]
+enum Form {
+    /// Only an answer has it.
+    Own,
+    /// The input may have it too.
+    Data,
+    /// So may a step of the working.
+    Tuple,
+    /// It has a label, as each of two answers may.
+    Labelled,
 }
 
 /// Where a lookalike starts in the prose before the answer, if it has a value that the answer lacks.
@@ -49,9 +63,12 @@ pub(super) fn differing(
     // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
     let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
     let in_lower_case = LazyCell::new(|| own.to_lowercase());
+    let own_figures = LazyCell::new(|| {
+        figures(own).filter_map(|figure| figure.parse().ok()).map(f64::to_bits).collect::<HashSet<_>>()
+    });
     // A figure counts only as a whole: 5 is not in 50.
     let lacks = |value: &str| match value.parse::<f64>() {
-        Ok(_) => !has_figure(own, value.trim_start_matches('-')),
+        Ok(figure) => !own_figures.contains(&figure.abs().to_bits()),
         Err(_) => !in_lower_case.contains(&value.to_lowercase()),
     };
     let entries = other_entries(&reply[..answer.start], prose, &lacks, graph.root());
@@ -63,8 +80,13 @@ pub(super) fn differing(
         let text = text_within(&reply[start..answer.start], LONGEST);
         let found = Lookalike::starting(text, own, graph, budget)?;
         let is_introduced = start > from || text.starts_with(char::is_alphabetic);
-        let is_source = found.may_be_source && is_introduced && *is_set_apart;
-        (!is_source && found.values.into_iter().any(lacks)).then_some(start)
+        let may_be_answer = match found.form {
+            Form::Own => true,
+            Form::Data => !(is_introduced && *is_set_apart),
+            Form::Tuple => start == from,
+            Form::Labelled => has_plain_label(prose),
+        };
+        (may_be_answer && found.values.into_iter().take(MOST_VALUES).any(lacks)).then_some(start)
     })
 }
 
@@ -77,22 +99,24 @@ impl<'t> Lookalike<'t> {
         let of_members = |members| {
             values(members).chain(bare_values(entries::in_lines(members), graph)).collect::<Vec<_>>()
         };
-        let (values, may_be_source) = if let Some(own) = with_own_keys(line, root) {
-            (values(own).collect(), false)
+        let (values, form) = if let Some(own) = with_own_keys(line, root) {
+            (values(own).collect(), if line.starts_with('<') { Form::Data } else { Form::Own })
         } else if let Some(members) = members(text) {
-            (of_members(members), true)
+            (of_members(members), Form::Data)
         } else if let Some(members) = after_label(text).and_then(members) {
-            (of_members(members), false)
+            (of_members(members), Form::Labelled)
         } else if let Some(fenced) = fenced_entries(text, root) {
             let is_own = |(key, _): &(&str, &str)| key.is_empty() || graph.knows_key(key);
             let bare = bare_values(entries::with_items(fenced).filter(is_own), graph);
-            (values(fenced).chain(bare).collect(), true)
-        } else if answer.starts_with('[') {
-            (other_list(text).map(|list| values(list).collect()).or_else(|| bare_list(line, answer))?, true)
+            (values(fenced).chain(bare).collect(), Form::Data)
+        } else if let Some(list) = other_list(text).filter(|_| answer.starts_with('[')) {
+            (values(list).collect(), if list.starts_with('(') { Form::Tuple } else { Form::Data })
+        } else if answer.starts_with('"') {
+            (root.names_choice(line).then(|| vec![line])?, Form::Data)
         } else {
-            (answer.starts_with('"') && root.names_choice(line)).then(|| (vec![line], true))?
+            (bare_list(line, answer)?, Form::Data)
         };
-        Some(Self { values, may_be_source })
+        Some(Self { values, form })
     }
 }
 
@@ -129,6 +153,13 @@ fn after_label(text: &str) -> Option<&str> {
     (rest.starts_with('{') && label.len() <= 12 && !words::split(label).any(names_other)).then_some(rest)
 }
 
+/// Whether the prose ends in a label that does not make what follows a result, as `Output:` does.
+fn has_plain_label(prose: &str) -> bool {
+    let line = text_ending(without_fence(prose), LONGEST).lines().next_back().unwrap_or_default();
+    line.strip_suffix([':', '：'])
+        .is_some_and(|label| !words::any_means(label, Sense::Outcome) && !label.ends_with("ed"))
+}
+
 /// The content of the fence of YAML or TOML that starts the text, if it has one of the fields.
 fn fenced_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
     let rest = ["```yaml", "```yml", "```toml"].iter().find_map(|fence| text.strip_prefix(fence))?;
@@ -138,24 +169,30 @@ fn fenced_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
 
 /// The list, tuple or set of several items that starts the text and ends a line.
 fn other_list(text: &str) -> Option<&str> {
-    let items = text.strip_prefix(['[', '(', '{'])?;
-    let closer = match text.as_bytes()[0] {
-        b'[' => ']',
-        b'(' => ')',
-        _ => '}',
-    };
-    let first = items.trim_start();
+    let (opener, closer) =
+        [('[', ']'), ('(', ')'), ('{', '}')].into_iter().find(|(opener, _)| text.starts_with(*opener))?;
+    let first = text[1..].trim_start();
     let starts_with_value = first.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '{' | '-'))
         || first.starts_with("null");
-    let (end, _) = text.match_indices(closer).find(|(at, _)| text[at + 1..].starts_with(['\n', '\r']))?;
+    let mut depth = 0;
+    let (end, _) = text.match_indices([opener, closer]).find(|(_, bracket)| {
+        depth += if bracket.starts_with(closer) { -1 } else { 1 };
+        depth == 0
+    })?;
     let list = &text[..end];
     let is_plain = || !list.contains([':', '\n']) && (closer == '}' || !list.contains(char::is_alphabetic));
-    (starts_with_value && list.contains([',', ';']) && (closer == ']' || is_plain())).then_some(list)
+    (starts_with_value
+        && ends_line(&text[end + 1..])
+        && list.contains([',', ';'])
+        && (closer == ']' || is_plain()))
+    .then_some(list)
 }
 
-/// The items of a list of bare words that a sentence presents, unless the answer is a choice among them. A link, a
+/// The items of a list of bare words that a sentence presents before a list of texts, unless that is a choice among
+/// them. A link, a
 /// citation and `[item1, item2]` have a figure or a mark that shows them to be none.
 fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
+    answer.strip_prefix('[')?.trim_start().strip_prefix(['"', '\''])?;
     let (before, rest) = line.split_once('[')?;
     let (list, after) = rest.split_once(']')?;
     let is_item = |item: &&str| {
@@ -166,7 +203,7 @@ fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
     };
     let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
     let is_presented = (introduces(before) || before.ends_with(" was ") || before.ends_with(" were "))
-        && !words::any_means(before, Sense::Source)
+        && !words::split(before).any(|word| words::senses(word).has_any(&[Sense::Source, Sense::Format]))
         && !after.starts_with('(');
     let has_new_item = || values(answer).any(|own| !items.iter().any(|item| alike(item, own)));
     (is_presented && items.len() > 1 && items.iter().all(is_item) && has_new_item()).then_some(items)
