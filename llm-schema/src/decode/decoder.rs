@@ -219,6 +219,9 @@ impl<'a> Decoder<'a> {
 
     /// Goes back, forgetting what was logged. False if the lexer has halted for good.
     pub(crate) fn rewind(&mut self, to: &Checkpoint) -> bool {
+        if let Some(strays) = &mut self.strays {
+            strays.forget_from(to.at.pos);
+        }
         if !self.lexer.rewind(to.at) {
             return false;
         }

@@ -94,11 +94,12 @@ fn a_poorer_variant_never_wins_by_dropping_the_object_of_another() {
     #[derive(Debug, PartialEq, LlmSchema)]
     #[serde(untagged)]
     enum Party {
-        Full { name: String, lease: Lease },
+        Full { name: String, lease: Lease, mobile: Option<String> },
         Short { name: String },
     }
     let party = |rest| read::<Party>(&format!(r#"{{"name": "甲", {rest}}}"#), &Options::lenient());
     assert!(party(r#""lease": {"name": "乙"}, "deposit": 5"#).is_err());
+    assert!(party(r#""lease": {"name": "乙", "mobile": "138"}"#).is_err());
     assert!(party(r#""lease": {"name": "乙", "deposit": "很多"}"#).is_err());
     assert!(matches!(party(r#""lease": {"name": "乙"}, "age": 5"#), Ok(Party::Full { .. })));
     assert!(matches!(party(r#""pets": ["猫"]"#), Ok(Party::Short { .. })));

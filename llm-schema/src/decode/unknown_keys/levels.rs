@@ -21,13 +21,11 @@ const MOST_INNER: usize = 32;
 pub(crate) struct Strays(HashMap<(String, usize), usize>);
 
 impl Strays {
-    /// A key has been dropped from the object that was read from `start`. A list's item speaks only of itself, and
-    /// a variant that is being tried may not be the one.
+    /// A key has been dropped from the object that was read from `start`. A list's item speaks only of itself.
     pub(super) fn keep(decoder: &mut Decoder<'_>, start: usize, key: &str, value: &str) {
         let is_item =
             || text_ending(&decoder.lexer.text[..start], 128).trim_end().ends_with(['[', ',', '，']);
         if decoder.lexer.depth > 0
-            && decoder.scope.alternative.is_none()
             && decoder.schema.graph().knows_key(key)
             && !fits_any_object(key)
             && has_content(value)
@@ -35,6 +33,11 @@ impl Strays {
         {
             decoder.strays.get_or_insert_default().0.insert((folded(key), decoder.lexer.depth), start);
         }
+    }
+
+    /// The text from `start` on will be read anew.
+    pub fn forget_from(&mut self, start: usize) {
+        self.0.retain(|_, inner| *inner < start);
     }
 
     /// Whether the field was dropped from a member of the object that starts at `start`. The lexer is at `depth`:
