@@ -90,6 +90,7 @@ fn an_earlier_answer_that_differs_is_ambiguous_however_it_fails() {
         "User: {\"full_name\": \"乙先生\", \"deposit_paid\": 2}\nOutput:",
         r#"Metadata: {"source": "wiki", "page": 3}"#,
         "Given\n<tenant name=\"乙\" lang=\"zh\"/>\nOutput:",
+        "```toml\nname = \"乙\"\nfloor = 3\n```",
         "- name: 乙\n- deposit: 200",
         "name: the second party\ndeposit: 0.0002万元",
         "| name | deposit |\n|---|---|\n| 乙 | 2 |\n",

@@ -108,9 +108,17 @@ impl<'t> Lookalike<'t> {
         } else if let Some(fenced) = fenced_entries(text, root) {
             let is_own = |(key, _): &(&str, &str)| key.is_empty() || graph.knows_key(key);
             let bare = bare_values(entries::with_items(fenced).filter(is_own), graph);
-            (values(fenced).chain(bare).collect(), Form::Data)
+            (
+                fenced
+                    .lines()
+                    .filter(|line| entries::with_items(line).any(|entry| is_own(&entry)))
+                    .flat_map(values)
+                    .chain(bare)
+                    .collect(),
+                Form::Data,
+            )
         } else if let Some(list) = other_list(text).filter(|_| answer.starts_with('[')) {
-            (values(list).collect(), if list.starts_with('(') { Form::Tuple } else { Form::Data })
+            (values(list).collect(), if list.starts_with('[') { Form::Data } else { Form::Tuple })
         } else if answer.starts_with('"') {
             (root.names_choice(line).then(|| vec![line])?, Form::Data)
         } else {
