@@ -379,6 +379,7 @@ fn a_list_may_stand_under_any_kind_of_list() {
         "search_queries",
         "analysis",
         "false_matches",
+        "required_fields",
     ] {
         assert!(Vec::<String>::parse_lenient(&format!(r#"{{"{key}": ["a"]}}"#)).is_err(), "{key}");
     }

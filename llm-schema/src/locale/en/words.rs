@@ -40,14 +40,14 @@ pub(in crate::locale) const WORDS: Words = Words {
              stores, shops, towns, cities, countries, locations, destinations, attractions, flights, trips, jobs, \
              positions, roles, members, players, authors, speakers, attendees, guests, applicants, clients, vendors, \
              suppliers, organizations, accounts, payments, invoices, expenses, purchases, tickets, todos, meetings, \
-             appointments, courses, lessons, chapters, papers, documents, files, posts, reviews, comments, emails, \
+             appointments, courses, lessons, papers, documents, files, posts, emails, \
              facts, skills, topics, features, medications, symptoms, measurements, metrics, hits",
         ),
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
              named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, \
-             meeting, popular, famous, important, major, core, common, required, related, tourist, travel, grocery, \
+             meeting, popular, famous, important, major, core, common, tourist, travel, grocery, \
              job, line, technical, upcoming, available",
         ),
         (
