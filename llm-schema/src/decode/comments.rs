@@ -196,7 +196,7 @@ fn counts_things(text: &str) -> bool {
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
         || text.starts_with(['时', '全', '按', '一'])
-        || words::means(text, Sense::Each)
+        || words::starts_with(text, Sense::Each)
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)

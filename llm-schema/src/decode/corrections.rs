@@ -136,6 +136,10 @@ pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'
 
 /// Whether the prose after an answer gives a figure or a choice in place of one of the answer's.
 pub(crate) fn prose_corrects<'g>(prose: &str, answer: &str, graph: &dyn Fn() -> &'g Graph) -> bool {
+    // Most often it is a closing fence.
+    if !words::has_words(prose) {
+        return false;
+    }
     let corrects = |sentence: &str| {
         LastFigure::of(sentence).is_some_and(|last| {
             let is_comment = sentence.trim_start().starts_with("//");

@@ -3,7 +3,7 @@
 
 use crate::locale::currencies::NAMED_LIKE_OTHERS;
 use crate::locale::en::numerals;
-use crate::locale::units::{Dimension, Mention, is_mention, mentions};
+use crate::locale::units::{Dimension, Mention, is_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han, is_plural};
 use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{REMARK_CHARACTERS, UNIT_PREFIXES};
@@ -106,9 +106,11 @@ fn may_be_chinese_unit(name: &str) -> bool {
                 && is_plain()
         }
         4..=6 => {
-            last_mention(name).is_some_and(|last| {
-                last.is_of(Dimension::Money) && last.scale <= Some(0) && last.span.start > 0
-            }) && is_plain()
+            let is_currency =
+                |(at, _)| whole_unit(&name[at..]).is_some_and(|unit| unit.dimension == Dimension::Money);
+            name.char_indices().rev().take(3).any(is_currency)
+                && mentions(name).all(|own| own.scale <= Some(0) && own.span.start > 0)
+                && is_plain()
         }
         _ => false,
     }

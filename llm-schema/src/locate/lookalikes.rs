@@ -52,6 +52,9 @@ pub(super) fn differing(
     graph: &Graph,
     budget: &Budget,
 ) -> Option<usize> {
+    if without_fence(&reply[..answer.start]).is_empty() {
+        return None;
+    }
     let passed = tape
         .skipped
         .iter()
