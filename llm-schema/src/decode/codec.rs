@@ -77,7 +77,10 @@ pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
         b'"' | b'\'' => {
             let Some(start) = opening(&decoder.lexer.bytes()[decoder.lexer.pos + 1..]) else { return false };
             let [first, second, third, _] = start.to_le_bytes();
-            let may_lead_up = LEAD_UPS[0][usize::from(first)] & LEAD_UPS[1][usize::from(second)] & LEAD_UPS[2][usize::from(third)] != 0;
+            let may_lead_up = LEAD_UPS[0][usize::from(first)]
+                & LEAD_UPS[1][usize::from(second)]
+                & LEAD_UPS[2][usize::from(third)]
+                != 0;
             // The bits are those of ASCII's case.
             let differs = |own: u32| (own ^ start) & !0x20_2020 != 0;
             !may_lead_up

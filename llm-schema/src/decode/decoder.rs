@@ -48,13 +48,19 @@ pub struct Decoder<'a> {
     pub(crate) reporting: Reporting,
     /// The object here, where several readers share its members.
     pub(crate) shared: Option<Box<SharedObject<'a>>>,
-    pub(crate) verdicts: Option<Box<Verdicts>>,
-    pub(crate) strays: Option<Box<Strays>>,
+    pub(crate) findings: Option<Box<Findings>>,
     pub(crate) scope: Scope,
     pub(crate) stack: Stack,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
     pub(crate) is_value: bool,
     pub(crate) refuses_copied_descriptions: bool,
+}
+
+/// What one part of a reply shows that another needs. Most replies have none, and then pay for one pointer.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub verdicts: Verdicts,
+    pub strays: Strays,
 }
 
 /// What a reader tells those inside it. Whoever sets a part puts it back afterwards.
@@ -111,8 +117,7 @@ impl<'a> Decoder<'a> {
             context: Some(context::EMPTY),
             reporting: Reporting::Full,
             shared: None,
-            verdicts: None,
-            strays: None,
+            findings: None,
             scope: Scope::default(),
             stack: Stack::for_depth(options.max_depth),
             is_value: false,
@@ -219,8 +224,8 @@ impl<'a> Decoder<'a> {
 
     /// Goes back, forgetting what was logged. False if the lexer has halted for good.
     pub(crate) fn rewind(&mut self, to: &Checkpoint) -> bool {
-        if let Some(strays) = &mut self.strays {
-            strays.forget_from(to.at.pos);
+        if let Some(findings) = &mut self.findings {
+            findings.strays.forget_from(to.at.pos);
         }
         if !self.lexer.rewind(to.at) {
             return false;
@@ -243,7 +248,7 @@ impl<'a> Decoder<'a> {
         self.lexer.restart(at);
         self.lexer.notes.roll_back(NoteCount::default());
         self.log.roll_back(0, Tally::default());
-        (self.shared, self.verdicts, self.strays) = (None, None, None);
+        (self.shared, self.findings) = (None, None);
     }
 
     /// Reads through a pointer, a conversion or an untagged variant, which consume nothing.

@@ -402,8 +402,10 @@ fn unwritten<C: Codec>(
         return None;
     }
     let mark = decoder.mark();
-    let is_astray =
-        decoder.strays.as_ref().is_some_and(|strays| strays.have(field, object_at, decoder.lexer.depth));
+    let is_astray = decoder
+        .findings
+        .as_ref()
+        .is_some_and(|found| found.strays.have(field, object_at, decoder.lexer.depth));
     let value = match field.default {
         _ if is_astray => decoder.fault(missing(field), object_at, None),
         Some(_) => default_value(decoder, field, codec, computed, if is_null { "null" } else { "" }),

@@ -113,7 +113,7 @@ fn trial(decoder: &Decoder<'_>, identity: Identity, start: &Checkpoint) -> Trial
 }
 
 fn remembered(decoder: &Decoder<'_>, identity: Identity) -> Option<Verdict> {
-    let verdicts = decoder.verdicts.as_ref()?;
+    let verdicts = &decoder.findings.as_ref()?.verdicts;
     let is_scalar = decoder.lexer.punct_at(decoder.lexer.pos).is_none();
     let known = if is_scalar { &verdicts.of_scalar } else { &verdicts.of_containers };
     (!known.is_empty()).then(|| known.get(&trial(decoder, identity, &decoder.checkpoint())).copied())?
@@ -125,7 +125,7 @@ fn remember(decoder: &mut Decoder<'_>, identity: Identity, start: &Checkpoint, v
         return;
     }
     let trial = trial(decoder, identity, start);
-    let verdicts = decoder.verdicts.get_or_insert_default();
+    let verdicts = &mut decoder.findings.get_or_insert_default().verdicts;
     if is_scalar && verdicts.of_scalar.keys().next().is_some_and(|earlier| earlier.at != at) {
         verdicts.of_scalar.clear();
     }

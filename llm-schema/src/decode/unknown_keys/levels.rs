@@ -31,7 +31,12 @@ impl Strays {
             && has_content(value)
             && !is_item()
         {
-            decoder.strays.get_or_insert_default().0.insert((folded(key), decoder.lexer.depth), start);
+            decoder
+                .findings
+                .get_or_insert_default()
+                .strays
+                .0
+                .insert((folded(key), decoder.lexer.depth), start);
         }
     }
 
@@ -45,7 +50,7 @@ impl Strays {
     pub fn have(&self, field: &Field, start: usize, depth: usize) -> bool {
         let is_inside =
             |key: &str, depth| self.0.get(&(folded(key), depth)).is_some_and(|&inner| inner > start);
-        field.keys().any(|key| is_inside(key, depth) || is_inside(key, depth + 1))
+        !self.0.is_empty() && field.keys().any(|key| is_inside(key, depth) || is_inside(key, depth + 1))
     }
 }
 
