@@ -90,8 +90,8 @@ fn a_short_chinese_word_beside_a_measure_is_its_unit_unless_it_is_understood() {
 fn where_units_are_few_a_word_needs_the_shape_of_one() {
     for (unit, remarks, others) in [
         ("分钟", "烤箱 焖煮", "时辰 刻钟 帧"),
-        ("ms", "RTT TTFB warm", "ticks ns usec milli hhmm"),
-        ("km", "loop GPS easy", "klicks NM nmi yard YDS 英寻"),
+        ("ms", "RTT TTFB warm", "ticks ns usec milli hhmm epoch"),
+        ("km", "loop GPS easy", "klicks NM nmi yard YDS verst 英寻"),
         ("GB", "gigs NTFS", "megs sectors GiB mbit"),
         ("万人", "户籍", "口"),
         ("万人次", "万人", "万户"),
