@@ -76,7 +76,8 @@ impl<'t> Lead<'t> {
     /// topic. 去年，租金是300元 says the same as 去年租金是300元. One that names a source or sums up changes nothing.
     fn is_fronted_phrase(&self, label: &Label<'_>, is_bare: bool) -> bool {
         let Self::Clause(clause) = self else { return false };
-        let clause = clause.trim_matches(|c: char| !c.is_alphanumeric());
+        let after_label = clause.rsplit([':', '：']).next().unwrap_or_default();
+        let clause = after_label.trim_matches(|c: char| !c.is_alphanumeric());
         let is_phrase = if clause.contains(is_han) {
             is_chinese_phrase(clause, is_bare)
         } else {
