@@ -136,6 +136,17 @@ fn an_earlier_list_of_other_items_or_an_earlier_word_is_ambiguous() {
 }
 
 #[test]
+fn an_earlier_map_rivals_an_answer_that_is_only_a_map() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Store {
+        stock: std::collections::BTreeMap<String, u32>,
+    }
+    const MAP: &str = r#"{"bolts": 40, "nuts": 12}"#;
+    assert_eq!(strict_errors::<Store>(&format!("{MAP}\n{{\"stock\": {{\"pins\": 7}}}}")), "ambiguous");
+    assert_eq!(lenient::<Store>(&format!("{MAP}\n{{\"stock\": {MAP}}}")).stock["nuts"], 12);
+}
+
+#[test]
 fn an_earlier_list_of_bare_words_in_a_sentence_is_ambiguous() {
     let reply = |earlier| format!("{earlier}\n[\"plum\", \"fig\"]");
     for earlier in

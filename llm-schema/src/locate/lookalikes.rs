@@ -16,6 +16,7 @@ use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
+use crate::schema::shape::Shape;
 use crate::syntax::lexer::Budget;
 use crate::syntax::lookahead::key_ahead;
 use crate::syntax::markup::{text_ending, text_within};
@@ -146,13 +147,16 @@ fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     }
 }
 
-/// The members of the object that the text starts with, if they are like the answer's under other keys.
+/// The members of the object that the text starts with, if they are like the answer's under other keys, or may be
+/// those of its only field.
 fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Option<&'t str> {
     let members = members(text)?;
     let keys: Vec<_> =
         members.split([',', '，']).filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
     let has_same_kinds = || self::members(answer).is_some_and(|own| kinds(own).eq(kinds(members)));
-    (name_fields(&keys, root, budget) || keys.len() > 1 && has_same_kinds()).then_some(members)
+    let is_only_a_map = || matches!(&root.core().keyed_fields()[..], [(owner, only)] if matches!(owner.child(only.child).core().shape(), Shape::Map));
+    (name_fields(&keys, root, budget) || keys.len() > 1 && (has_same_kinds() || is_only_a_map()))
+        .then_some(members)
 }
 
 /// What follows a label of one word, unless that names an input or an example.
