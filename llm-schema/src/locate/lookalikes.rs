@@ -110,17 +110,7 @@ impl<'t> Lookalike<'t> {
         } else if let Some(members) = after_label(text).and_then(members) {
             (of_members(members), Form::Labelled)
         } else if let Some(fenced) = fenced_entries(text, root) {
-            let is_own = |(key, _): &(&str, &str)| key.is_empty() || graph.knows_key(key);
-            let bare = bare_values(entries::with_items(fenced).filter(is_own), graph);
-            (
-                fenced
-                    .lines()
-                    .filter(|line| entries::with_items(line).any(|entry| is_own(&entry)))
-                    .flat_map(values)
-                    .chain(bare)
-                    .collect(),
-                Form::Data,
-            )
+            (field_values(fenced, graph), Form::Data)
         } else if let Some(list) = other_list(text).filter(|_| answer.starts_with('[')) {
             (values(list).collect(), if list.starts_with('[') { Form::Data } else { Form::Tuple })
         } else if answer.starts_with('"') {
@@ -154,7 +144,10 @@ fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budge
     let keys: Vec<_> =
         members.split([',', '，']).filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
     let has_same_kinds = || self::members(answer).is_some_and(|own| kinds(own).eq(kinds(members)));
-    let is_only_a_map = || matches!(&root.core().keyed_fields()[..], [(owner, only)] if matches!(owner.child(only.child).core().shape(), Shape::Map));
+    let is_only_a_map = || match root.core().keyed_fields()[..] {
+        [(owner, only)] => matches!(owner.child(only.child).core().shape(), Shape::Map),
+        _ => false,
+    };
     (name_fields(&keys, root, budget) || keys.len() > 1 && (has_same_kinds() || is_only_a_map()))
         .then_some(members)
 }
@@ -182,6 +175,13 @@ fn fenced_entries<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
     Some(rest.split_once("```")?.0).filter(|entries| entries.lines().any(is_field))
 }
 
+/// What YAML or TOML gives to fields, and as items.
+fn field_values<'t>(fenced: &'t str, graph: &Graph) -> Vec<&'t str> {
+    let is_own = |(key, _): &(&str, &str)| key.is_empty() || graph.knows_key(key);
+    let lines = fenced.lines().filter(|line| entries::with_items(line).any(|entry| is_own(&entry)));
+    lines.flat_map(values).chain(bare_values(entries::with_items(fenced).filter(is_own), graph)).collect()
+}
+
 /// The list, tuple or set of several items that starts the text and ends a line.
 fn other_list(text: &str) -> Option<&str> {
     let (opener, closer) =
@@ -204,8 +204,7 @@ fn other_list(text: &str) -> Option<&str> {
 }
 
 /// The items of a list of bare words that a sentence presents before a list of texts, unless that is a choice among
-/// them. A link, a
-/// citation and `[item1, item2]` have a figure or a mark that shows them to be none.
+/// them. A link, a citation and `[item1, item2]` have a figure or a mark that shows them to be none.
 fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
     answer.strip_prefix('[')?.trim_start().strip_prefix(['"', '\''])?;
     let (before, rest) = line.split_once('[')?;
