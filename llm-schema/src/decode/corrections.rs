@@ -167,8 +167,8 @@ fn chooses_again<'g>(sentence: &str, answer: &str, graph: &dyn Fn() -> &'g Graph
     let (lead, last) =
         rest.rsplit_once([' ', ':', '：', '是', '为', '"', '“', '*', '`']).unwrap_or(("", rest));
     let lead = lead.to_lowercase();
-    !answer.to_lowercase().contains(&last.to_lowercase())
-        && graph().fields().any(|(ty, _)| ty.names_choice(last))
+    graph().fields().any(|(ty, _)| ty.names_choice(last))
+        && !answer.to_lowercase().contains(&last.to_lowercase())
         && only_links(&without_corrections(&lead).unwrap_or(lead), graph())
 }
 

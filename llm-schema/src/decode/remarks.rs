@@ -293,14 +293,6 @@ pub(crate) fn shows_conversion<'g>(
 /// The line without the part that tells what the answer will be converted from, or offers or sets aside another unit.
 fn about_answer(line: &str, side: Side) -> &str {
     let lower = line.to_ascii_lowercase();
-    // "It also shows the price in euros, which I ignored."
-    let is_ignored = |at: &usize| {
-        lower[*at..]
-            .trim_end_matches('.')
-            .strip_suffix(" ignored")
-            .is_some_and(|clause| !clause.contains('.'))
-    };
-    let ignored_from = lower.find(" also ").filter(is_ignored);
     let rest = match side {
         Side::Before => {
             let is_doubted = words::all(Sense::Caveat).any(|phrase| lower.contains(phrase));
@@ -310,13 +302,23 @@ fn about_answer(line: &str, side: Side) -> &str {
                 |rest: &&str| mentions(rest).next().is_some() || figure_starts(rest).next().is_some();
             end.filter(|_| !is_doubted).map(|end| &line[end..]).filter(has_aim)
         }
-        Side::After if ignored_from.is_some() => ignored_from.map(|at| &line[..at]),
-        Side::After => words::starts_with(line.trim_start(), Sense::Offer).then(|| {
-            line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
-                .map_or("", |(_, rest)| rest)
-        }),
+        Side::After => before_ignored(line, &lower).or_else(|| after_offer(line)),
     };
     rest.unwrap_or(line)
+}
+
+/// What comes before the "also" of "It also shows the price in euros, which I ignored."
+fn before_ignored<'l>(line: &'l str, lower: &str) -> Option<&'l str> {
+    let at = lower.find(" also ")?;
+    let clause = lower[at..].trim_end_matches('.').strip_suffix(" ignored")?;
+    (!clause.contains('.')).then(|| &line[..at])
+}
+
+fn after_offer(line: &str) -> Option<&str> {
+    words::starts_with(line.trim_start(), Sense::Offer).then(|| {
+        line.split_once(['.', '?', '？', ',', ';', ':', '(', '。', '，', '；', '：', '（'])
+            .map_or("", |(_, rest)| rest)
+    })
 }
 
 fn without_item_number(line: &str) -> &str {

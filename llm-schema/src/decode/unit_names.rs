@@ -168,7 +168,8 @@ fn is_period(mention: &Mention) -> bool {
 
 fn is_known(word: &str) -> bool {
     let has_other_sense = |word: &str| {
-        !words::senses(word).is_empty() && !words::senses(word).has_any(&[Sense::Unit, Sense::UnitStem])
+        let senses = words::senses(word);
+        !senses.is_empty() && !senses.has_any(&[Sense::Unit, Sense::UnitStem])
     };
     has_other_sense(word) || word.strip_suffix('s').is_some_and(has_other_sense)
 }

@@ -19,12 +19,12 @@ pub(super) fn other_entries<'t>(
     let near =
         |text| Some(text_ending(text, NEAR)).filter(|near| near.bytes().any(|byte| byte.is_ascii_digit()));
     // Words after the entries make them a step of the working.
-    let last_line = text_ending(without_fence(prose), NEAR)
-        .lines()
-        .rfind(|line| line.contains(|c: char| c.is_alphabetic() || c == '|'))
-        .unwrap_or_default();
-    let ends_in_entry =
-        || last_line.starts_with('|') || in_lines(last_line).any(|(key, _)| is_field(key, root));
+    let ends_in_entry = || {
+        let mut lines = text_ending(without_fence(prose), NEAR).lines();
+        let last =
+            lines.rfind(|line| line.contains(|c: char| c.is_alphabetic() || c == '|')).unwrap_or_default();
+        last.starts_with('|') || in_lines(last).any(|(key, _)| is_field(key, root))
+    };
     let lines = near(prose).filter(|near| ends_in_entry() && are_other_answer(in_lines(near), lacks, root));
     let is_markup = |near: &&str| {
         without_fence(near).ends_with('>')

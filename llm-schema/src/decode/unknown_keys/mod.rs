@@ -79,14 +79,16 @@ pub(crate) fn drop_or_refuse(
         let may_scale =
             may_drop && !changes_unit && object.may_scale(&key.text, value, &decoder.lexer.budget);
         // Another variant may have failed on this member, and a poorer one must not win by dropping it.
-        let is_other_variants = decoder.scope.alternative == Some(start)
-            && value.starts_with(['{', '['])
-            && object.graph.knows_key(&key.text);
+        let is_other_variants = || {
+            decoder.scope.alternative == Some(start)
+                && value.starts_with(['{', '['])
+                && object.graph.knows_key(&key.text)
+        };
         if may_drop
             && !changes_unit
             && !may_scale
             && !key.is_doubtful
-            && !is_other_variants
+            && !is_other_variants()
             && !object.may_hold_field(&key.text, value, &decoder.lexer.budget)
             && !object.belongs_inside(&key.text, value, &decoder.lexer.budget)
             && !object.amends_field(&key.text, value, &decoder.lexer.budget)
