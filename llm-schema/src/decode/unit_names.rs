@@ -2,6 +2,7 @@
 //! one unless it is understood to be something else.
 
 use crate::locale::currencies::NAMED_LIKE_OTHERS;
+use crate::locale::en::common::is_no_unit;
 use crate::locale::en::numerals;
 use crate::locale::units::{Dimension, Mention, is_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han, is_plural};
@@ -60,25 +61,9 @@ pub(super) fn is_symbol(name: &str) -> bool {
     name.chars().count() <= if name.starts_with(is_han) { 1 } else { 2 }
 }
 
-/// Whether nothing but its shortness makes the name a possible unit's. It is a plain word or an abbreviation, and
-/// not a symbol such as `nmi`, `GiB` and `usec`, a plural, or a word with a unit in it.
-pub(super) fn is_only_short(name: &str) -> bool {
-    let is_word = name.len() > 3
-        && name.bytes().all(|byte| byte.is_ascii_lowercase())
-        && name.contains(['a', 'e', 'i', 'o', 'u', 'y'])
-        && !is_plural(name)
-        && !is_mention(&name[1..])
-        && !name.ends_with("bit")
-        && !words::means(name, Sense::UnitStem);
-    is_abbreviation(name) || !is_symbol(name) && !has_unit(name) && (is_word || name.starts_with(is_han))
-}
-
-/// Whether it is in capitals, and neither a symbol nor a known unit.
-pub(super) fn is_abbreviation(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_uppercase())
-        && !is_symbol(name)
-        && !has_unit(name)
-        && !NAMED_LIKE_OTHERS.contains(&name)
+/// Whether it is a Chinese word that has no unit in it.
+pub(super) fn is_plain_chinese(name: &str) -> bool {
+    name.starts_with(is_han) && !is_symbol(name) && !has_unit(name)
 }
 
 fn has_unit(name: &str) -> bool {
@@ -131,7 +116,7 @@ fn may_be_english_unit(name: &str) -> bool {
         }
         None if NAMED_LIKE_OTHERS.contains(&name) => true,
         // Beside a number, a longer name of a unit would be in the plural.
-        None => !is_known(name) && (is_plural(name) || is_short_noun(name)),
+        None => (is_plural(name) || is_short_noun(name)) && !is_known(name) && !is_no_unit(name),
         Some((first, last)) => {
             (is_plural(last) || last_unit.is_some())
                 && !last.contains(' ')
@@ -169,7 +154,7 @@ fn is_period(mention: &Mention) -> bool {
 fn is_known(word: &str) -> bool {
     let has_other_sense = |word: &str| {
         let senses = words::senses(word);
-        !senses.is_empty() && !senses.has_any(&[Sense::Unit, Sense::UnitStem])
+        !senses.is_empty() && !senses.has(Sense::Unit)
     };
     has_other_sense(word) || word.strip_suffix('s').is_some_and(has_other_sense)
 }

@@ -72,8 +72,6 @@ pub(crate) enum Sense {
     Unit,
     /// Does so for sums of money only.
     Currency,
-    /// Is a plain word, and a unit or the start of one: "milli".
-    UnitStem,
     /// May stand beside a word for a unit in a key: "code".
     UnitQualifier,
     /// Names a scale if its value is a power of ten, and anything else otherwise: "factor".

@@ -87,16 +87,18 @@ fn a_short_chinese_word_beside_a_measure_is_its_unit_unless_it_is_understood() {
 }
 
 #[test]
-fn where_units_are_few_a_word_needs_the_shape_of_one() {
+fn a_short_word_or_an_abbreviation_is_a_unit_unless_it_is_known_to_be_none() {
     for (unit, remarks, others) in [
         ("分钟", "烤箱 焖煮", "时辰 刻钟 帧"),
         ("ms", "RTT TTFB warm", "ticks ns usec milli hhmm epoch"),
-        ("km", "loop GPS easy", "klicks NM nmi yard YDS verst 英寻"),
-        ("GB", "gigs NTFS", "megs sectors GiB mbit"),
+        ("km", "loop GPS easy", "klicks NM nmi NMI yard YDS MLS verst fath zorp 英寻"),
+        ("GB", "gigs NTFS", "megs sectors GiB MIB mbit octet"),
+        ("kg", "OEM cargo dog", "CWT LBM"),
+        ("小时", "SLA ETA", "FTE"),
         ("万人", "户籍", "口"),
         ("万人次", "万人", "万户"),
         ("mg", "TID FDA 片剂", "IU"),
-        ("USD", "IPO 公寓 左右 第二页 法定货币", "ETH LPA"),
+        ("USD", "IPO hotel 公寓 左右 第二页 法定货币", "ETH LPA SOL ARS PHP PEN"),
         ("L", "full", "gal BBL"),
     ] {
         remarks.split(' ').for_each(|remark| assert!(takes_price(unit, "9", remark), "{remark}"));

@@ -5,7 +5,7 @@ mod basis;
 use std::collections::HashSet;
 
 pub(super) use self::basis::ends_in_per;
-use super::unit_names::{is_abbreviation, is_only_short, is_symbol, possible_unit};
+use super::unit_names::{is_plain_chinese, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::starts_with_word;
 use crate::locale::units::{
@@ -143,17 +143,16 @@ impl<'g> Quantities<'g> {
     }
 
     /// Whether a name that is written where a unit stands may be another than theirs. Counts and scores have no other
-    /// units, and shares and temperatures only those with symbols. Time, length and data have so few that a word
-    /// needs more than shortness. The table has the codes of currencies and of measures for goods.
+    /// units, and shares and temperatures only those with symbols. Chinese has so few for time, length and data that
+    /// each has a known character.
     pub fn may_differ_from(&self, name: &str) -> bool {
         let is_measure = |own: &Declared| match own.mention.unit.map(|unit| unit.dimension) {
             None | Some(Dimension::Count) => false,
             Some(Dimension::Time | Dimension::Length | Dimension::Data) => {
-                own.is_part || !is_only_short(name)
+                own.is_part || !is_plain_chinese(name)
             }
             Some(Dimension::Ratio | Dimension::Temperature) => is_symbol(name),
-            Some(Dimension::Energy) => true,
-            Some(_) => !is_abbreviation(name),
+            Some(_) => true,
         };
         // 分 is a point more often than a cent.
         let differs =

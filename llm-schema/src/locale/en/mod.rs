@@ -1,5 +1,6 @@
 //! English wording.
 
+pub(crate) mod common;
 pub(super) mod dates;
 pub(super) mod notes;
 pub(crate) mod numerals;

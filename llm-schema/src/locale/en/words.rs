@@ -148,11 +148,6 @@ pub(in crate::locale) const WORDS: Words = Words {
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
         (Sense::Currency, "currency, currencies, ccy"),
-        (
-            Sense::UnitStem,
-            "milli, micro, nano, pico, centi, mega, giga, tera, kibi, mebi, gibi, knot, frame, tick, thou, \
-             chain, verst, pace, block, story, beat, jiffy, epoch, cycle",
-        ),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::Overall, "overall, total, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
