@@ -12,7 +12,8 @@ use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::before_word;
-use crate::locale::units::leading_unit;
+use crate::locale::unit_parts::measured_by;
+use crate::locale::units::{Dimension, leading_unit};
 use crate::locale::words::{self, Sense, Senses};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
@@ -80,6 +81,8 @@ struct UnitSigns<'t> {
     /// What follows a label or "in", known or not.
     stated: Option<&'t str>,
     bare_name: Option<&'t str>,
+    /// What it measures, if it is an everyday word such as "sprint".
+    measured: Option<Dimension>,
     currency: Option<&'t str>,
     is_bound: bool,
     is_other_system: bool,
@@ -99,6 +102,7 @@ impl<'t> UnitSigns<'t> {
             claims,
             stated: stated_unit(text).or_else(|| announced_unit(text).filter(|_| is_beside_number())),
             bare_name: possible_unit(without_value(comment)).filter(|_| is_beside_number()),
+            measured: measured_by(text).filter(|_| is_beside_number()),
             currency: opening_currency(text),
             is_bound: senses.has(Sense::Bound) && is_beside_number(),
             is_other_system: senses.has(Sense::OtherSystem),
@@ -111,6 +115,7 @@ impl<'t> UnitSigns<'t> {
         self.claims.is_empty()
             && self.stated.or(self.bare_name).or(self.currency).is_none()
             && !(self.is_other_system || self.lacks_zeros || self.lacks_sign || may_name_basis(self.text))
+            && self.measured.is_none()
             && Factor::all_large(self.text).next().is_none()
     }
 
@@ -146,6 +151,7 @@ impl<'t> UnitSigns<'t> {
     /// "Negative" and 负 may as well be a verdict, where the number has no unit.
     fn name_other_unit(&self, quantities: &Quantities<'_>) -> bool {
         self.bare_name.is_some_and(|name| quantities.may_differ_from(name))
+            || self.measured.is_some_and(|dimension| quantities.have_dimension(dimension))
             || self.lacks_sign && (quantities.has_unit() || !self.text.is_ascii() && !is_symbol(self.text))
     }
 

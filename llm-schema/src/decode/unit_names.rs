@@ -4,6 +4,7 @@
 use crate::locale::currencies::NAMED_LIKE_OTHERS;
 use crate::locale::en::common::is_no_unit;
 use crate::locale::en::numerals;
+use crate::locale::unit_parts::is_sized_unit;
 use crate::locale::units::{Dimension, Mention, is_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han, is_plural};
 use crate::locale::zh::numerals::is_numeral;
@@ -17,7 +18,7 @@ const LONGEST: usize = 32;
 pub(super) fn possible_unit(comment: &str) -> Option<&str> {
     let name = (comment.len() <= LONGEST).then(|| comment.trim_matches(['(', ')', '（', '）', '.', '。']))?;
     if name.starts_with(is_han) {
-        return may_be_chinese_unit(name).then_some(name);
+        return (is_sized_unit(name) || may_be_chinese_unit(name)).then_some(name);
     }
     let in_name = |c: char| c.is_alphabetic() && !is_han(c) || matches!(c, ' ' | '/');
     let may_be_unit = name.chars().all(in_name) && may_be_english_unit(name);
@@ -114,7 +115,7 @@ fn may_be_english_unit(name: &str) -> bool {
         None if is_symbol(name) => {
             !words::senses(name).has_any(&[Sense::Remark, Sense::Amount, Sense::NoValue])
         }
-        None if NAMED_LIKE_OTHERS.contains(&name) => true,
+        None if NAMED_LIKE_OTHERS.contains(&name) || is_sized_unit(name) => true,
         // Beside a number, a longer name of a unit would be in the plural.
         None => (is_plural(name) || is_short_noun(name)) && !is_known(name) && !is_no_unit(name),
         Some((first, last)) => {

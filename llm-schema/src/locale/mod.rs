@@ -8,6 +8,7 @@ pub(crate) mod measures;
 mod messages;
 mod shortlist;
 pub(crate) mod synonyms;
+pub(crate) mod unit_parts;
 pub(crate) mod units;
 pub(crate) mod words;
 pub(crate) mod zh;

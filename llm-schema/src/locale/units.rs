@@ -45,7 +45,8 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Length,
         "米 m meter meters metre metres, 千米 公里 km kms kilometer kilometers kilometre kilometres, \
          厘米 公分 cm centimeter centimeters centimetre centimetres, \
-         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 mi mile miles, 英尺 ft foot feet, 英寸 inch inches, 英寻, yard yards yd yds, 海里, 尺, 寸",
+         毫米 mm millimeter millimeters millimetre millimetres, 里, 英里 英哩 mi mile miles, 英尺 英呎 ft foot feet, \
+         英寸 英吋 吋 inch inches, 英寻, 英码 yard yards yd yds, 海里 海浬, 尺, 寸, 市丈, 弗隆, 光年",
     ),
     (
         Dimension::Area,
@@ -61,7 +62,8 @@ const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Time,
         "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
-         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
+         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 工作日 人天 day days daily workday workdays, \
+         周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
          学期 semester semesters, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
          年 岁 周岁 yr yrs year years yearly annual annually",
@@ -81,7 +83,8 @@ const UNITS: [(Dimension, &str); 11] = [
     ),
     (
         Dimension::Data,
-        "字节 byte bytes, kb kilobyte kilobytes, mb megabyte megabytes megs, gb gigabyte gigabytes gigs, tb terabyte terabytes",
+        "字节 byte bytes, 千字节 kb kilobyte kilobytes, 兆字节 mb megabyte megabytes megs, \
+         吉字节 gb gigabyte gigabytes gigs, 太字节 tb terabyte terabytes",
     ),
     (
         Dimension::Count,

@@ -195,3 +195,21 @@ fn a_currency_with_no_entry_agrees_only_with_itself() {
     assert!(takes("PLN", "PLN") && takes("PLN", "in PLN") && takes("HK$", "HK$"));
     assert!(!takes("PLN", "CZK") && !takes("PLN", "EUR"));
 }
+
+#[test]
+fn a_rare_unit_is_known_by_its_parts_or_by_what_it_measures() {
+    for (unit, remarks, others) in [
+        ("天", "workdays 工作日 microwave league", "sprint night decade 班次 课时 世纪"),
+        ("ms", "millisecond", "microsecond nanosecond 微秒 纳秒 皮秒"),
+        ("km", "night kilometre", "league furlong 英哩 海浬 光年 微米 步数"),
+        ("MB", "兆字节", "千字节 吉字节 kibibyte megabit sector 比特"),
+        ("USD", "night sprint 顺丰", "megawatt"),
+        ("Mbps", "megabits 兆比特 兆", "megabytes megahertz kilobits 兆赫 千比特"),
+        ("mAh", "毫安时 毫安", "毫伏 millivolts 安时"),
+        ("kPa", "kilopascal 千帕", "kilobars kilonewtons 千牛 百帕 pascals"),
+        ("V", "volts 伏特", "毫伏 kilovolt"),
+    ] {
+        remarks.split(' ').for_each(|remark| assert!(takes_price(unit, "9", remark), "{remark}"));
+        others.split(' ').for_each(|other| assert!(!takes_price(unit, "9", other), "{other}"));
+    }
+}

@@ -8,6 +8,7 @@ pub(super) use self::basis::ends_in_per;
 use super::unit_names::{is_plain_chinese, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::starts_with_word;
+use crate::locale::unit_parts::spells_out;
 use crate::locale::units::{
     Dimension, Mention, Unit, differ_by_case, is_mention, mentions, mentions_in_prose, whole_unit,
 };
@@ -155,11 +156,20 @@ impl<'g> Quantities<'g> {
             Some(_) => true,
         };
         // 分 is a point more often than a cent.
-        let differs =
-            || self.declared.iter().any(is_measure) && !self.texts.contains("分") && self.differ_from(name);
+        let is_spelt_out = self.texts.iter().any(|own| spells_out(name, own) == Some(true));
+        let differs = || {
+            !is_spelt_out
+                && self.declared.iter().any(is_measure)
+                && !self.texts.contains("分")
+                && self.differ_from(name)
+        };
         self.have_other_case(name)
             || !self.texts.iter().any(|own| alike(own, name) || !name.is_ascii() && own.contains(name))
                 && (self.texts.iter().any(|own| is_other_symbol(own, name)) || differs())
+    }
+
+    pub fn have_dimension(&self, dimension: Dimension) -> bool {
+        self.declared.iter().any(|own| own.mention.is_of(dimension))
     }
 
     /// Whether only its case makes the symbol another than a declared one.
@@ -179,8 +189,7 @@ impl<'g> Quantities<'g> {
 
     /// Whether a name is that of a plain unit for another kind of quantity than any of theirs.
     pub fn are_of_other_kind(&self, name: &str) -> bool {
-        let is_other = |unit: Unit| !self.declared.iter().any(|own| own.mention.is_of(unit.dimension));
-        whole_unit(name).is_some_and(is_other)
+        whole_unit(name).is_some_and(|unit| !self.have_dimension(unit.dimension))
     }
 
     /// Whether the numbers have one unit, which is this one.
@@ -225,7 +234,7 @@ impl<'g> Quantities<'g> {
 
     /// The name that the table of units has for one that means something only beside these numbers.
     fn spelled_out<'n>(&self, name: &'n str) -> &'n str {
-        let has = |dimension| self.declared.iter().any(|own| own.mention.is_of(dimension));
+        let has = |dimension| self.have_dimension(dimension);
         match &*name.to_ascii_lowercase() {
             "pound" | "pounds" if has(Dimension::Money) => "GBP",
             "c" if has(Dimension::Temperature) => "°C",
@@ -285,14 +294,9 @@ fn is_other_symbol(declared: &str, name: &str) -> bool {
     let is_symbol = declared.is_ascii() && (declared.len() <= 3 || declared.contains(char::is_uppercase))
         || declared.starts_with(['千', '毫', '兆', '微']);
     let initial = |word: &str| word.chars().next().map(|c| c.to_ascii_lowercase());
-    let has_own_prefix = || {
-        let prefixes = [('毫', 'm'), ('千', 'k'), ('兆', 'M'), ('吉', 'G')];
-        prefixes.iter().any(|&(han, latin)| name.starts_with(han) && declared.starts_with(latin))
-            && mentions(name).all(|part| part.unit.is_none())
-    };
-    let is_spelt_out = (name.len() >= 2 * declared.len() && initial(name) == initial(declared)
-        || has_own_prefix())
-        && !is_mention(name);
+    let is_spelt_out = spells_out(name, declared).unwrap_or_else(|| {
+        name.len() >= 2 * declared.len() && initial(name) == initial(declared) && !is_mention(name)
+    });
     is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 

@@ -24,7 +24,7 @@ const WORDS: &str = "\
     labor lag lake land lane late later lawn layer lazy lead leaf lean lease least leave leg level life lift \
     like limit list lobby lock loft log login logo loop loose lost loud love lunch mail main major male mall \
     man map mass match math maybe meat media menu metro mild milk mine minor misc mix mode money most motel \
-    motor mount mouse move movie much name near need never news next noise noon norm north note novel nurse \
+    motor mount mouse move movie much name near need never news next night noise noon norm north note novel nurse \
     ocean odd oil okay open order other out outer oven over own owner paint panel paper park part party pass \
     past pasta patch path pause peer pet phase photo pick pilot ping pizza place plain plane plant play plot \
     pond pool pork port post power prep press price prime print prior prize prod proof proxy pulse pump pure \
