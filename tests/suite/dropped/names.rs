@@ -213,3 +213,12 @@ fn a_rare_unit_is_known_by_its_parts_or_by_what_it_measures() {
         others.split(' ').for_each(|other| assert!(!takes_price(unit, "9", other), "{other}"));
     }
 }
+
+#[test]
+fn a_kind_that_names_another_period_is_not_dropped() {
+    let rent = Field::new("rent", f64::llm_schema()).desc("月租金").unit("元");
+    let schema = Schema::object("Flat").field(rent).build().unwrap();
+    let takes = |member: &str| schema.parse_lenient(&format!(r#"{{"rent": 9, {member}}}"#)).is_ok();
+    assert!(!takes(r#""type": "年租""#) && !takes(r#""rent_type": "日租""#));
+    assert!(takes(r#""type": "月租""#) && takes(r#""type": "整租""#) && takes(r#""parking": "年租""#));
+}

@@ -9,6 +9,7 @@ use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
 use crate::locale::units::{is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
+use crate::locale::zh::words::PERIODIC_NOUNS;
 use crate::schema::graph::Graph;
 use crate::schema::names::folded;
 use crate::schema::shape::Shape;
@@ -17,6 +18,11 @@ use crate::syntax::lexer::Budget;
 /// Whether a key is one such as `given_in`, and not `made_in`.
 fn says_measured_in(key: &str) -> bool {
     key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
+}
+
+/// Whether a key is one such as `type`, which says what kind of thing its whole object is.
+fn tells_kind(key: &str) -> bool {
+    words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
 }
 
 /// The word by which a member names units other than the metric ones, in its text or as a flag.
@@ -50,6 +56,8 @@ impl<'a> Object<'a> {
                 .is_some()
                 .then(|| Quantities::of_subject(named.flat_map(|word| self.graph.fields_named(word))));
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
+            // `"parking": "年租"` is about something else.
+            let is_other_sum = || !scalar.ends_with('薪') && !tells_kind(key) && own.is_none();
             if is_for_units || self.names_unit(key) {
                 // In `"size": {"length": 30, "unit": "cm"}`, the unit is that object's own.
                 let is_anothers =
@@ -62,7 +70,8 @@ impl<'a> Object<'a> {
                 return true;
             } else if let Some(system) = other_system(key, scalar) {
                 return quantities().are_in_other_system(system);
-            } else if (self.names_period(key) || scalar.ends_with('薪'))
+            } else if (self.names_period(key)
+                || scalar.ends_with(|c| PERIODIC_NOUNS.contains(c)) && !is_other_sum())
                 && quantities().are_for_other_period(scalar)
             {
                 return true;
