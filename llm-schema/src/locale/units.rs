@@ -62,8 +62,7 @@ const UNITS: [(Dimension, &str); 11] = [
     (
         Dimension::Time,
         "毫秒 ms msec millis millisecond milliseconds, 秒 秒钟 s sec secs seconds, 分钟 min mins minute minutes, \
-         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 工作日 人天 day days daily workday workdays, \
-         周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
+         小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
          学期 semester semesters, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
          年 岁 周岁 yr yrs year years yearly annual annually",

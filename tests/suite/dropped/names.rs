@@ -199,7 +199,7 @@ fn a_currency_with_no_entry_agrees_only_with_itself() {
 #[test]
 fn a_rare_unit_is_known_by_its_parts_or_by_what_it_measures() {
     for (unit, remarks, others) in [
-        ("天", "workdays 工作日 microwave league", "sprint night decade 班次 课时 世纪"),
+        ("天", "工作日 microwave league", "sprint night decade 班次 课时 世纪"),
         ("ms", "millisecond", "microsecond nanosecond 微秒 纳秒 皮秒"),
         ("km", "night kilometre", "league furlong 英哩 海浬 光年 微米 步数"),
         ("MB", "兆字节", "千字节 吉字节 kibibyte megabit sector 比特"),
