@@ -7,6 +7,7 @@ use super::keys::may_respell_shared;
 use super::objects::Tagged;
 use super::scalars::{read_null, read_scalar};
 use super::shared::{in_entry, read_shared};
+use super::unknown_keys::Strays;
 use super::untagged::{Identity, read_untagged};
 use crate::error::change::{Coercion, Repair};
 use crate::error::path::Segment;
@@ -156,6 +157,7 @@ fn read_external(decoder: &mut Decoder<'_>, variants: &[Variant], read: ReadVari
             None => decoder.lexer.skip().and(None),
         };
         if !decoder.lexer.next_member(&mut open) && (has_data || is_read.is_some()) {
+            Strays::lift(decoder, start);
             return is_read.filter(|()| decoder.lexer.halt.is_none());
         }
     }
@@ -227,7 +229,9 @@ fn read_content(
     let entry = entry_for(decoder, key);
     decoder.nest(before.mark, || Segment::Key(key.clone()));
     if let Some(entry) = entry.ok()? {
-        return in_entry(decoder, entry, |decoder| read_body(decoder, key, variants, index, read));
+        let is_read = in_entry(decoder, entry, |decoder| read_body(decoder, key, variants, index, read));
+        Strays::lift(decoder, decoder.lexer.pos);
+        return is_read;
     }
     // A unit variant and an option can be read from nothing.
     if decoder.within("", &mut |nothing| read(nothing, index)).0 {

@@ -3,6 +3,7 @@
 
 use super::decoder::{Decoder, Erased};
 use super::scalars::is_nothing;
+use super::unknown_keys::Strays;
 use crate::error::change::{Coercion, Repair};
 use crate::error::path::Segment;
 use crate::error::problem::{Problem, Wanted};
@@ -42,7 +43,7 @@ fn read_encoded(
     let mark = decoder.mark();
     decoder.note(Repair::Encoded, decoder.lexer.since(start));
     let blanks = decoder.log.tally.blanks;
-    let mut has_bracket = false;
+    let (mut has_bracket, mut strays) = (false, Vec::new());
     let (is_read, halt) = decoder.within(unfenced(text), &mut |inner| {
         // `[urgent]` is a label as likely as a list, so decoded items must be JSON values.
         let first = inner.lexer.rest(inner.lexer.past_blanks(inner.lexer.pos + 1));
@@ -50,8 +51,11 @@ fn read_encoded(
             && first.starts_with(char::is_alphabetic)
             && !["true", "false", "null"].iter().any(|word| first.starts_with(word));
         has_bracket = inner.lexer.is_at(bracket) && !is_label;
-        has_bracket && read(inner)
+        let is_read = has_bracket && read(inner);
+        strays.extend(inner.findings.iter().flat_map(|found| found.strays.keys_at(0, 0)));
+        is_read
     });
+    Strays::keep_all(decoder, start, strays);
     decoder.log.pin(mark.issues, Some(start));
     // A word for no value inside the text does not make the whole of it one.
     decoder.log.tally.blanks = blanks;
@@ -69,6 +73,7 @@ fn only_object(decoder: &mut Decoder<'_>, read: Erased<'_>) -> Option<bool> {
     if decoder.lexer.next_item(&mut open) {
         return None;
     }
+    Strays::lift(decoder, start);
     decoder.note(Coercion::Unwrapped, decoder.lexer.since(start));
     Some(is_read)
 }

@@ -33,6 +33,7 @@ pub(crate) struct Graph {
 struct Level {
     types: Vec<NodeId>,
     folded_keys: HashSet<String>,
+    keys_below: OnceLock<HashSet<String>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -236,6 +237,21 @@ impl<'a> Type<'a> {
         self.level().folded_keys.contains(&folded(key))
     }
 
+    /// Whether it or an object just inside it may, as a variant's body does. A list's items do not count.
+    pub fn has_key_within(self, key: &str) -> bool {
+        let level = self.level();
+        let below = || {
+            let mut keys = HashSet::new();
+            for ty in self.same_level() {
+                for field in ty.shape().bodies().into_iter().flat_map(|body| body.fields.iter()) {
+                    keys.extend(ty.child(field.child).level().folded_keys.iter().cloned());
+                }
+            }
+            keys
+        };
+        self.has_key(key) || level.keys_below.get_or_init(below).contains(&folded(key))
+    }
+
     /// The types of the fields that take this key in an object of this type.
     pub fn fields_with_key(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
         let (graph, level) = (self.graph, self.level());
@@ -286,7 +302,7 @@ impl<'a> Type<'a> {
                 types.extend(inner.iter().map(|ty| ty.id).filter(|&id| seen.insert(id)));
             }
             let keys = types.iter().flat_map(|&id| own_keys(&self.graph.nodes[id].shape));
-            Level { folded_keys: keys.map(folded).collect(), types }
+            Level { folded_keys: keys.map(folded).collect(), types, keys_below: OnceLock::new() }
         })
     }
 

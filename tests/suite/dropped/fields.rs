@@ -90,6 +90,47 @@ fn a_field_at_the_wrong_level_is_not_lost() {
 }
 
 #[test]
+fn a_field_at_the_wrong_level_is_not_lost_however_its_object_is_written() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Place {
+        city: String,
+        postcode: Option<String>,
+    }
+    #[derive(Debug, PartialEq, LlmSchema)]
+    enum Named {
+        Post(Place),
+    }
+    #[derive(Debug, PartialEq, LlmSchema)]
+    #[serde(tag = "how", content = "to")]
+    enum Beside {
+        Post { city: String, postcode: Option<String> },
+    }
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Order<T> {
+        buyer: String,
+        home: Option<T>,
+        mobile: Option<String>,
+    }
+    fn is_read<T: LlmSchema + std::fmt::Debug>(home: &str) -> bool {
+        Order::<T>::parse_lenient(&format!(r#"{{"buyer": "甲", "home": {home}}}"#)).is_ok()
+    }
+    for (is_read, form) in [
+        (is_read::<Place> as fn(&str) -> bool, r#"[{"city": "Leeds"…}]"#),
+        (is_read::<Place>, r#""{'city': 'Leeds'…}""#),
+        (is_read::<Named>, r#"{"Post": {"city": "Leeds"…}}"#),
+        (is_read::<Beside>, r#"{"how": "Post", "to": {"city": "Leeds"…}}"#),
+    ] {
+        let with = |inner: &str, outer: &str| is_read(&(form.replace('…', inner) + outer));
+        let (postcode, mobile) = (", 'postcode': 'LS1'", ", 'mobile': '0770'");
+        assert!(!with("", postcode) && !with(", 'postcode': null", postcode), "{form}");
+        assert!(!with(mobile, ""), "{form}");
+        assert!(with(postcode, postcode) && with(mobile, mobile), "{form}");
+    }
+    assert!(!is_read::<Beside>(r#"{"how": "Post", "to": {"city": "Leeds"}, "postcode": "LS1"}"#));
+    assert!(!is_read::<Place>(r#"null, "city": "Leeds""#) && is_read::<Place>(r#"null, "city": null"#));
+}
+
+#[test]
 fn a_poorer_variant_never_wins_by_dropping_the_object_of_another() {
     #[derive(Debug, PartialEq, LlmSchema)]
     #[serde(untagged)]
