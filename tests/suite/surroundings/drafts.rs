@@ -2,7 +2,13 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 32] = [
+const MARKERS: [(&str, &str); 38] = [
+    ("%%plan\n", "\n%%end\n"),
+    ("!!first_try\n", "\n!!\n"),
+    ("$$盘算\n", "\n$$结束\n"),
+    ("§§musing\n", "\n§§end_musing\n"),
+    ("::: musing\n", "\n:::\n"),
+    (":::腹稿\n", "\n:::\n"),
     ("::note\n", "\n::\n"),
     ("@@plan\n", "\n@@end\n"),
     ("::plan\n", "\n::end\n"),
@@ -47,6 +53,13 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
         assert!(matches!(&*outcome(&draft), "truncated" | "no_json"), "{open}");
     }
     assert_eq!(outcome("Okay <mull step 1> maybe {A} but let me recount the"), "truncated");
+}
+
+#[test]
+fn doubled_signs_of_code_and_formulas_open_no_marker() {
+    for before in ["```python\n%%time\nrun()\n```\n", "$$x\n= 1$$\n", "Title\n==\n", "!!\n", "++count;\n"] {
+        assert_eq!(outcome(&format!("{before}这是 {{A}}，请查收。")), "甲", "{before}");
+    }
 }
 
 #[test]

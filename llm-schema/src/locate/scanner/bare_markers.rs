@@ -1,15 +1,16 @@
-//! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, `:::plan` … `:::`, and `@@plan` … `@@end`.
+//! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, `:::plan` … `:::`, and `%%plan` … `%%end`.
 
 use super::{Input, Scanner, State, Undecided};
-use crate::locale::words;
+use crate::locale::words::{self, Sense};
 use crate::locate::naming::{Holds, holds};
 use crate::locate::prose::starts_line;
 use crate::locate::sections::Content;
-use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style};
+use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_within};
 
 const SHOUTS: [&str; 3] = ["BEGIN_", "START_", "END_"];
 /// Longest first.
-const SIGILS: [&str; 3] = [":::", "::", "@@"];
+const SIGILS: [&str; 12] = [":::", "::", "@@", "%%", "++", "==", "$$", "!!", "??", "&&", "^^", "§§"];
+pub(super) const SIGIL_BYTES: &[u8] = b":@%+=$!?&^\xC2";
 
 /// Whether a shouted marker may start here, as far as the bytes go.
 pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
@@ -19,7 +20,7 @@ pub(super) fn may_be_shout(bytes: &[u8]) -> bool {
 
 /// The signs at `at` that may stand before a marker's name.
 pub(super) fn sigil(at: usize, input: &Input<'_, '_>) -> Result<Option<&'static str>, Undecided> {
-    if !matches!(input.lexer.byte(at), b':' | b'@') {
+    if !SIGIL_BYTES.contains(&input.lexer.byte(at)) {
         return Ok(None);
     }
     for sigil in SIGILS {
@@ -41,7 +42,7 @@ impl Scanner {
         {
             return Ok(false);
         }
-        let name = word(self.at, |byte| byte.is_ascii_uppercase() || *byte == b'_', input)?;
+        let name = word(self.at, |c| c.is_ascii_uppercase() || c == '_', input)?;
         let is_shout = SHOUTS.iter().any(|shout| name.len() > shout.len() && name.starts_with(shout));
         if is_shout {
             // Prose has such names too, as it has headings.
@@ -53,13 +54,20 @@ impl Scanner {
 
     /// Whether the sigil that starts this line is a marker's. Prose has the short ones too, with more on their line.
     fn sigil_marker(&mut self, sigil: &'static str, input: &Input<'_, '_>) -> Result<bool, Undecided> {
-        let name = word(self.at + sigil.len(), u8::is_ascii_alphabetic, input)?;
-        let end = self.at + sigil.len() + name.len();
+        let mut start = self.at + sigil.len();
+        start += usize::from(sigil.len() == 3 && input.has(start, " ")?);
+        let name = word(start, |c| c.is_alphabetic() || c == '_', input)?;
+        let end = start + name.len();
         if sigil.len() < 3 && input.lexer.rest(end).starts_with(|c| c != '\n' && c != '\r') {
             return Ok(false);
         }
-        if name.is_empty() || name.eq_ignore_ascii_case("end") {
-            self.sections.close_named(sigil, end, &mut self.tape);
+        if name.is_empty() || words::any_means(name, Sense::End) {
+            if !self.sections.close_named(sigil, end, &mut self.tape) && sigil.len() < 3 {
+                return Ok(false);
+            }
+        } else if name.len() < 3 || self.nearby.enclosure.fenced && sigil == "%%" {
+            // A formula may start so, and a notebook's cell.
+            return Ok(false);
         } else if holds(words::split(name), input.target()) != Holds::Answer {
             self.sections.more_follows(&mut self.tape);
             self.sections.open(sigil, Content::Unknown, Style::Tag, self.at);
@@ -69,10 +77,11 @@ impl Scanner {
     }
 }
 
-/// The run of such bytes at `start`, once it has ended.
-fn word<'a>(start: usize, belongs: fn(&u8) -> bool, input: &Input<'_, 'a>) -> Result<&'a str, Undecided> {
+/// The run of such characters at `start`, once it has ended.
+fn word<'a>(start: usize, belongs: fn(char) -> bool, input: &Input<'_, 'a>) -> Result<&'a str, Undecided> {
     let rest = input.lexer.rest(start);
-    let len = rest.bytes().take(LONGEST_MARKER).take_while(belongs).count();
+    let near = text_within(rest, LONGEST_MARKER);
+    let len = near.len() - near.trim_start_matches(belongs).len();
     if len == rest.len() {
         input.wait(start)?;
     }

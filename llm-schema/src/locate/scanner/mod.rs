@@ -7,7 +7,7 @@ mod focus;
 mod reasoning;
 mod values;
 
-use self::bare_markers::{may_be_shout, sigil};
+use self::bare_markers::{SIGIL_BYTES, may_be_shout, sigil};
 use self::echo::Echoes;
 use self::focus::Focus;
 use self::reasoning::Reasoning;
@@ -121,7 +121,7 @@ struct Undecided;
 type Step = Result<(), Undecided>;
 
 /// The bytes that can start something other than prose.
-const MARKS: [bool; 256] = byte_set(&[markup::FIRST_BYTES, b"}]\"J"]);
+const MARKS: [bool; 256] = byte_set(&[markup::FIRST_BYTES, SIGIL_BYTES, b"}]\"J"]);
 
 impl Scanner {
     pub fn new(options: &Options, levels: usize) -> Self {
