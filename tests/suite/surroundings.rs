@@ -270,6 +270,7 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "旧数据",
         "draft_report",
         "input_data",
+        "input_tenant",
         "tenant_2019",
     ] {
         assert!(!tenant(key), "{key}");
@@ -444,4 +445,16 @@ fn a_quoted_value_among_entries_is_text() {
 fn a_list_may_stand_under_a_word_for_people_but_not_for_guesses() {
     assert_eq!(lenient::<Vec<String>>(r#"{"候选人": ["甲"]}"#), ["甲"]);
     assert!(Vec::<String>::parse_lenient(r#"{"guesses": ["甲"]}"#).is_err());
+}
+
+#[test]
+fn a_list_never_stands_under_a_name_for_another_kind_of_thing() {
+    #[derive(Debug, PartialEq, LlmSchema)]
+    struct Person {
+        name: String,
+    }
+    let takes =
+        |key: &str| Vec::<Person>::parse_lenient(&format!(r#"{{"{key}": [{{"name": "甲"}}]}}"#)).is_ok();
+    assert!(["people", "employees", "roster", "customers", "员工列表"].into_iter().all(takes));
+    assert!(!["cities", "dogs", "top_movies", "城市列表"].into_iter().any(takes));
 }

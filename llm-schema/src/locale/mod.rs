@@ -4,6 +4,7 @@ pub(crate) mod currencies;
 pub(crate) mod dates;
 pub(crate) mod en;
 pub(crate) mod figures;
+pub(crate) mod kinds;
 pub(crate) mod measures;
 mod messages;
 mod shortlist;

@@ -1,10 +1,10 @@
 //! Whether a key or a tag says that the answer is inside it. A name counts only if every word of
 //! it is understood.
 
+use crate::locale::kinds::kind;
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense, is_han, is_plural, stem};
 use crate::schema::graph::{MAX_WRAPPERS, Type};
-use crate::schema::names::alike;
 use crate::schema::shape::Shape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         last = word;
         chosen += usize::from(senses.has(Sense::Chosen));
         if senses.has(Sense::Container)
-            || is_list && senses.has(Sense::Items)
+            || is_list && senses.has(Sense::Items) && !is_other_kind(word, &types)
             || is_nameless && root.has_keys() && names_thing(word)
             || types.iter().any(|ty| is_in_name(word, ty.shape()))
         {
@@ -67,6 +67,12 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     if is_answer { Holds::Answer } else { Holds::Unknown }
 }
 
+/// Whether the noun is for another kind of thing than the type's name is: `cities` and `Person`.
+fn is_other_kind(noun: &str, types: &[Type<'_>]) -> bool {
+    let own = || types.iter().filter_map(|ty| words::split(ty.shape().name()).last()).filter_map(kind);
+    kind(noun).is_some_and(|said| own().next().is_some() && own().all(|own| own != said))
+}
+
 /// Whether two words name a list as `packing_list` does. A participle or a denial sets it apart from the answer.
 fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
     (noun.eq_ignore_ascii_case("list") || matches!(noun, "列表" | "清单"))
@@ -77,8 +83,11 @@ fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
 /// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds an object
 /// that is the answer, also after a field's name.
 pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
-    // A call's arguments are its `input`, but `input_data` is what the model was given.
-    if alike(key, "input_data") && !is_in_name("input", root.core().shape()) {
+    // A call's arguments are its `input`, but `input_data` and `input_book` are what the model was given.
+    let mut name = words::split(key).map(str::to_lowercase);
+    let is_given = name.next().is_some_and(|first| first == "input")
+        && name.next().is_some_and(|noun| !noun.starts_with("arg") && !noun.starts_with("param"));
+    if is_given && !is_in_name("input", root.core().shape()) {
         return Holds::Unknown;
     }
     if !root.has_keys() || !words::split(key).last().is_some_and(|word| words::means(word, Sense::Report)) {

@@ -18,7 +18,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              values, object, obj, item, items, list, array, record, entry, payload, body, content, contents, \
              properties, fields, attributes, info, information, details, arguments, args, parameters, params, \
              profile, solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
-             tools, action",
+             tools, action, metadata",
         ),
         (
             Sense::Outcome,
@@ -41,7 +41,9 @@ pub(in crate::locale) const WORDS: Words = Words {
              positions, roles, members, players, authors, speakers, attendees, guests, applicants, clients, vendors, \
              suppliers, organizations, accounts, payments, invoices, expenses, purchases, tickets, todos, meetings, \
              appointments, courses, lessons, papers, documents, files, posts, emails, \
-             facts, skills, topics, features, medications, symptoms, measurements, metrics, hits",
+             facts, skills, topics, features, medications, symptoms, measurements, metrics, hits, \
+             filmography, bibliography, discography, catalog, catalogue, roster, playlist, itinerary, agenda, menu, \
+             lineup, leaderboard, glossary, timeline, schedule",
         ),
         (
             Sense::Chosen,
@@ -57,7 +59,10 @@ pub(in crate::locale) const WORDS: Words = Words {
              guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, \
              duplicates, outliers, rejects",
         ),
-        (Sense::Report, "analysis, assessment, evaluation, classification, report, decision, verdict"),
+        (
+            Sense::Report,
+            "analysis, assessment, evaluation, classification, report, decision, verdict, triage, diagnosis",
+        ),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (
             Sense::Reasoning,
