@@ -458,3 +458,39 @@ fn a_list_never_stands_under_a_name_for_another_kind_of_thing() {
     assert!(["people", "employees", "roster", "customers", "员工列表"].into_iter().all(takes));
     assert!(!["cities", "dogs", "top_movies", "城市列表"].into_iter().any(takes));
 }
+
+#[test]
+fn a_second_thought_does_not_make_an_earlier_answer_the_input() {
+    for earlier in [
+        "Answer: {\"tenant\": \"甲\", \"paid\": 1}\nAnswer: ",
+        "name: 甲\ndeposit: 1\nThat is one reading.\n",
+        "name: 甲\ndeposit: 1\nOr perhaps:\n",
+        "name: 甲\ndeposit: 1\n不对，答案是：",
+        "<think>嗯</think><name>甲</name><deposit>1</deposit>\n",
+        "| name | deposit |\n|---|---|\n| 甲 | 1 |\n| 丙 | 3 |\n\n",
+    ] {
+        assert_eq!(outcome(&format!("{earlier}{{B}}")), "ambiguous", "{earlier}");
+    }
+    for working in [
+        "Data: {\"tenant\": \"甲\", \"paid\": 1}\nAnswer: ",
+        "name: 甲\ndeposit: 1\nThe next tenant pays 1 more.\n",
+        "<think><name>甲</name><deposit>1</deposit></think>\n",
+        "| name | deposit |\n|---|---|\n| 甲 | 1 |\n| 乙 | 2 |\n\n",
+    ] {
+        assert_eq!(outcome(&format!("{working}{{B}}")), "乙", "{working}");
+    }
+    let table = "| name | deposit |\n|---|---|\n| 甲 | 1 |\n| 丙 | 3 |\n\n";
+    assert_eq!(
+        lenient_errors::<Vec<Tenant>>(&format!(r#"{table}[{{"name": "乙", "deposit": 2}}]"#)),
+        "ambiguous"
+    );
+}
+
+#[test]
+fn an_earlier_list_of_numbers_in_words_is_ambiguous_if_they_differ() {
+    for earlier in ["[one, two]", "[一, 二]"] {
+        assert_eq!(lenient_errors::<Vec<u8>>(&format!("{earlier}\n[5, 6]")), "ambiguous", "{earlier}");
+        assert_eq!(lenient::<Vec<u8>>(&format!("{earlier}\n[1, 2]")), [1, 2], "{earlier}");
+    }
+    assert_eq!(lenient::<Vec<u8>>("[lat, lon]\n[5, 6]"), [5, 6]);
+}

@@ -19,7 +19,7 @@ pub(crate) fn quantity(text: &str, declared: Option<&str>) -> Option<(String, Co
 }
 
 /// Chinese numerals as the plain digits that a model would write for them.
-pub(super) fn numerals_in_digits(text: &str) -> Option<String> {
+pub(crate) fn numerals_in_digits(text: &str) -> Option<String> {
     Some(quantity(text, None)?.0.parse::<f64>().ok()?.to_string())
 }
 

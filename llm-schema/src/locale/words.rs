@@ -130,6 +130,8 @@ pub(crate) enum Sense {
     Correction,
     /// Does so whatever follows it: "wait".
     Retraction,
+    /// Opens a sentence that offers another answer: "alternatively".
+    SecondThought,
     /// Takes back all of an answer: "scratch that".
     Withdrawal,
     /// Says that a figure was put into another unit: "converted".
@@ -166,6 +168,8 @@ pub(crate) enum Sense {
     OtherSystem,
     /// Labels what the model tells its user, apart from its reasoning: "response".
     Reply,
+    /// Labels an answer, where "data" may label what it is made from: "result".
+    Solution,
     /// Says that a value only holds a place: "dummy".
     Placeholder,
     /// Stands for a value in a template: "string".
@@ -314,7 +318,8 @@ pub(crate) fn split(mut name: &str) -> impl Iterator<Item = &str> {
 fn known_han_len(text: &str) -> Option<usize> {
     let ends = text.char_indices().take_while(|(_, c)| is_han(*c)).take(LONGEST_HAN);
     // A word such as 会 or 假 is no part of a name, and would split 会议 and 请假.
-    const IN_SENTENCES: [Sense; 31] = [
+    const IN_SENTENCES: [Sense; 32] = [
+        Sense::SecondThought,
         Sense::Supposition,
         Sense::Withdrawal,
         Sense::Withheld,

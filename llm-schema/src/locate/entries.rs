@@ -3,6 +3,7 @@
 use super::lead_in::without_fence;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
+use crate::schema::shape::Shape;
 use crate::syntax::markup::text_ending;
 
 /// No more bytes before an answer are searched.
@@ -18,21 +19,33 @@ pub(super) fn other_entries<'t>(
 ) -> Option<&'t str> {
     let near =
         |text| Some(text_ending(text, NEAR)).filter(|near| near.bytes().any(|byte| byte.is_ascii_digit()));
-    // Words after the entries make them a step of the working.
-    let ends_in_entry = || {
+    let root = if matches!(root.core().shape(), Shape::List(_)) { root.core().child(0) } else { root };
+    // A figure after the entries makes them a step of the working, and a line in lower case part of a sentence.
+    let ends_in_entries = || {
+        let is_entry =
+            |line: &str| line.starts_with('|') || in_lines(line).any(|(key, _)| is_field(key, root));
+        let goes_on = |line: &str| {
+            let has_figure = line.contains(char::is_numeric) && line.contains(char::is_alphabetic);
+            has_figure
+                || line.starts_with(char::is_lowercase) && !words::starts_with(line, Sense::SecondThought)
+        };
         let mut lines = text_ending(without_fence(prose), NEAR).lines();
-        let last =
-            lines.rfind(|line| line.contains(|c: char| c.is_alphabetic() || c == '|')).unwrap_or_default();
-        last.starts_with('|') || in_lines(last).any(|(key, _)| is_field(key, root))
+        lines.rfind(|line| is_entry(line) || goes_on(line)).is_some_and(is_entry)
     };
-    let lines = near(prose).filter(|near| ends_in_entry() && are_other_answer(in_lines(near), lacks, root));
-    let is_markup = |near: &&str| {
-        without_fence(near).ends_with('>')
-            && in_tags(near).all(|(name, _)| !words::any_means(name, Sense::Reasoning))
-    };
+    let lines = near(prose).filter(|near| ends_in_entries() && are_other_answer(in_lines(near), lacks, root));
     lines.or_else(|| {
-        near(before).filter(is_markup).filter(|near| are_other_answer(in_tags(near), lacks, root))
+        let markup = near(before).map(after_reasoning).filter(|near| without_fence(near).ends_with('>'));
+        markup.filter(|near| are_other_answer(in_tags(near), lacks, root))
     })
+}
+
+/// What follows the last tag that names reasoning.
+fn after_reasoning(text: &str) -> &str {
+    let mut ends = text.rmatch_indices('<').filter_map(|(at, _)| {
+        let name = text[at + 1..].split(['<', '>']).next()?;
+        words::any_means(name, Sense::Reasoning).then(|| text.get(at + name.len() + 2..).unwrap_or_default())
+    });
+    ends.next().unwrap_or(text)
 }
 
 /// Whether the entries give several of the fields values, one of them a plain number, and the answer `lacks` them all.
@@ -75,11 +88,11 @@ fn in_tags(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split('<').skip(1).filter_map(|element| element.split_once('>'))
 }
 
-/// The heading and the content of each cell in a Markdown table of one row.
+/// The heading and the content of each cell in a Markdown table.
 fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rows = text.lines().filter(|line| line.starts_with('|'));
-    let (headings, first) = (rows.next().unwrap_or_default(), rows.nth(1).unwrap_or_default());
-    headings.split('|').zip(rows.next().map_or(first, |_| "").split('|'))
+    let headings = rows.next().unwrap_or_default();
+    rows.skip(1).flat_map(|row| headings.split('|').zip(row.split('|')))
 }
 
 fn unadorned(text: &str) -> &str {

@@ -28,6 +28,12 @@ pub(super) fn names_answer(before: &str) -> bool {
     says(Sense::Container) && !says(Sense::Aside)
 }
 
+/// Whether the last sentence offers the value in place of another: "Or perhaps:".
+pub(super) fn has_second_thought(before: &str) -> bool {
+    let sentence = words::sentences(text_ending(without_fence(before), NEAR)).last().unwrap_or_default();
+    words::starts_with(sentence.trim_start(), Sense::SecondThought)
+}
+
 /// Whether only linking words stand between the word for the answer and the value.
 pub(super) fn asserts_answer(before: &str) -> bool {
     let clause: Vec<_> = last_clause(before).collect();

@@ -5,13 +5,15 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::entries::{self, other_entries};
-use super::lead_in::{names_answer, without_fence};
+use super::lead_in::{has_second_thought, names_answer, without_fence};
 use super::likeness::mentions_key;
 use super::prose::{ends_line, introduces};
 use super::tape::{Candidate, Tape};
 use super::template::is_data;
 use crate::decode::corrections::figures;
 use crate::decode::scalars::is_nothing;
+use crate::decode::units::numerals_in_digits;
+use crate::locale::en::numerals;
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
@@ -65,15 +67,18 @@ pub(super) fn differing(
     let (prose, own, mut start) =
         (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
     // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
-    let is_set_apart = LazyCell::new(|| introduces(without_fence(prose)) || names_answer(prose));
+    let is_set_apart = LazyCell::new(|| {
+        (introduces(without_fence(prose)) || names_answer(prose)) && !has_second_thought(prose)
+    });
     let in_lower_case = LazyCell::new(|| own.to_lowercase());
     let own_figures = LazyCell::new(|| {
         figures(own).filter_map(|figure| figure.parse().ok()).map(f64::to_bits).collect::<HashSet<_>>()
     });
     // A figure counts only as a whole: 5 is not in 50.
+    let has_figure = |figure: f64| own_figures.contains(&figure.abs().to_bits());
     let lacks = |value: &str| match value.parse::<f64>() {
-        Ok(figure) => !own_figures.contains(&figure.abs().to_bits()),
-        Err(_) => !in_lower_case.contains(&value.to_lowercase()),
+        Ok(figure) => !has_figure(figure),
+        Err(_) => !in_lower_case.contains(&value.to_lowercase()) && !numeral(value).is_some_and(has_figure),
     };
     let entries = other_entries(&reply[..answer.start], prose, &lacks, graph.root());
     if let Some(near) = entries.filter(|_| !*is_set_apart) {
@@ -107,14 +112,18 @@ impl<'t> Lookalike<'t> {
             (values(own).collect(), if line.starts_with('<') { Form::Data } else { Form::Own })
         } else if let Some(members) = members(text) {
             (of_members(members), Form::Data)
-        } else if let Some(members) = after_label(text).and_then(members) {
-            (of_members(members), Form::Labelled)
+        } else if let Some((members, form)) =
+            after_label(text).and_then(|(rest, form)| Some((members(rest)?, form)))
+        {
+            (of_members(members), form)
         } else if let Some(fenced) = fenced_entries(text, root) {
             (field_values(fenced, graph), Form::Data)
         } else if let Some(list) = other_list(text).filter(|_| answer.starts_with('[')) {
             (values(list).collect(), if list.starts_with('[') { Form::Data } else { Form::Tuple })
         } else if answer.starts_with('"') {
             (root.names_choice(line).then(|| vec![line])?, Form::Data)
+        } else if let Some(numerals) = list_of_numerals(line, answer) {
+            (numerals, Form::Data)
         } else {
             (bare_list(line, answer)?, Form::Data)
         };
@@ -153,12 +162,16 @@ fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budge
 }
 
 /// What follows a label of one word, unless that names an input or an example.
-fn after_label(text: &str) -> Option<&str> {
+fn after_label(text: &str) -> Option<(&str, Form)> {
     let rest = text.trim_start_matches(char::is_alphabetic);
     let label = &text[..text.len() - rest.len()];
     let names_other = |word| words::senses(word).has_any(&[Sense::Source, Sense::Aside, Sense::Container]);
     let rest = rest.strip_prefix([':', '：'])?.trim_start_matches(' ');
-    (rest.starts_with('{') && label.len() <= 12 && !words::split(label).any(names_other)).then_some(rest)
+    let form = match words::senses(label).has_any(&[Sense::Reply, Sense::Solution]) {
+        true => Form::Own,
+        false => (label.len() <= 12 && !words::split(label).any(names_other)).then_some(Form::Labelled)?,
+    };
+    rest.starts_with('{').then_some((rest, form))
 }
 
 /// Whether the prose ends in a label that does not make what follows a result, as `Output:` does.
@@ -216,11 +229,25 @@ fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
             && !words::senses(item).has_any(&[Sense::TypeName, Sense::Container])
     };
     let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
-    let is_presented = (introduces(before) || before.ends_with(" was ") || before.ends_with(" were "))
+    let is_presented = (introduces(before)
+        || [" was ", " were ", " thought ", "有", "有 "].iter().any(|verb| before.ends_with(verb)))
         && !words::split(before).any(|word| words::senses(word).has_any(&[Sense::Source, Sense::Format]))
         && !after.starts_with('(');
     let has_new_item = || values(answer).any(|own| !items.iter().any(|item| alike(item, own)));
     (is_presented && items.len() > 1 && items.iter().all(is_item) && has_new_item()).then_some(items)
+}
+
+/// The items of a list of numbers in words, before a list of figures: `[one, two]`.
+fn list_of_numerals<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
+    answer.strip_prefix('[')?.trim_start().strip_prefix(|c: char| c.is_ascii_digit() || c == '-')?;
+    let list = line.split_once('[')?.1.split_once(']')?.0;
+    let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
+    (items.len() > 1 && items.iter().all(|item| numeral(item).is_some())).then_some(items)
+}
+
+fn numeral(word: &str) -> Option<f64> {
+    let english = numerals::leading(word).and_then(|(len, number)| number.filter(|_| len == word.len()));
+    english.map(|number| number as f64).or_else(|| numerals_in_digits(word)?.parse().ok())
 }
 
 /// What stands between the brace that starts the text and the next closing one.

@@ -80,6 +80,11 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::Correction,
             "correction, corrected, correct, actually, should, instead, meant, revised, oops, sorry, wait",
         ),
+        (
+            Sense::SecondThought,
+            "or, alternatively, another, otherwise, actually, wait, no, oops, hmm, sorry, correction, perhaps, maybe, \
+             on second thought, then again",
+        ),
         (Sense::Retraction, "wait, oops, hmm"),
         (
             Sense::Withdrawal,
@@ -125,6 +130,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
+        (Sense::Solution, "result, solution, output"),
         (Sense::Parameter, "parameter, param, argument, arg"),
         (
             Sense::Formatting,

@@ -57,6 +57,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "更正, 订正, 修正, 纠正, 改为, 改成, 应为, 应是, 应该, 其实, 实为, 实际为, 实际是, 实际上, 不对, \
              写错了, 抱歉",
         ),
+        (Sense::SecondThought, "或, 也可能, 也可以, 也许, 另一, 其实, 不对, 等等, 抱歉, 更正"),
         (Sense::Retraction, "不对, 等等, 等一下, 写错了, 看错了, 才怪"),
         (Sense::Withdrawal, "以上作废, 以上有误, 上面错了, 上面有误, 请忽略以上, 请忽略上"),
         (
@@ -81,6 +82,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::Annotation, "备注, 说明, 原因, 来源, 依据, 状态"),
         (Sense::OtherSystem, "英制, 美制, 市制"),
         (Sense::Reply, "回答, 答案, 答复, 回复"),
+        (Sense::Solution, "结果, 結果, 输出, 輸出"),
         (Sense::Begin, "开始"),
         (Sense::End, "结束, 完毕"),
         (Sense::More, "省略, 从略, 其余, 等等, 类推, 更多, 还有, 类似, 同上, 同理, 未列, 仅列, 只列"),
