@@ -8,6 +8,7 @@ use crate::syntax::markup::text_ending;
 
 /// No more bytes before an answer are searched.
 const NEAR: usize = 1024;
+pub(super) const QUOTE_ENTITY: &str = "&quot;";
 
 /// The end of the text `before` an answer, if another answer stands there as entries. `prose` is the part of it
 /// after all that the scanner passed over, which includes tags.
@@ -93,6 +94,25 @@ fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rows = text.lines().filter(|line| line.starts_with('|'));
     let headings = rows.next().unwrap_or_default();
     rows.skip(1).flat_map(|row| headings.split('|').zip(row.split('|')))
+}
+
+/// The figures and the quoted texts that a lookalike gives as values or items, less a template's placeholders.
+pub(super) fn values(lookalike: &str) -> impl Iterator<Item = &str> {
+    let is_list = lookalike.starts_with(['[', '(', '{']);
+    let marks: &[char] = if is_list { &['[', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
+    let pieces = lookalike.split_inclusive(marks).skip(1);
+    // In a list of objects, a key comes before each colon.
+    let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {
+        let rest = rest.trim_start();
+        let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
+        let quoted = rest.strip_prefix(['"', '\'']).and_then(|text| text.split(['"', '\'']).next());
+        quoted.or_else(|| rest.strip_prefix(QUOTE_ENTITY)?.split(QUOTE_ENTITY).next()).or_else(figure)
+    });
+    let is_placeholder = |value: &str| {
+        let is_filler = lookalike.contains("...") && value.parse() == Ok(0.0);
+        is_filler || value.starts_with('<') || words::means(value, Sense::TypeName)
+    };
+    values.filter(move |value| words::has_words(value) && !is_placeholder(value))
 }
 
 fn unadorned(text: &str) -> &str {

@@ -4,16 +4,15 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::entries::{self, other_entries};
+use super::entries::{self, QUOTE_ENTITY, other_entries, values};
 use super::lead_in::{has_second_thought, names_answer, without_fence};
 use super::likeness::mentions_key;
-use super::prose::{ends_line, introduces};
+use super::other_lists::{bare_list, list_of_numerals, numeral, other_list};
+use super::prose::introduces;
 use super::tape::{Candidate, Tape};
 use super::template::is_data;
 use crate::decode::corrections::figures;
 use crate::decode::scalars::is_nothing;
-use crate::decode::units::numerals_in_digits;
-use crate::locale::en::numerals;
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::{Graph, Type};
@@ -27,7 +26,6 @@ use crate::syntax::markup::{text_ending, text_within};
 const LONGEST: usize = 512;
 const MOST_LINES: usize = 64;
 const MOST_VALUES: usize = 16;
-const QUOTE_ENTITY: &str = "&quot;";
 
 struct Lookalike<'t> {
     values: Vec<&'t str>,
@@ -195,61 +193,6 @@ fn field_values<'t>(fenced: &'t str, graph: &Graph) -> Vec<&'t str> {
     lines.flat_map(values).chain(bare_values(entries::with_items(fenced).filter(is_own), graph)).collect()
 }
 
-/// The list, tuple or set of several items that starts the text and ends a line.
-fn other_list(text: &str) -> Option<&str> {
-    let (opener, closer) =
-        [('[', ']'), ('(', ')'), ('{', '}')].into_iter().find(|(opener, _)| text.starts_with(*opener))?;
-    let first = text[1..].trim_start();
-    let starts_with_value = first.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '{' | '-'))
-        || first.starts_with("null");
-    let mut depth = 0;
-    let (end, _) = text.match_indices([opener, closer]).find(|(_, bracket)| {
-        depth += if bracket.starts_with(closer) { -1 } else { 1 };
-        depth == 0
-    })?;
-    let list = &text[..end];
-    let is_plain = || !list.contains([':', '\n']) && (closer == '}' || !list.contains(char::is_alphabetic));
-    (starts_with_value
-        && ends_line(&text[end + 1..])
-        && list.contains([',', ';'])
-        && (closer == ']' || is_plain()))
-    .then_some(list)
-}
-
-/// The items of a list of bare words that a sentence presents before a list of texts, unless that is a choice among
-/// them. A link, a citation and `[item1, item2]` have a figure or a mark that shows them to be none.
-fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
-    answer.strip_prefix('[')?.trim_start().strip_prefix(['"', '\''])?;
-    let (before, rest) = line.split_once('[')?;
-    let (list, after) = rest.split_once(']')?;
-    let is_item = |item: &&str| {
-        item.starts_with(char::is_alphabetic)
-            && item.chars().all(|c| c.is_alphabetic() || c == ' ')
-            && item.split(' ').count() <= 3
-            && !words::senses(item).has_any(&[Sense::TypeName, Sense::Container])
-    };
-    let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
-    let is_presented = (introduces(before)
-        || [" was ", " were ", " thought ", "有", "有 "].iter().any(|verb| before.ends_with(verb)))
-        && !words::split(before).any(|word| words::senses(word).has_any(&[Sense::Source, Sense::Format]))
-        && !after.starts_with('(');
-    let has_new_item = || values(answer).any(|own| !items.iter().any(|item| alike(item, own)));
-    (is_presented && items.len() > 1 && items.iter().all(is_item) && has_new_item()).then_some(items)
-}
-
-/// The items of a list of numbers in words, before a list of figures: `[one, two]`.
-fn list_of_numerals<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
-    answer.strip_prefix('[')?.trim_start().strip_prefix(|c: char| c.is_ascii_digit() || c == '-')?;
-    let list = line.split_once('[')?.1.split_once(']')?.0;
-    let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
-    (items.len() > 1 && items.iter().all(|item| numeral(item).is_some())).then_some(items)
-}
-
-fn numeral(word: &str) -> Option<f64> {
-    let english = numerals::leading(word).and_then(|(len, number)| number.filter(|_| len == word.len()));
-    english.map(|number| number as f64).or_else(|| numerals_in_digits(word)?.parse().ok())
-}
-
 /// What stands between the brace that starts the text and the next closing one.
 fn members(text: &str) -> Option<&str> {
     Some(text.strip_prefix('{')?.split_once('}')?.0)
@@ -274,25 +217,6 @@ fn name_fields(keys: &[&str], root: Type<'_>, budget: &Budget) -> bool {
         }
     }
     (described > 0 || named >= fields.len().clamp(1, 2)) && 2 * (described + named) >= keys.len()
-}
-
-/// The figures and the quoted texts that it gives as values or items, less a template's placeholders.
-fn values(lookalike: &str) -> impl Iterator<Item = &str> {
-    let is_list = lookalike.starts_with(['[', '(', '{']);
-    let marks: &[char] = if is_list { &['[', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
-    let pieces = lookalike.split_inclusive(marks).skip(1);
-    // In a list of objects, a key comes before each colon.
-    let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {
-        let rest = rest.trim_start();
-        let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
-        let quoted = rest.strip_prefix(['"', '\'']).and_then(|text| text.split(['"', '\'']).next());
-        quoted.or_else(|| rest.strip_prefix(QUOTE_ENTITY)?.split(QUOTE_ENTITY).next()).or_else(figure)
-    });
-    let is_placeholder = |value: &str| {
-        let is_filler = lookalike.contains("...") && value.parse() == Ok(0.0);
-        is_filler || value.starts_with('<') || words::means(value, Sense::TypeName)
-    };
-    values.filter(move |value| words::has_words(value) && !is_placeholder(value))
 }
 
 /// The unquoted texts and the booleans among the entries' values.

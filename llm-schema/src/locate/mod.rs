@@ -16,6 +16,7 @@ mod likeness;
 mod lookalikes;
 mod naming;
 mod notation;
+mod other_lists;
 pub(crate) mod outline;
 mod plain;
 mod prose;
