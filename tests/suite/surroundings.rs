@@ -1,6 +1,7 @@
 //! What stands around an answer: other answers, wrappers and other notations.
 
 mod drafts;
+mod rivals;
 
 use llm_schema::{LlmSchema, Options, Schema};
 use llm_schema_tests::types::{Action, CityData};

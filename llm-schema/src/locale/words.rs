@@ -132,6 +132,8 @@ pub(crate) enum Sense {
     Retraction,
     /// Opens a sentence that offers another answer: "alternatively".
     SecondThought,
+    /// Before a number or a letter, names one of several answers: "option".
+    Alternative,
     /// Takes back all of an answer: "scratch that".
     Withdrawal,
     /// Says that a figure was put into another unit: "converted".

@@ -64,9 +64,8 @@ pub(super) fn choose(
     if let Some(at) = lookalikes::differing(text, &tape, &last, schema.graph(), &decoder.lexer.budget) {
         return fail(decoder, Problem::Ambiguous, Some(at));
     }
-    // A draft gives way to a later value, but not to an earlier one.
-    let later_draft = tape.last_draft.filter(|draft| draft.start > last.start);
-    if earlier.is_empty() && later_draft.is_none() {
+    let rival_draft = tape.rival_draft(text, &last);
+    if earlier.is_empty() && rival_draft.is_none() {
         if read_at != Some(last.start)
             || stray_opening(&text[..last.start]).or_else(|| name_in_prose(&text[..last.start])).is_some()
         {
@@ -74,7 +73,7 @@ pub(super) fn choose(
         }
         return;
     }
-    if let Some(list) = as_lines(decoder, earlier, &last).filter(|_| later_draft.is_none()) {
+    if let Some(list) = as_lines(decoder, earlier, &last).filter(|_| rival_draft.is_none()) {
         read_candidate(decoder, &list, true, target);
         return;
     }
@@ -84,7 +83,7 @@ pub(super) fn choose(
             is_labelled_as_format(&text[..rival.start]) && !value.contains(|c: char| c.is_ascii_digit());
         rival.packing == Packing::Call || !(is_format || is_template(value, schema.graph()))
     };
-    let mut rivals = earlier.iter().filter(is_answer).chain(&later_draft).peekable();
+    let mut rivals = earlier.iter().filter(is_answer).chain(&rival_draft).peekable();
     let is_only = rivals.peek().is_none();
     if !read_candidate(decoder, &last, is_only, target) || is_only {
         return;

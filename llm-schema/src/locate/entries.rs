@@ -98,13 +98,14 @@ fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The figures and the quoted texts that a lookalike gives as values or items, less a template's placeholders.
 pub(super) fn values(lookalike: &str) -> impl Iterator<Item = &str> {
-    let is_list = lookalike.starts_with(['[', '(', '{']);
-    let marks: &[char] = if is_list { &['[', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
+    let is_list = lookalike.starts_with(['[', '【', '(', '{']);
+    let marks: &[char] = if is_list { &['[', '【', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
     let pieces = lookalike.split_inclusive(marks).skip(1);
     // In a list of objects, a key comes before each colon.
     let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {
         let rest = rest.trim_start();
-        let figure = || rest.split(|c: char| !c.is_ascii_digit() && c != '.').next();
+        let figure =
+            || past_sign(rest).unwrap_or(rest).split(|c: char| !c.is_ascii_digit() && c != '.').next();
         let quoted = rest.strip_prefix(['"', '\'']).and_then(|text| text.split(['"', '\'']).next());
         quoted.or_else(|| rest.strip_prefix(QUOTE_ENTITY)?.split(QUOTE_ENTITY).next()).or_else(figure)
     });
@@ -113,6 +114,12 @@ pub(super) fn values(lookalike: &str) -> impl Iterator<Item = &str> {
         is_filler || value.starts_with('<') || words::means(value, Sense::TypeName)
     };
     values.filter(move |value| words::has_words(value) && !is_placeholder(value))
+}
+
+/// The figure that follows one character, as in `$12`, `~3` and 约3. A Latin letter makes a name of it.
+pub(super) fn past_sign(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '^' | '#' | '.'))?;
+    rest.starts_with(|c: char| c.is_ascii_digit()).then_some(rest)
 }
 
 fn unadorned(text: &str) -> &str {

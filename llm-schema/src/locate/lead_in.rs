@@ -34,6 +34,15 @@ pub(super) fn has_second_thought(before: &str) -> bool {
     words::starts_with(sentence.trim_start(), Sense::SecondThought)
 }
 
+/// Whether the last sentence has a word such as "if".
+pub(super) fn is_conditional(before: &str) -> bool {
+    let sentence = words::sentences(text_ending(before, NEAR)).last().unwrap_or_default();
+    words::all(Sense::Condition).chain(["otherwise", "否则"]).any(|word| match word.is_ascii() {
+        true => words::split(sentence).any(|own| own.eq_ignore_ascii_case(word)),
+        false => sentence.contains(word),
+    })
+}
+
 /// Whether only linking words stand between the word for the answer and the value.
 pub(super) fn asserts_answer(before: &str) -> bool {
     let clause: Vec<_> = last_clause(before).collect();

@@ -1,12 +1,13 @@
-//! Earlier answers that are no candidates: without their opening brace, as a constructor's call, in another
+//! Other answers that are no candidates: without their opening brace, as a constructor's call, in another
 //! notation, under other keys, or as a list of other items.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::HashSet;
 
 use super::entries::{self, QUOTE_ENTITY, other_entries, values};
-use super::lead_in::{has_second_thought, names_answer, without_fence};
+use super::lead_in::{has_second_thought, is_conditional, names_answer, without_fence};
 use super::likeness::mentions_key;
+use super::naming::{Holds, key_holds};
 use super::other_lists::{bare_list, list_of_numerals, numeral, other_list};
 use super::prose::introduces;
 use super::tape::{Candidate, Tape};
@@ -39,62 +40,119 @@ enum Form {
     Own,
     /// The input may have it too.
     Data,
-    /// So may a step of the working.
+    /// Only the kinds of its values are like the answer's.
+    SameKinds,
+    /// A step of the working may have it too.
     Tuple,
     /// It has a label, as each of two answers may.
     Labelled,
 }
 
-/// Where a lookalike starts in the prose before the answer, if it has a value that the answer lacks.
+/// The answer as it was written. What a comparison needs of it is worked out once.
+struct Answer<'t> {
+    text: &'t str,
+    in_lower_case: OnceCell<String>,
+    figures: OnceCell<HashSet<u64>>,
+}
+
+impl Answer<'_> {
+    fn lacks(&self, value: &str) -> bool {
+        // A figure counts only as a whole: 5 is not in 50.
+        let has_figure = |figure: f64| {
+            let all = || figures(self.text).filter_map(|own| own.parse().ok()).map(f64::to_bits).collect();
+            self.figures.get_or_init(all).contains(&figure.abs().to_bits())
+        };
+        let has_text =
+            || self.in_lower_case.get_or_init(|| self.text.to_lowercase()).contains(&value.to_lowercase());
+        match value.parse() {
+            Ok(figure) => !has_figure(figure),
+            Err(_) => !has_text() && !numeral(value).is_some_and(has_figure),
+        }
+    }
+
+    fn differs_from(&self, other: &Lookalike<'_>) -> bool {
+        other.values.iter().take(MOST_VALUES).any(|value| self.lacks(value))
+    }
+}
+
+/// Where a lookalike starts in the prose around the answer, if it has a value that the answer lacks.
 pub(super) fn differing(
     reply: &str,
     tape: &Tape,
-    answer: &Candidate,
+    found: &Candidate,
     graph: &Graph,
     budget: &Budget,
 ) -> Option<usize> {
-    if without_fence(&reply[..answer.start]).is_empty() {
+    let text = &reply[found.start..found.end];
+    let answer = Answer { text, in_lower_case: OnceCell::new(), figures: OnceCell::new() };
+    let earlier = tape.candidates().earlier.last().map(|own| own.start..own.end);
+    let passed = || tape.skipped.iter().cloned().chain(earlier.clone());
+    let from = passed().map(|other| other.end).filter(|&end| end <= found.start).max().unwrap_or(0);
+    let to = passed().map(|other| other.start).filter(|&start| start >= found.end).min();
+    self::earlier(&reply[..found.start], from, &answer, graph, budget).or_else(|| {
+        let after = &reply[found.end..to.unwrap_or(reply.len())];
+        later(after, &answer, graph, budget).map(|at| found.end + at)
+    })
+}
+
+/// The prose starts at `from` in the text `before` the answer.
+fn earlier(before: &str, from: usize, answer: &Answer<'_>, graph: &Graph, budget: &Budget) -> Option<usize> {
+    if without_fence(before).is_empty() {
         return None;
     }
-    let passed = tape
-        .skipped
-        .iter()
-        .map(|skipped| skipped.end)
-        .chain(tape.candidates().earlier.last().map(|own| own.end));
-    let from = passed.filter(|&end| end <= answer.start).max().unwrap_or(0);
-    let (prose, own, mut start) =
-        (&reply[from..answer.start], &reply[answer.start..answer.end], answer.start);
+    let (prose, mut start) = (&before[from..], before.len());
     // A label such as "Output:" sets the answer apart from data that other words have introduced as its source.
     let is_set_apart = LazyCell::new(|| {
         (introduces(without_fence(prose)) || names_answer(prose)) && !has_second_thought(prose)
     });
-    let in_lower_case = LazyCell::new(|| own.to_lowercase());
-    let own_figures = LazyCell::new(|| {
-        figures(own).filter_map(|figure| figure.parse().ok()).map(f64::to_bits).collect::<HashSet<_>>()
-    });
-    // A figure counts only as a whole: 5 is not in 50.
-    let has_figure = |figure: f64| own_figures.contains(&figure.abs().to_bits());
-    let lacks = |value: &str| match value.parse::<f64>() {
-        Ok(figure) => !has_figure(figure),
-        Err(_) => !in_lower_case.contains(&value.to_lowercase()) && !numeral(value).is_some_and(has_figure),
-    };
-    let entries = other_entries(&reply[..answer.start], prose, &lacks, graph.root());
+    let entries = other_entries(before, prose, &|value| answer.lacks(value), graph.root());
     if let Some(near) = entries.filter(|_| !*is_set_apart) {
-        return Some(answer.start - near.trim_start().len());
+        return Some(before.len() - near.trim_start().len());
+    } else if let Some(word) = earlier_choice(before, answer.text, graph.root()) {
+        return Some(word);
     }
     prose.split_inclusive('\n').rev().take(MOST_LINES).find_map(|line| {
         start -= line.len();
-        let text = text_within(&reply[start..answer.start], LONGEST);
-        let found = Lookalike::starting(text, own, graph, budget)?;
+        let text = text_within(&before[start..], LONGEST);
+        let found = Lookalike::starting(text, answer.text, graph, budget)?;
         let is_introduced = start > from || text.starts_with(char::is_alphabetic);
         let may_be_answer = match found.form {
             Form::Own => true,
-            Form::Data => !(is_introduced && *is_set_apart),
+            Form::Data | Form::SameKinds => !(is_introduced && *is_set_apart),
             Form::Tuple => start == from,
             Form::Labelled => has_plain_label(prose),
         };
-        (may_be_answer && found.values.into_iter().take(MOST_VALUES).any(lacks)).then_some(start)
+        (may_be_answer && answer.differs_from(&found)).then_some(start)
     })
+}
+
+/// Where the line before a choice starts, if it gives another one.
+fn earlier_choice(before: &str, answer: &str, root: Type<'_>) -> Option<usize> {
+    let own = Some(answer.trim_matches('"')).filter(|own| root.names_choice(own))?;
+    let lead = without_fence(before);
+    let tag =
+        lead.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).filter(|(_, name)| names_answer(name));
+    let lead = tag.map_or(lead, |(lead, _)| lead.trim_end());
+    let line = text_ending(lead, LONGEST).lines().next_back()?;
+    let (label, word) = line.split_at(line.find([':', '：']).unwrap_or(0));
+    let word = word.trim_matches([':', '：', ' ', '"', '*', '`', '.', '。']);
+    let is_labelled = label.is_empty() || names_answer(label) && !words::any_means(label, Sense::Source);
+    (is_labelled && root.names_choice(word) && !alike(word, own)).then(|| lead.len() - line.len())
+}
+
+/// After the answer, a lookalike counts only if it comes next, or as a second thought.
+fn later(after: &str, answer: &Answer<'_>, graph: &Graph, budget: &Budget) -> Option<usize> {
+    let start = text_within(after, LONGEST).find(['{', '['])?;
+    let (lead, text) = (&after[..start], text_within(&after[start..], LONGEST));
+    let lead = without_fence(lead.trim_start_matches(['`', '\r', '\n', ' ']));
+    if text.starts_with("[]") {
+        let has_items = answer.text.starts_with('[') && words::has_words(answer.text);
+        let is_given = introduces(lead) && (has_second_thought(lead) || names_answer(lead));
+        return (has_items && is_given && !is_conditional(lead)).then_some(start);
+    }
+    (lead.is_empty() || has_second_thought(lead)).then_some(())?;
+    let found = Lookalike::starting(text, answer.text, graph, budget)?;
+    (matches!(found.form, Form::Own | Form::Data) && answer.differs_from(&found)).then_some(start)
 }
 
 impl<'t> Lookalike<'t> {
@@ -106,47 +164,70 @@ impl<'t> Lookalike<'t> {
         let of_members = |members| {
             values(members).chain(bare_values(entries::in_lines(members), graph)).collect::<Vec<_>>()
         };
+        let is_like_answer = |list: &&str| answer.starts_with('[') || is_row_of(list, answer);
         let (values, form) = if let Some(own) = with_own_keys(line, root) {
             (values(own).collect(), if line.starts_with('<') { Form::Data } else { Form::Own })
-        } else if let Some(members) = members(text) {
-            (of_members(members), Form::Data)
-        } else if let Some((members, form)) =
+        } else if let Some((members, form)) = members(text) {
+            (of_members(members), form)
+        } else if let Some(((members, _), form)) =
             after_label(text).and_then(|(rest, form)| Some((members(rest)?, form)))
         {
             (of_members(members), form)
         } else if let Some(fenced) = fenced_entries(text, root) {
             (field_values(fenced, graph), Form::Data)
-        } else if let Some(list) = other_list(text).filter(|_| answer.starts_with('[')) {
-            (values(list).collect(), if list.starts_with('[') { Form::Data } else { Form::Tuple })
+        } else if let Some(list) = list_of_answers(text, root) {
+            (values(list).collect(), Form::Data)
+        } else if let Some(list) = other_list(text).filter(is_like_answer) {
+            (values(list).collect(), if list.starts_with(['(', '{']) { Form::Tuple } else { Form::Data })
         } else if answer.starts_with('"') {
             (root.names_choice(line).then(|| vec![line])?, Form::Data)
-        } else if let Some(numerals) = list_of_numerals(line, answer) {
-            (numerals, Form::Data)
         } else {
-            (bare_list(line, answer)?, Form::Data)
+            (list_of_numerals(line, answer).or_else(|| bare_list(line, answer))?, Form::Data)
         };
         Some(Self { values, form })
     }
 }
 
+/// The list that the text starts with, or as much as it has of that, if its items have the answer's keys.
+fn list_of_answers<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
+    let first = members(text.strip_prefix('[')?.trim_start())?;
+    mentions_key(first, root).then(|| text.split_once("]\n").map_or(text, |(list, _)| list))
+}
+
+/// Whether the list has the answer's texts and numbers in their order, without their keys.
+fn is_row_of(list: &str, answer: &str) -> bool {
+    let items = || list.strip_prefix('[').into_iter().flat_map(|items| items.split(',')).map(is_figure);
+    items().any(|is_figure| !is_figure) && members(answer).is_some_and(|own| kinds(own).eq(items()))
+}
+
 /// The call or the tag of the type's name that the line has; or the object without its opening brace, or with
-/// HTML's entity for its quotes.
+/// other marks than quotes around its keys.
 fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
     let tag = || line.strip_prefix('<')?.split_once(' ').filter(|(lead, _)| alike(lead, name));
-    let has_entities =
-        || line.split(QUOTE_ENTITY).nth(1).is_some_and(|key| line.starts_with('{') && root.has_key(key));
+    let has_odd_quotes = || {
+        let first =
+            line.strip_prefix('{').and_then(|rest| rest.split([':', '：']).next()).unwrap_or_default();
+        let key =
+            first.split(QUOTE_ENTITY).nth(1).unwrap_or(first.trim_matches(|c: char| !c.is_alphanumeric()));
+        !first.contains(['"', '\'']) && key != first.trim() && root.has_key(key)
+    };
     match call.or_else(tag).and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
-        None if has_entities() => Some(&line[1..]),
+        None if has_odd_quotes() => Some(&line[1..]),
         None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
     }
 }
 
 /// The members of the object that the text starts with, if they are like the answer's under other keys, or may be
 /// those of its only field.
-fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budget) -> Option<&'t str> {
+fn other_members<'t>(
+    text: &'t str,
+    answer: &str,
+    root: Type<'_>,
+    budget: &Budget,
+) -> Option<(&'t str, Form)> {
     let members = members(text)?;
     let keys: Vec<_> =
         members.split([',', '，']).filter_map(|member| Some(key_ahead(member.trim_start())?.name)).collect();
@@ -155,8 +236,13 @@ fn other_members<'t>(text: &'t str, answer: &str, root: Type<'_>, budget: &Budge
         [(owner, only)] => matches!(owner.child(only.child).core().shape(), Shape::Map),
         _ => false,
     };
-    (name_fields(&keys, root, budget) || keys.len() > 1 && (has_same_kinds() || is_only_a_map()))
-        .then_some(members)
+    let is_alike = || !keys.is_empty() && has_same_kinds() || keys.len() > 1 && is_only_a_map();
+    match name_fields(&keys, root, budget) {
+        true => Some((members, Form::Data)),
+        // One key may as well say that this is an example or an error.
+        false if matches!(keys[..], [only] if key_holds(only, root) == Holds::Aside) => None,
+        false => is_alike().then_some((members, Form::SameKinds)),
+    }
 }
 
 /// What follows a label of one word, unless that names an input or an example.
@@ -200,7 +286,12 @@ fn members(text: &str) -> Option<&str> {
 
 /// For each member, whether its value is a number.
 fn kinds(members: &str) -> impl Iterator<Item = bool> {
-    members.split("\":").skip(1).map(|value| value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+    members.split("\":").skip(1).map(is_figure)
+}
+
+/// In quotes or not.
+fn is_figure(value: &str) -> bool {
+    value.trim_start_matches([' ', '"']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// Whether half of the keys or more stand for fields: each is a field's description or a synonym, or its name with

@@ -1,6 +1,6 @@
 //! Lists that are no candidates, and may still be an earlier answer: `(2, 3)`, `[apple, pear]`, `[one, two]`.
 
-use super::entries::values;
+use super::entries::{past_sign, values};
 use super::prose::{ends_line, introduces};
 use crate::decode::units::numerals_in_digits;
 use crate::locale::en::numerals;
@@ -9,10 +9,13 @@ use crate::schema::names::alike;
 
 /// The list, tuple or set of several items that starts the text and ends a line.
 pub(super) fn other_list(text: &str) -> Option<&str> {
-    let (opener, closer) =
-        [('[', ']'), ('(', ')'), ('{', '}')].into_iter().find(|(opener, _)| text.starts_with(*opener))?;
-    let first = text[1..].trim_start();
-    let starts_with_value = first.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '{' | '-'))
+    let (opener, closer) = [('[', ']'), ('【', '】'), ('(', ')'), ('{', '}')]
+        .into_iter()
+        .find(|(opener, _)| text.starts_with(*opener))?;
+    let first = text[opener.len_utf8()..].trim_start();
+    let starts_with_value = first
+        .starts_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '{' | '[' | '-'))
+        || past_sign(first).is_some()
         || first.starts_with("null");
     let mut depth = 0;
     let (end, _) = text.match_indices([opener, closer]).find(|(_, bracket)| {
@@ -22,9 +25,9 @@ pub(super) fn other_list(text: &str) -> Option<&str> {
     let list = &text[..end];
     let is_plain = || !list.contains([':', '\n']) && (closer == '}' || !list.contains(char::is_alphabetic));
     (starts_with_value
-        && ends_line(&text[end + 1..])
+        && ends_line(&text[end + closer.len_utf8()..])
         && list.contains([',', ';'])
-        && (closer == ']' || is_plain()))
+        && (matches!(closer, ']' | '】') || is_plain()))
     .then_some(list)
 }
 
@@ -42,6 +45,7 @@ pub(super) fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>>
     };
     let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
     let is_presented = (introduces(before)
+        || before.is_empty() && after.is_empty()
         || [" was ", " were ", " thought ", "有", "有 "].iter().any(|verb| before.ends_with(verb)))
         && !words::split(before).any(|word| words::senses(word).has_any(&[Sense::Source, Sense::Format]))
         && !after.starts_with('(');

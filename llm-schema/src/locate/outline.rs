@@ -101,9 +101,8 @@ impl Outline {
         let is_answer = |rival: &&Candidate| !is_template(&reply[rival.start..rival.end], schema.graph());
         let rivals: Vec<_> = candidates.earlier.iter().filter(is_answer).map(&mut add).collect();
         let Some(last) = candidates.last else { return outline };
-        let answer = add(&last).filter(|_| {
-            tape.problem.is_none() && tape.last_draft.is_none_or(|draft| draft.start < last.start)
-        });
+        let answer =
+            add(&last).filter(|_| tape.problem.is_none() && tape.rival_draft(reply, &last).is_none());
         let identity = |id: Option<usize>| {
             id.map(|id| outline.node(id)).filter(|root| root.is_whole()).map(Node::identity)
         };

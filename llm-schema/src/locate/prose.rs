@@ -2,6 +2,7 @@
 
 use crate::locale::words::{self, Sense};
 use crate::syntax::lookahead::is_blank;
+use crate::syntax::markup::text_within;
 
 fn is_space(c: char) -> bool {
     is_blank(c) && c != '\n'
@@ -59,4 +60,13 @@ pub(super) fn is_labelled_as_format(before: &str) -> bool {
         .last()
         .map_or("", |(at, _)| &label[at..]);
     words::means(label.trim(), Sense::Format)
+}
+
+/// Whether the text starts with a marker that numbers one of several answers: `<option_a>`, 【方案一】.
+pub(super) fn names_alternative(text: &str) -> bool {
+    let mut name = words::split(text_within(text, 40).split('\n').next().unwrap_or_default());
+    let is_index = |word: &str| word.chars().count() == 1;
+    !text.starts_with(char::is_alphanumeric)
+        && name.next().is_some_and(|noun| words::means(noun, Sense::Alternative))
+        && name.next().is_some_and(is_index)
 }

@@ -367,8 +367,7 @@ fn names_field(attributes: &str, target: Type<'_>) -> bool {
 }
 
 fn skip_drafts(stretch: Range<usize>, content: Content, tape: &mut Tape) {
-    let is_marked = content == Content::Unknown && stretch.start > 0;
-    if let Some(draft) = tape.skip(stretch).filter(|_| is_marked) {
+    if let Some(draft) = tape.skip(stretch).filter(|_| content == Content::Unknown) {
         tape.last_draft = Some(draft);
     }
 }

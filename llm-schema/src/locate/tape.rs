@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::prose::names_alternative;
 use crate::error::problem::Problem;
 use crate::syntax::lexer::{Bookmark, Position};
 use crate::syntax::lookahead::Bracket;
@@ -122,6 +123,14 @@ impl Tape {
     /// The values among which the answer is.
     pub fn candidates(&self) -> &Candidates {
         if self.alike.last.is_some() || self.problem.is_some() { &self.alike } else { &self.alone }
+    }
+
+    /// A draft gives way to a later answer, but not to an earlier one, nor if it is one of several: `<option_a>`.
+    pub fn rival_draft(&self, reply: &str, answer: &Candidate) -> Option<Candidate> {
+        self.last_draft.filter(|draft| {
+            let stretch = || self.skipped.iter().find(|stretch| stretch.contains(&draft.start));
+            draft.start > answer.start || stretch().is_some_and(|own| names_alternative(&reply[own.clone()]))
+        })
     }
 
     /// Passes over a stretch that ends past every candidate, or at the start of one that is not

@@ -26,7 +26,7 @@ pub(super) fn is_template(mut text: &str, graph: &Graph) -> bool {
     let is_schema = text.contains("\"object\"") || text.contains("\"string\"");
     let (mut has_placeholder, mut key) = (false, "");
     loop {
-        text = text.trim_start_matches(is_blank);
+        text = text.trim_start_matches(|c| is_blank(c) || c == ';');
         let len = if text.is_empty() {
             return has_placeholder;
         } else if let Some(len) = punct(text).map(|(_, len)| len).or_else(|| comment_len(text, true)) {
@@ -61,7 +61,7 @@ fn scalar(text: &str) -> (&str, usize) {
         return (&text[open..open + len], open + len + close);
     }
     let ends = |(at, c): &(usize, char)| {
-        c == &'\n' || punct(&text[*at..]).is_some() || text[*at..].starts_with("//")
+        matches!(c, '\n' | ';') || punct(&text[*at..]).is_some() || text[*at..].starts_with("//")
     };
     let len = match text.starts_with('<') {
         true => text.find(['>', '\n']).map(|end| end + 1),
@@ -83,7 +83,12 @@ fn leaf(text: &str, key: &str, graph: &Graph) -> Leaf {
     let is_filler = |word| is_type(word) || matches!(word, "null" | "or" | "或");
     let names_type = words::split(text).any(is_type) && words::split(text).all(is_filler);
     let fields = || graph.fields_named(key).map(|(_, field)| field);
-    if is_bracketed || is_dots || names_type || fields().any(|field| repeats(text, field)) {
+    if is_bracketed
+        || is_dots
+        || names_type
+        || is_type_in_code(text)
+        || fields().any(|field| repeats(text, field))
+    {
         Leaf::Placeholder
     } else if matches!(text, "" | "0" | "0.0" | "null" | "true" | "false")
         || text.contains('|')
@@ -95,6 +100,14 @@ fn leaf(text: &str, key: &str, graph: &Graph) -> Leaf {
     } else {
         Leaf::Data
     }
+}
+
+/// `u8`, `Option<i32>`, `Vec<String>`.
+fn is_type_in_code(text: &str) -> bool {
+    let inner = text.trim_end_matches('>').rsplit('<').next().unwrap_or_default();
+    let is_sized = |width| matches!(width, "8" | "16" | "32" | "64" | "128" | "size");
+    inner.strip_prefix(['u', 'i', 'f']).is_some_and(is_sized)
+        || inner != text && words::means(inner, Sense::TypeName)
 }
 
 fn repeats(text: &str, field: &Field) -> bool {

@@ -85,6 +85,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             "or, alternatively, another, otherwise, actually, wait, no, oops, hmm, sorry, correction, perhaps, maybe, \
              on second thought, then again",
         ),
+        (Sense::Alternative, "option, candidate, alternative, variant, interpretation, reading, case"),
         (Sense::Retraction, "wait, oops, hmm"),
         (
             Sense::Withdrawal,

@@ -58,6 +58,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              写错了, 抱歉",
         ),
         (Sense::SecondThought, "或, 也可能, 也可以, 也许, 另一, 其实, 不对, 等等, 抱歉, 更正"),
+        (Sense::Alternative, "方案, 选项"),
         (Sense::Retraction, "不对, 等等, 等一下, 写错了, 看错了, 才怪"),
         (Sense::Withdrawal, "以上作废, 以上有误, 上面错了, 上面有误, 请忽略以上, 请忽略上"),
         (
