@@ -16,7 +16,7 @@ const NAMES: &str = "\
     rating score 评分 得分, description desc 描述, summary abstract 摘要, tags labels 标签, keywords 关键词, \
     url link website 网址 链接, publisher 出版社, pages 页数, priority 优先级, assignee 负责人, \
     film movie 电影 影片, book 书籍 图书, person 人物, user 用户, customer client 客户, tenant lodger 租客, student 学生, \
-    employee 员工, patient 患者, contact 联系人, product goods 商品 产品, order 订单, invoice 发票, contract 合同, \
+    employee 员工, patient 患者, contact 联系人, product goods 商品 产品, order 订单, invoice 发票, contract 合同, lease 租赁 租约 租赁合同, \
     job position 职位 岗位, resume cv 简历, hotel 酒店, restaurant 餐厅, recipe 菜谱 食谱, event 事件 活动, task 任务, \
     article 文章, review 评论, song track 歌曲, pet 宠物, car vehicle 车辆, flight 航班, weather 天气, ticket 工单";
 

@@ -172,6 +172,8 @@ pub(crate) enum Sense {
     Reply,
     /// Labels an answer, where "data" may label what it is made from: "result".
     Solution,
+    /// Starts the name of a tool that does something else than answer: "write".
+    Action,
     /// Says that a value only holds a place: "dummy".
     Placeholder,
     /// Stands for a value in a template: "string".

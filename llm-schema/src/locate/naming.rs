@@ -1,7 +1,7 @@
 //! Whether a key or a tag says that the answer is inside it. A name counts only if every word of
 //! it is understood.
 
-use crate::locale::kinds::kind;
+use crate::locale::kinds::{Kind, kind};
 use crate::locale::synonyms::synonyms;
 use crate::locale::words::{self, Sense, is_han, is_plural, stem};
 use crate::schema::graph::{MAX_WRAPPERS, Type};
@@ -43,6 +43,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
             || is_list && senses.has(Sense::Items) && !is_other_kind(word, &types)
             || is_nameless && root.has_keys() && names_thing(word)
             || types.iter().any(|ty| is_in_name(word, ty.shape()))
+            || kind(word) == Some(Kind::Person) && types.iter().any(|ty| ty.shape().name() == "Person")
         {
             nouns += 1;
         } else if senses.has_any(&[Sense::Aside, Sense::Reasoning]) {
@@ -50,7 +51,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
         } else if !(senses.has_any(&[Sense::Qualifier, Sense::Report, Sense::Class])
-            || is_list && senses.has(Sense::Chosen)
+            || is_list && (senses.has(Sense::Chosen) || types.iter().any(|ty| ty.has_key(word)))
             || is_subject(word))
         {
             unknown = unknown.or(Some(word));

@@ -27,7 +27,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         (
             Sense::Qualifier,
             "final, the, my, of, all, extracted, parsed, structured, formatted, generated, \
-             query, search, use, follows",
+             query, search, use, follows, basic, personal, detailed, key",
         ),
         (
             Sense::Items,
@@ -43,25 +43,26 @@ pub(in crate::locale) const WORDS: Words = Words {
              appointments, courses, lessons, papers, documents, files, posts, emails, \
              facts, skills, topics, features, medications, symptoms, measurements, metrics, hits, \
              filmography, bibliography, discography, catalog, catalogue, roster, playlist, itinerary, agenda, menu, \
-             lineup, leaderboard, glossary, timeline, schedule",
+             lineup, leaderboard, glossary, timeline, schedule, ranking",
         ),
         (
             Sense::Chosen,
             "recommended, suggested, selected, matching, matched, relevant, found, identified, detected, mentioned, \
              named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, \
              meeting, popular, famous, important, major, core, common, tourist, travel, grocery, \
-             job, line, technical, upcoming, available",
+             job, line, technical, upcoming, available, follow, up, next, test, side, bullet, best, largest, \
+             biggest, highest, richest, latest, chinese, related",
         ),
         (
             Sense::Aside,
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, guess, \
              guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, \
-             duplicates, outliers, rejects",
+             duplicates, outliers, rejects, caveats, disclaimers, apologies, musings",
         ),
         (
             Sense::Report,
-            "analysis, assessment, evaluation, classification, report, decision, verdict, triage, diagnosis",
+            "analysis, assessment, evaluation, classification, report, decision, verdict, triage, diagnosis, summary, agreement, terms, overview",
         ),
         (Sense::Class, "class, classification, category, type, label, sentiment, intent, level, status"),
         (
@@ -132,6 +133,11 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::OtherSystem, "imperial, customary"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Solution, "result, solution, output"),
+        (
+            Sense::Action,
+            "write, create, send, execute, run, http, fetch, save, post, append, insert, replace, \
+             update, edit, delete, upload",
+        ),
         (Sense::Parameter, "parameter, param, argument, arg"),
         (
             Sense::Formatting,
