@@ -57,12 +57,14 @@ impl Notation {
             ))
     }
 
-    /// Whether the line so far is a nested entry of YAML, or a ReAct action's input, whose text has begun.
+    /// Whether the line so far is a nested entry of YAML, a ReAct action's input or a URL, whose text has begun.
     fn is_in_plain_text(&self, line: &str) -> bool {
         let entry = line.trim_start().trim_start_matches("- ");
         let is_nested = self.is_under_key && line.starts_with(' ') && is_entry(entry);
-        (is_nested || line.starts_with("Action Input:"))
-            && entry.split_once(':').is_some_and(|(_, text)| words::has_words(text))
+        let is_query = line.rsplit(' ').next().is_some_and(|url| url.contains("://") && url.ends_with('='));
+        is_query
+            || (is_nested || line.starts_with("Action Input:"))
+                && entry.split_once(':').is_some_and(|(_, text)| words::has_words(text))
     }
 
     /// Follows the next bytes, and says how many.
@@ -74,6 +76,10 @@ impl Notation {
             (_, Some(quote)) if rest.starts_with(quote.as_bytes()) => {
                 self.quote = None;
                 return quote.len();
+            }
+            (b'"', None) if reply[..self.at].ends_with("r#") => self.quote = Some("\"#"),
+            (b'"', None) if reply[..self.at].ends_with('R') && rest.get(1) == Some(&b'(') => {
+                self.quote = Some(")\"");
             }
             (mark @ (b'"' | b'\'' | b'`'), None) if self.opens_string(mark, reply, target) => {
                 let quotes = ["`", "\"\"\"", "\'\'\'", "\"", "'"];
@@ -217,7 +223,9 @@ fn starts_with_field(line: &str, target: Type<'_>) -> bool {
 /// if it is no argument or attribute, and no entry among others.
 fn is_assigned(line: &str, follows_entry: bool, target: Type<'_>) -> bool {
     let line = line.trim_end_matches(' ');
-    let Some(before) = line.strip_suffix(['=', ':']).map(str::trim_end) else { return false };
+    let Some(before) = line.strip_suffix(":=").or(line.strip_suffix(['=', ':'])).map(str::trim_end) else {
+        return false;
+    };
     let in_name = |(_, c): &(usize, char)| c.is_alphanumeric() || *c == '_';
     let start = before.char_indices().rev().take(LONGEST_LABEL).take_while(in_name).last();
     let Some(name) = start.map(|(at, _)| &before[at..]) else { return false };
