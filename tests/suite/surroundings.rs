@@ -495,3 +495,30 @@ fn an_earlier_list_of_numbers_in_words_is_ambiguous_if_they_differ() {
     }
     assert_eq!(lenient::<Vec<u8>>("[lat, lon]\n[5, 6]"), [5, 6]);
 }
+
+#[test]
+fn a_value_in_another_tools_tag_or_in_a_raw_string_is_text() {
+    for reply in [
+        "<write_to_file>\n<path>a.json</path>\n<content>\n{A}\n</content>\n</write_to_file>",
+        "<send_message><to>bob</to><text>{A}</text></send_message>",
+        "```go\ns := `{A}`\n```",
+        "```rust\nlet s = r#\"\n{A}\n\"#;\n```",
+        "```cpp\nauto s = R\"({A})\";\n```",
+        "GET https://example.com/find?filter={A}",
+    ] {
+        assert_eq!(outcome(reply), "no_json", "{reply}");
+        assert_eq!(outcome(&format!("{reply}\n{{B}}")), "乙", "{reply}");
+    }
+    assert_eq!(outcome("<create_tenant><data>{A}</data></create_tenant>"), "甲");
+}
+
+#[test]
+fn a_name_of_several_known_words_is_unwrapped() {
+    for key in ["follow_up_questions", "next_steps", "side_effects", "test_cases"] {
+        assert_eq!(lenient::<Vec<String>>(&format!(r#"{{"{key}": ["a"]}}"#)), ["a"], "{key}");
+    }
+    for key in ["basic_info", "tenant_summary", "个人信息"] {
+        assert_eq!(lenient::<Tenant>(&format!(r#"{{"{key}": {{"name": "甲"}}}}"#)).name, "甲", "{key}");
+    }
+    assert!(Vec::<String>::parse_lenient(r#"{"caveats": ["a"]}"#).is_err());
+}

@@ -3,6 +3,7 @@
 mod broken;
 mod calls;
 mod choice;
+mod content;
 mod entries;
 mod frames;
 mod groups;

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::calls::is_call;
-use super::naming::{Holds, holds};
+use super::content::{Content, content, names_other_tool};
 use super::prose::{ends_sentence, is_inside_line, is_labelled_as_answer, starts_line};
 use super::tape::{Candidate, Tape};
 use crate::error::problem::{Cut, Problem};
@@ -14,16 +14,6 @@ use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
 use crate::syntax::lookahead::is_blank;
 use crate::syntax::markup::{Edge, Marker, Style};
-
-/// What a section holds, to judge by its marker.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    Answer,
-    Reasoning,
-    /// An example, or an argument of a tool call.
-    Aside,
-    Unknown,
-}
 
 /// What a marker brings to an end.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +36,8 @@ struct Section {
     is_mention: bool,
     /// Its marker says that it begins, so another will end it.
     awaits_end: bool,
+    /// It is a call such as `<write_file>`, so the tags in it are arguments.
+    is_other_tool: bool,
 }
 
 #[derive(Default)]
@@ -129,12 +121,20 @@ impl Sections {
     ) -> Ended {
         let is_edge = |word: &&str| words::senses(word).has_any(&[Sense::Begin, Sense::End]);
         let subject: Vec<_> = marker.words().filter(|word| !is_edge(word)).collect();
-        let content = content(marker, &subject, target);
+        let is_argument = marker.style == Style::Tag
+            && marker.edge == Edge::Opens
+            && self.open.last().is_some_and(|outer| outer.is_other_tool);
+        let content = if is_argument { Some(Content::Aside) } else { content(marker, &subject, target) };
+        let is_other_tool = content == Some(Content::Unknown) && names_other_tool(marker, target);
         let subject = subject.concat().to_lowercase();
         let same = self.open.iter().rposition(|section| section.subject == subject);
         let in_doubt = self.open.iter().rposition(|section| section.content != Content::Answer);
         let in_doubt = in_doubt.filter(|&index| !self.open[index].is_mention);
-        let Some(content) = content else { return Ended::Nothing };
+        let Some(content) = content else {
+            // `</div>` says nothing, though its opener may have.
+            let opener = same.filter(|_| marker.edge == Edge::Closes);
+            return opener.map_or(Ended::Nothing, |index| self.close(index, span.end, tape));
+        };
         // `<end_date>` may be a field, so a word for the end counts only where something can end.
         let ends = marker.edge == Edge::Closes
             || marker.says(Sense::End)
@@ -156,6 +156,9 @@ impl Sections {
         } else if let Some(index) = in_doubt.filter(repeats).filter(|&index| self.open[index].has_prose) {
             // `<|plan|>…<|speak|>`, and `<unused94>…<unused95>`.
             self.close(index, span.end, tape)
+        } else if content == Content::Unknown && self.may_end_unopened(marker, target, tape) {
+            self.undecided = Some(0..span.end);
+            Ended::Section
         } else {
             self.open_marker(
                 Section {
@@ -166,6 +169,7 @@ impl Sections {
                     has_prose: false,
                     is_mention: false,
                     awaits_end: marker.says(Sense::Begin),
+                    is_other_tool,
                 },
                 marker,
                 reply,
@@ -174,6 +178,20 @@ impl Sections {
             );
             Ended::Nothing
         }
+    }
+
+    /// Whether a marker such as `<end_of_plan>` follows a value. Prose shouts such words too, so `END_OF_PLAN`
+    /// counts only if prose comes between.
+    fn may_end_unopened(&self, marker: Marker<'_>, target: Type<'_>, tape: &Tape) -> bool {
+        let is_field =
+            marker.words().any(|word| words::senses(word).has_any(&[Sense::Attribute, Sense::Amount]));
+        let follows = |last: Candidate| {
+            marker.style == Style::Tag || marker.edge == Edge::Either && self.prose_end > last.end
+        };
+        marker.words().next().is_some_and(|first| words::means(first, Sense::End))
+            && !is_field
+            && !target.has_key(marker.name)
+            && tape.alike.last.is_some_and(follows)
     }
 
     fn open_marker(
@@ -235,6 +253,7 @@ impl Sections {
             has_prose: false,
             is_mention: false,
             awaits_end: false,
+            is_other_tool: false,
         });
     }
 
@@ -322,48 +341,6 @@ impl Sections {
             }
         }
     }
-}
-
-/// None for markup that says nothing of what it holds.
-fn content(marker: Marker<'_>, subject: &[&str], target: Type<'_>) -> Option<Content> {
-    let says = |word: &&str| !words::senses(word).has_any(&[Sense::Formatting, Sense::Qualifier]);
-    let telling: Vec<_> = subject.iter().copied().filter(says).collect();
-    let is_named = marker.attributes.starts_with('=') || marker.attributes.contains("name=");
-    let content = match holds(telling.iter().copied(), target) {
-        _ if marker.style == Style::Channel => match marker.name {
-            "final" => Content::Answer,
-            _ => Content::Reasoning,
-        },
-        // `<|tool_call_argument_begin|>` holds all the arguments, and `<arg_value>` one.
-        _ if marker.says(Sense::Parameter) && marker.style == Style::Token && marker.edge == Edge::Either => {
-            Content::Answer
-        }
-        _ if marker.says(Sense::Parameter) => Content::Aside,
-        // HTML folds anything away in it.
-        _ if marker.name == "details" && !target.has_key(marker.name) => Content::Unknown,
-        _ if telling.is_empty() && target.has_key(marker.name) => Content::Answer,
-        _ if telling.is_empty() || marker.attributes.ends_with('/') => return None,
-        Holds::Answer => Content::Answer,
-        Holds::Aside if marker.says(Sense::Reasoning) => Content::Reasoning,
-        Holds::Aside => Content::Aside,
-        Holds::Unknown if is_named && names_field(marker.attributes, target) => Content::Aside,
-        Holds::Unknown if marker.style == Style::Tag && marker.says(Sense::Doubt) => Content::Aside,
-        // 【意图识别】 names the task.
-        Holds::Unknown
-            if marker.style == Style::Heading
-                && subject.len() > 1
-                && telling.iter().all(|word| words::means(word, Sense::Class)) =>
-        {
-            Content::Answer
-        }
-        Holds::Unknown => Content::Unknown,
-    };
-    Some(content)
-}
-
-/// Whether attributes such as ` name="city"` name one of the target's fields.
-fn names_field(attributes: &str, target: Type<'_>) -> bool {
-    attributes.split(['=', '"', '\'']).skip(1).any(|value| target.has_key(value))
 }
 
 fn skip_drafts(stretch: Range<usize>, content: Content, tape: &mut Tape) {

@@ -2,7 +2,15 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 38] = [
+const MARKERS: [(&str, &str); 46] = [
+    ("```plan\n", "\n```\n"),
+    ("```腹稿\n", "\n```\n"),
+    ("BEGIN NOTES\n", "\nEND NOTES\n"),
+    ("START OF WORK\n", "\nEND OF WORK\n"),
+    ("PLAN START\n", "\nPLAN END\n"),
+    ("<div class=\"thinking\">", "</div>"),
+    ("<output type=\"draft\">", "</output>"),
+    ("<pre_answer>", "</pre_answer>"),
     ("%%plan\n", "\n%%end\n"),
     ("!!first_try\n", "\n!!\n"),
     ("$$盘算\n", "\n$$结束\n"),
@@ -384,5 +392,24 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
         "I tied the knot ",
     ] {
         assert_eq!(outcome(&format!("{lead}{{A}}")), "甲", "{lead}");
+    }
+}
+
+#[test]
+fn a_lone_marker_that_says_the_end_closes_a_draft_if_more_follows() {
+    for close in ["<end_of_plan>", "<end_scratch>", "\n[END PLAN]\n", "\nEND_OF_PLAN\n"] {
+        assert_eq!(outcome(&format!("Maybe {{A}} will do.{close}Nobody is named.")), "no_json", "{close}");
+        assert_eq!(outcome(&format!("Maybe {{A}} will do.{close}{{B}}")), "乙", "{close}");
+        assert_eq!(outcome(&format!("Here is {{A}} for you.{close}")), "甲", "{close}");
+    }
+    assert_eq!(outcome("{A}\nEND OF REPORT\nThanks."), "甲");
+    assert_eq!(outcome("{A}\n<end_date>2024</end_date> is not asked for."), "甲");
+}
+
+#[test]
+fn a_fence_in_a_language_or_without_prose_holds_the_answer() {
+    for reply in ["```python\nresult = {A}\n```\n好了", "```jsonx\n{A}\n```\n好了", "```结果\n{A}\n```\n好了"]
+    {
+        assert_eq!(outcome(reply), "甲", "{reply}");
     }
 }

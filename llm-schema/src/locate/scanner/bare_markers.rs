@@ -1,13 +1,15 @@
 //! Markers with no brackets around their name: `BEGIN_PLAN` … `END_PLAN`, `:::plan` … `:::`, and `%%plan` … `%%end`.
 
+use std::ops::Range;
+
 use super::{Input, Scanner, State, Undecided};
 use crate::locale::words::{self, Sense};
+use crate::locate::content::Content;
 use crate::locate::naming::{Holds, holds};
-use crate::locate::prose::starts_line;
-use crate::locate::sections::Content;
-use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_within};
+use crate::locate::prose::{ends_line, starts_line};
+use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending, text_within};
 
-const SHOUTS: [&str; 3] = ["BEGIN_", "START_", "END_"];
+const SHOUTS: [&str; 3] = ["BEGIN", "START", "END"];
 /// Longest first.
 const SIGILS: [&str; 12] = [":::", "::", "@@", "%%", "++", "==", "$$", "!!", "??", "&&", "^^", "§§"];
 pub(super) const SIGIL_BYTES: &[u8] = b":@%+=$!?&^\xC2";
@@ -42,14 +44,35 @@ impl Scanner {
         {
             return Ok(false);
         }
+        let Some(span) = self.shout(input)? else { return Ok(false) };
+        // Prose has such names too, as it has headings.
+        let name = &input.lexer.text[span.clone()];
+        self.at = span.start;
+        self.marker(
+            Marker { name, attributes: "", style: Style::Heading, edge: Edge::Either },
+            span.end,
+            input,
+        );
+        Ok(true)
+    }
+
+    /// The shouted name that starts here, or the shouted line that this word is in: `BEGIN_PLAN`, `PLAN START`.
+    fn shout(&self, input: &Input<'_, '_>) -> Result<Option<Range<usize>>, Undecided> {
         let name = word(self.at, |c| c.is_ascii_uppercase() || c == '_', input)?;
-        let is_shout = SHOUTS.iter().any(|shout| name.len() > shout.len() && name.starts_with(shout));
-        if is_shout {
-            // Prose has such names too, as it has headings.
-            let marker = Marker { name, attributes: "", style: Style::Heading, edge: Edge::Either };
-            self.marker(marker, self.at + name.len(), input);
+        match SHOUTS.iter().find_map(|shout| name.strip_prefix(shout)) {
+            Some(rest) if rest.len() > 1 && rest.starts_with('_') => {
+                return Ok(Some(self.at..self.at + name.len()));
+            }
+            // SQL has such lines.
+            Some("") if !self.nearby.enclosure.fenced => {}
+            _ => return Ok(None),
         }
-        Ok(is_shout)
+        let in_line = |c: char| c.is_ascii_uppercase() || c == ' ';
+        let (text, end) = (input.lexer.text, self.at + word(self.at, in_line, input)?.len());
+        let near = text_ending(&text[..self.at], LONGEST_MARKER);
+        let start = self.at - (near.len() - near.trim_end_matches(in_line).len());
+        let is_line = starts_line(&text[..start]) && ends_line(&text[end..]);
+        Ok((is_line && text[start..end].trim().contains(' ')).then_some(start..end))
     }
 
     /// Whether the sigil that starts this line is a marker's. Prose has the short ones too, with more on their line.

@@ -3,6 +3,7 @@
 
 mod bare_markers;
 mod echo;
+mod fences;
 mod focus;
 mod reasoning;
 mod values;
@@ -13,11 +14,11 @@ use self::focus::Focus;
 use self::reasoning::Reasoning;
 use self::values::{Attempt, Broken};
 use super::calls::opens_argument;
+use super::content::Content;
 use super::groups::skip_bracketed_draft;
 use super::labels::{skip_labelled_reasoning, skip_open_reasoning};
-use super::naming::{Holds, holds};
 use super::notation::Notation;
-use super::sections::{Content, Ended, Sections, is_marked_as_answer};
+use super::sections::{Ended, Sections, is_marked_as_answer};
 use super::tape::{Candidate, Tape};
 use crate::decode::decoder::SchemaRef;
 use crate::error::problem::{Cut, Problem};
@@ -264,7 +265,7 @@ impl Scanner {
             return Ok(());
         }
         match (input.markup_at(at)?, punct) {
-            (Some((Markup::Fence { language }, len)), _) => self.fence(language, at + len, input),
+            (Some((Markup::Fence { language }, len)), _) => self.fence(language, at + len, input)?,
             (Some((Markup::Marker(marker), _)), _) if opens_argument(marker) => self.call(input)?,
             (Some((Markup::Marker(marker), len)), _)
                 if punct.is_none() || marker.style != Style::Heading || marker.edge == Edge::Closes =>
@@ -326,21 +327,6 @@ impl Scanner {
         self.notation.pass(self.at + len);
         self.go_to(State::Prose, self.at + len);
         Ok(true)
-    }
-
-    fn fence(&mut self, language: &str, end: usize, input: &Input<'_, '_>) {
-        const FENCE: &str = "```";
-        let closes = language.is_empty() && self.nearby.enclosure.fenced;
-        self.nearby.enclosure.fenced = !closes;
-        self.nearby.is_yaml = matches!(language, "yaml" | "yml");
-        if closes {
-            self.sections.close_named(FENCE, end, &mut self.tape);
-            return self.go_to(State::Prose, end);
-        }
-        if !matches!(language, "" | "json") && holds(words::split(language), input.target()) == Holds::Aside {
-            self.sections.open(FENCE, Content::Aside, Style::Tag, self.at);
-        }
-        self.go_to(State::RegionStart, end);
     }
 
     fn marker(&mut self, marker: Marker<'_>, end: usize, input: &Input<'_, '_>) {

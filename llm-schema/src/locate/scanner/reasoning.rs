@@ -2,7 +2,7 @@
 
 use super::{Input, Nearby, Scanner, State, Step, Undecided};
 use crate::locale::words::Sense;
-use crate::locate::sections::Content;
+use crate::locate::content::Content;
 use crate::syntax::markup::{self, Edge, Marker, Style};
 
 #[derive(Clone, Copy)]
