@@ -14,6 +14,10 @@ pub(super) struct Absent<'a> {
     names: HashSet<String>,
     /// Every run of words in those.
     parts: HashSet<String>,
+    /// The keys of several words, without the order of those, as [`gist`] gives them.
+    gists: HashSet<Vec<String>>,
+    /// What the keys such as `due_date` are dates of.
+    dated: HashSet<String>,
     /// The keys of the objects that the absent fields would hold.
     inner: HashSet<String>,
     /// The keys by what is left of them without up to two characters, if there are many.
@@ -35,6 +39,18 @@ fn words(name: &str) -> Vec<String> {
     each.take(MOST_WORDS).collect()
 }
 
+/// A Latin name's telling words in the order of the alphabet, so that `number_of_employees` is `employee_count`.
+fn gist(name: &str) -> Vec<String> {
+    let usual = |word: &str| match &*word.to_ascii_lowercase() {
+        "of" | "the" | "in" | "for" => None,
+        "number" | "num" | "no" => Some(stem("count")),
+        word => word.is_ascii().then(|| stem(word)),
+    };
+    let mut words: Vec<_> = split(name).take(LONGEST_RUN).filter_map(usual).collect();
+    words.sort();
+    words
+}
+
 fn runs(words: &[String]) -> impl Iterator<Item = String> {
     (1..=LONGEST_RUN).flat_map(|len| words.windows(len)).map(<[_]>::concat)
 }
@@ -49,7 +65,14 @@ impl<'a> Absent<'a> {
     pub fn new(keys: &'a [Text], graph: &Graph) -> Self {
         let (mut names, mut parts, mut inner) = (HashSet::new(), HashSet::new(), HashSet::new());
         let mut by_shortening = HashMap::<_, Vec<_>>::new();
+        let (mut gists, mut dated) = (HashSet::new(), HashSet::new());
         for key in keys {
+            let own = gist(key);
+            let is_date = |word: &String| *word == stem("date");
+            if own.len() == 2 && own.iter().any(is_date) {
+                dated.extend(own.iter().filter(|word| !is_date(word)).cloned());
+            }
+            gists.extend((own.len() > 1).then_some(own));
             let fields = || graph.fields_named(key).take(FEW);
             let descriptions =
                 fields().filter_map(|(_, field)| field.description.split(|c| !is_han(c)).next());
@@ -63,7 +86,7 @@ impl<'a> Absent<'a> {
                 by_shortening.entry(shorter).or_default().push(key);
             }
         }
-        Self { keys, names, parts, inner, by_shortening }
+        Self { keys, names, parts, gists, dated, inner, by_shortening }
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -73,6 +96,18 @@ impl<'a> Absent<'a> {
     /// Whether an absent field's name is the key, or some of its words.
     pub fn is_named_in(&self, key: &str) -> bool {
         self.has(key) || runs(&words(key)).any(|run| self.names.contains(&run))
+    }
+
+    /// Whether the key has a word such as the "due" of an absent `due_date`.
+    pub fn has_date_of(&self, key: &str) -> bool {
+        gist(key).iter().any(|word| self.dated.contains(word))
+    }
+
+    /// Whether the key has an absent field's words in another order, and at most one more.
+    fn has_reordered(&self, key: &str) -> bool {
+        let words = gist(key);
+        let without = |index: usize| [&words[..index], &words[index + 1..]].concat();
+        self.gists.contains(&words) || (0..words.len()).any(|index| self.gists.contains(&without(index)))
     }
 
     pub fn has_misspelt(&self, key: &str) -> bool {
@@ -85,7 +120,7 @@ impl<'a> Absent<'a> {
         }
     }
 
-    /// Whether the key is an absent field's name with more around it, a part of that name, a synonym for it, or a
+    /// Whether the key is an absent field's name with more around it or in another order, a part of that name, a synonym for it, or a
     /// key of the object that the field would hold.
     pub fn is_like(&self, key: &str) -> bool {
         let words = words(key);
@@ -98,6 +133,7 @@ impl<'a> Absent<'a> {
         };
         runs(&words).any(|run| self.names.contains(&run))
             || self.parts.contains(&words.concat())
+            || self.has_reordered(key)
             || self.inner.contains(&folded(key))
             || words.iter().any(glued)
             || agents(key).any(|agent| self.has(&agent))

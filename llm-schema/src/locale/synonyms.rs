@@ -10,7 +10,7 @@ const NAMES: &str = "\
     address addr 地址 住址, city town 城市, province 省份, country nation 国家, zip zipcode postcode postalcode 邮编, \
     birthday birthdate dateofbirth dob 生日 出生日期, date 日期, time 时间, year 年份, deadline duedate 截止日期, \
     company employer firm 公司, staff employees headcount 员工 员工数 员工人数, occupation job profession 职业, \
-    salary wage 薪资 工资 薪水, rent 租金 房租, deposit 押金, price cost 价格 售价, amount 金额, total 总计 合计, \
+    salary wage 薪资 工资 薪水, rent 租金 房租, deposit 押金 保证金, price cost 价格 售价, amount 金额, total 总计 合计, \
     discount 折扣, tax 税额, revenue turnover 营收 营业收入, profit 利润, quantity qty 数量, stock inventory 库存, \
     weight 重量 体重, height 身高 高度, area 面积, population 人口, color colour 颜色, brand 品牌, category 类别 分类, \
     rating score 评分 得分, description desc 描述, summary abstract 摘要, tags labels 标签, keywords 关键词, \

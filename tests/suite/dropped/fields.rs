@@ -417,3 +417,58 @@ fn a_zero_that_is_said_to_be_unknown_is_no_value() {
         assert_eq!(deposit(&format!("\"deposit\": 0 // {comment}")), Ok(Some(0)), "{comment}");
     }
 }
+
+#[test]
+fn an_absent_field_is_known_with_its_words_in_any_order() {
+    let takes = |field: &str, member: &str| {
+        let own = Field::new(field, Option::<serde_json::Value>::llm_schema());
+        let schema = Schema::object("Firm").field(Field::new("name", String::llm_schema())).field(own);
+        schema.build().unwrap().parse_lenient(&format!(r#"{{"name": "甲", {member}}}"#)).is_ok()
+    };
+    for (field, lost, other) in [
+        ("founded_year", r#""year_founded": 1990"#, r#""founder": "乙""#),
+        ("origin_country", r#""country_of_origin": "中国""#, r#""country_code": "CN""#),
+        ("date_of_birth", r#""birthDate": "1990-01-02""#, r#""birth_place": "上海""#),
+        ("employee_count", r#""number_of_employees": 50"#, r#""employee_id": 7"#),
+        ("due_date", r#""due_payment_date": "May 1""#, r#""issue_date": "2024-05-01""#),
+        ("due_date", r#""payment_due": "2024-05-01""#, r#""amount_due": 2024"#),
+    ] {
+        assert!(!takes(field, lost) && takes(field, other), "{field}");
+    }
+}
+
+#[test]
+fn an_absent_field_is_known_as_a_label_beside_a_figure() {
+    for member in [
+        r#""fees": [{"type": "deposit", "amount": 6000}]"#,
+        r#""费用": [{"项目": "押金", "金额": 6000}]"#,
+        r#""terms": [["deposit", 6000]]"#,
+        r#""备注": "月付，押金为6000元""#,
+    ] {
+        assert!(deposit(member).is_err(), "{member}");
+    }
+    for member in [r#""gaps": [{"field": "deposit", "confidence": 0.2}]"#, r#""备注": "押金未写，见第3页""#]
+    {
+        assert_eq!(deposit(member), Ok(None), "{member}");
+    }
+}
+
+#[test]
+fn line_items_with_their_own_unit_or_total_are_dropped() {
+    #[derive(Debug, LlmSchema)]
+    struct Invoice {
+        vendor: String,
+        #[llm(unit = "USD")]
+        total: u32,
+        paid: bool,
+    }
+    let total = |member: &str| {
+        let read =
+            Invoice::parse_lenient(&format!(r#"{{"vendor": "A", "total": 9, "paid": true, {member}}}"#));
+        read.ok().map(|parsed| parsed.value).filter(|own| own.paid && own.vendor == "A").map(|own| own.total)
+    };
+    assert_eq!(total(r#""items": [{"name": "flour", "unit": "kg", "total": 4}]"#), Some(9));
+    assert_eq!(total(r#""converted_from": "EUR""#), Some(9));
+    assert_eq!(total(r#""items": [{"name": "flour", "currency": "EUR"}]"#), None);
+    assert_eq!(total(r#""items": [{"vendor": "B", "total": 4}]"#), None);
+}

@@ -1,10 +1,11 @@
 //! Whether an unknown member holds a field's value, or amends one.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use super::{Expected, Object};
 use crate::decode::absent::Absent;
-use crate::decode::corrections::LastFigure;
+use crate::decode::corrections::{LastFigure, is_year};
 use crate::decode::scalars::is_nothing;
 use crate::locale::words::{self, Sense};
 use crate::schema::names::folded;
@@ -19,6 +20,11 @@ fn tells_of_field(key: &str) -> bool {
     words::split(key).any(is_annotation)
 }
 
+/// Whether the text starts with a year and goes on.
+fn is_date(text: &str) -> bool {
+    text.split_at_checked(4).is_some_and(|(year, rest)| is_year(year) && rest.starts_with(['-', '/', '年']))
+}
+
 impl Object<'_> {
     pub(super) fn may_hold_field(&self, key: &str, value: &str, budget: &Budget) -> bool {
         // `{"name": "tool", "arguments": {"name": "甲"}}` has its answer inside.
@@ -26,6 +32,7 @@ impl Object<'_> {
             value.contains('{')
                 && words::means(key, Sense::Container)
                 && self.any_member(key, value, &mut |inner, _| self.knows(inner))
+                && !self.has_line_items(key, value)
         };
         // Beside a call's arguments, `name` is the tool's, whatever the type's fields.
         let is_call = || {
@@ -80,11 +87,23 @@ impl Object<'_> {
             let mut entries =
                 text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
             entries.any(|(name, given)| absent.has(name) && is_datum(given.trim()))
+                || text.split([',', '，', ';', '；']).any(|part| {
+                    let figure = part.find(|c: char| c.is_ascii_digit());
+                    figure.is_some_and(|at| absent.has(part[..at].trim_end_matches(words::is_link_char)))
+                })
         };
         // Without a value, `{"field": "email", "reason": …}` only tells of the field.
         let has_value = LazyCell::new(|| value.contains("\"value\"") || value.contains("\"name\""));
+        let has_datum = LazyCell::new(|| {
+            self.any_member(key, value, &mut |inner, scalar| {
+                scalar.is_some_and(is_datum)
+                    && !tells_of_field(inner)
+                    && !words::means(inner, Sense::Attribute)
+            })
+        });
         let names_pair = |inner: &str| {
             matches!(inner, "key" | "name")
+                || *has_datum
                 || matches!(inner, "field" | "label" | "role" | "type") && *has_value
         };
         // A key with markup in it may have swallowed its value.
@@ -92,6 +111,7 @@ impl Object<'_> {
         // `page` is a word of its own, and no slip for `age`.
         absent.has_misspelt(key) && !words::means(key, Sense::Amount)
             || !is_empty && absent.is_like(key)
+            || is_date(value.trim_matches('"')) && absent.has_date_of(key)
             || self.any_member(key, value, &mut |inner, scalar| match scalar {
                 Some("null") => false,
                 // A list of pairs, such as `{"key": "price", "value": 8}`.
@@ -100,6 +120,22 @@ impl Object<'_> {
                 Some(scalar) if may_be_value(inner, scalar) => absent.is_named_in(inner),
                 _ => absent.has(inner),
             })
+    }
+
+    /// Whether the member is a list of smaller things, which have keys of their own and under half of the fields.
+    fn has_line_items(&self, key: &str, value: &str) -> bool {
+        let (mut shared, mut has_own) = (HashSet::new(), false);
+        self.any_member("", value, &mut |inner, _| {
+            match self.knows(inner) {
+                true => _ = shared.insert(folded(inner)),
+                false => has_own |= !inner.is_empty(),
+            }
+            false
+        });
+        value.starts_with('[')
+            && !words::means(key, Sense::Outcome)
+            && has_own
+            && 2 * shared.len() < self.expected.known.len()
     }
 
     /// Whether a count of what is left can only be of a list's items, going by the first fields.

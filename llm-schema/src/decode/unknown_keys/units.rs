@@ -39,13 +39,13 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
 impl<'a> Object<'a> {
     pub(super) fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_for_units = self.names_unit(key);
-        if !is_for_units && self.is_unit_of_unknown(key) {
+        if !is_for_units && self.is_unit_of_unknown(key) || folded(key) == "convertedfrom" {
             return false;
         }
+        let names_quantity = |noun| words::names_amount(noun) && !words::means(noun, Sense::Container);
         let is_other_quantity = value.starts_with('{')
-            && words::split(key)
-                .last()
-                .is_some_and(|noun| words::names_amount(noun) && !words::means(noun, Sense::Container));
+            && words::split(key).last().is_some_and(names_quantity)
+            || value.starts_with('[') && value.contains('{');
         let is_list_of_words =
             value.starts_with('[') && !value.contains('{') && value.matches('"').nth(3).is_some();
         self.any_member(key, value, &mut |key, scalar| {
