@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::corrections::comment_corrects;
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
-use super::quantities::Quantities;
+use super::quantities::{Quantities, sums_periods};
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use super::unit_names::{announced_unit, describes, is_symbol, possible_unit};
 use super::units::numerals_in_digits;
@@ -13,7 +13,7 @@ use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::before_word;
 use crate::locale::unit_parts::measured_by;
-use crate::locale::units::{Dimension, leading_unit};
+use crate::locale::units::{Dimension, Mention, leading_unit, whole_mention};
 use crate::locale::words::{self, Sense, Senses};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
@@ -84,6 +84,8 @@ struct UnitSigns<'t> {
     /// What it measures, if it is an everyday word such as "sprint".
     measured: Option<Dimension>,
     currency: Option<&'t str>,
+    /// The unit in "not USD".
+    denied: Option<Mention>,
     is_bound: bool,
     is_other_system: bool,
     lacks_zeros: bool,
@@ -104,6 +106,9 @@ impl<'t> UnitSigns<'t> {
             bare_name: possible_unit(without_value(comment)).filter(|_| is_beside_number()),
             measured: measured_by(text).filter(|_| is_beside_number()),
             currency: opening_currency(text),
+            denied: ["not in ", "not ", "不是", "非"]
+                .iter()
+                .find_map(|no| whole_mention(text.strip_prefix(no)?)),
             is_bound: senses.has(Sense::Bound) && is_beside_number(),
             is_other_system: senses.has(Sense::OtherSystem),
             lacks_zeros: speaks_of_zeros(text) && is_beside_number(),
@@ -116,6 +121,7 @@ impl<'t> UnitSigns<'t> {
             && self.stated.or(self.bare_name).or(self.currency).is_none()
             && !(self.is_other_system || self.lacks_zeros || self.lacks_sign || may_name_basis(self.text))
             && self.measured.is_none()
+            && self.denied.is_none()
             && Factor::all_large(self.text).next().is_none()
     }
 
@@ -152,6 +158,10 @@ impl<'t> UnitSigns<'t> {
     fn name_other_unit(&self, quantities: &Quantities<'_>) -> bool {
         self.bare_name.is_some_and(|name| quantities.may_differ_from(name))
             || self.measured.is_some_and(|dimension| quantities.have_dimension(dimension))
+            || self
+                .denied
+                .as_ref()
+                .is_some_and(|unit| quantities.include(unit) && !quantities.conflict_with(unit, false))
             || self.lacks_sign && (quantities.has_unit() || !self.text.is_ascii() && !is_symbol(self.text))
     }
 
@@ -201,7 +211,8 @@ fn counts_things(text: &str) -> bool {
 /// Whether it starts as 日薪 and "as a decimal" do, or has a rate such as "per hour".
 fn may_name_basis(text: &str) -> bool {
     leading_unit(text).is_some()
-        || text.starts_with(['时', '全', '按', '一'])
+        || text.starts_with(['时', '全', '按', '一', '半'])
+        || sums_periods(text)
         || words::starts_with(text, Sense::Each)
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")

@@ -6,6 +6,7 @@ use super::factors::Factor;
 use super::powers::figure_starts;
 use super::quantities::{Quantities, ends_in_per, multiplier};
 use crate::locale::currencies::{other_currencies, other_dollars};
+use crate::locale::en::numerals;
 use crate::locale::units::{Dimension, Mention, Unit, leading_mention, mentions, mentions_in_prose};
 use crate::locale::words::{self, Sense, has_words};
 use crate::schema::graph::Graph;
@@ -121,7 +122,8 @@ impl Conversion {
             words::all(Sense::Conversion).filter_map(|word| Some((remark.find(word)?, word.len()))).min()?;
         // Dates are converted too.
         let after = &remark[at + len..];
-        let is_of_units = mentions_in_prose(after).next().is_some() || !has_words(after);
+        let is_of_units = mentions_in_prose(after).next().is_some()
+            || !has_words(after.trim_start_matches(" it").trim_start_matches(" them"));
         let before = remark[..at].trim_end().trim_end_matches(" yet").trim_end_matches(" been");
         let is_undone = ends_in(before, Sense::Negation) || before.ends_with("un");
         is_of_units.then_some(if is_undone { Self::Undone } else { Self::Done(at) })
@@ -142,6 +144,21 @@ fn ends_in_cue(before: &str) -> bool {
     let past_adjective = Some(before.trim_end_matches(|c: char| c.is_ascii_lowercase()))
         .and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_uppercase()));
     ends_in(before, Sense::UnitCue) || past_adjective.is_some_and(|rest| ends_in(rest, Sense::UnitCue))
+}
+
+/// Whether the words after a currency say that the sum is in it: 港币结算.
+fn is_paid_in(mention: &Mention, after: &str) -> bool {
+    mention.is_of(Dimension::Money) && ["结算", "计价"].iter().any(|verb| after.starts_with(verb))
+}
+
+/// Whether the words around a unit of time make a moment of it: "last month", "in three months", "half an hour".
+fn tells_when(before: &str, after: &str) -> bool {
+    let mut lead = before.rsplit(' ');
+    let (last, is_after_in) = (lead.next().unwrap_or_default(), lead.next() == Some("in"));
+    before.ends_with(" an") && !before.ends_with(": an")
+        || matches!(last, "last" | "next" | "this")
+        || is_after_in && numerals::leading(last).is_some()
+        || after.starts_with("ago")
 }
 
 fn in_number(c: char) -> bool {
@@ -194,9 +211,11 @@ pub(crate) fn claims(remark: &str) -> Vec<Claim<'_>> {
         };
         let number = Some(digits.trim_matches(['.', ','])).filter(|digits| !digits.is_empty());
         let is_vague = before.ends_with(|c| "数上几近过余多一二两三四五六七八九十".contains(c))
-            || before.ends_with(" an") && !before.ends_with(": an") && mention.is_of(Dimension::Time);
-        let is_cued =
-            conversion.is_some() || ends_in_cue(before) || before.ends_with(" are") && !has_words(after);
+            || mention.is_of(Dimension::Time) && tells_when(before, after);
+        let is_cued = conversion.is_some()
+            || ends_in_cue(before)
+            || is_paid_in(&mention, after)
+            || before.ends_with(" are") && !has_words(after);
         let is_letter = mention.span.len() == 1
             && remark.len() > 1
             && remark[mention.span.clone()].starts_with(char::is_alphabetic);

@@ -27,25 +27,30 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
         .then(|| last_mention(name).filter(|_| name.contains(' ')).map_or(name, |last| &name[last.span]))
 }
 
-/// The name that a comment gives as a unit's, whether or not that is known: the one word after "in", or
-/// a kind such as "minor units" and "local currency".
+/// The name that a comment's first clause gives as a unit's, whether or not that is known: the one word after
+/// "in", or a kind such as "minor units" and "local currency".
 pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
-    if matches!(comment, "外币" | "当地货币" | "本地货币" | "外国货币") {
-        return Some(comment);
+    let clause = comment.split([',', '，']).next()?;
+    let is_foreign = matches!(clause, "外币" | "当地货币" | "本地货币" | "外国货币");
+    if is_foreign || clause != comment && NAMED_LIKE_OTHERS.contains(&clause) {
+        return Some(clause);
     }
-    let (lead, last) = comment.rsplit_once(' ')?;
-    if matches!(last, "units" | "currency") {
-        let lead = lead.trim_start_matches("in ");
-        return (is_word(lead) && !words::means(lead, Sense::Standard)).then_some(comment);
+    let (lead, last) = clause.rsplit_once(' ')?;
+    if matches!(last, "units" | "unit" | "currency") {
+        let kind = lead.trim_start_matches("in ").trim_start_matches("the ").trim_end_matches(" currency");
+        // "Rental unit" is a flat.
+        let is_of_measure = last != "unit" || lead.ends_with(" currency");
+        return (is_of_measure && is_word(kind) && !words::means(kind, Sense::Standard)).then_some(clause);
     }
     // In "quoted in rand" too, but not in "priced in Tokyo" or "found in footer".
-    let follows_participle = || {
-        let verb = lead.strip_suffix(" in");
-        verb.is_some_and(|verb| words::means(verb, Sense::Measuring)) && may_be_english_unit(last)
+    let after_participle = || {
+        let (verb, name) = clause.rsplit_once(" in ")?;
+        let is_meant = words::means(verb.rsplit(' ').next()?, Sense::Measuring) && may_be_english_unit(name);
+        is_meant.then_some(name)
     };
-    (is_word(last) && !words::means(last, Sense::Circumstance) && (lead == "in" || follows_participle()))
-        .then_some(last)
+    let is_name = is_word(last) && !words::means(last, Sense::Circumstance);
+    is_name.then(|| (lead == "in" && clause == comment).then_some(last).or_else(after_participle))?
 }
 
 /// Whether the name is, or has, a word of the field's own name or description.

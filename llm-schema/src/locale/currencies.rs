@@ -62,7 +62,11 @@ pub(crate) fn other_dollars(text: &str, dollars: &Mention) -> Option<Mention> {
     let (before, name) = (&text[..dollars.span.start], &text[dollars.span.clone()]);
     let is_sign = name.starts_with('$');
     let is_word = name.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("dollar"));
-    let before = if is_sign { before } else { before.strip_suffix(' ').filter(|_| is_word)? };
+    let before = if is_sign {
+        before.strip_suffix(' ').filter(|own| own.ends_with("ian")).unwrap_or(before)
+    } else {
+        before.strip_suffix(' ').filter(|_| is_word)?
+    };
     let start = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
     let country = &before[start..];
     let is_name = country.starts_with(char::is_uppercase) || !is_sign && country.ends_with("ian");

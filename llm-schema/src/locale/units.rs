@@ -28,7 +28,7 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Money,
         "元 圆 圓 块 塊 块钱 元人民币 人民币元 人民币 人民幣 yuan kuai rmb cny renminbi ¥ ￥, 角 毛, 分 cent cents fen, 便士 pence penny, \
          美元 美金 美刀 刀 usd dollar dollars bucks $, 欧元 歐元 eur euro euros €, 英镑 英鎊 gbp sterling quid £, \
-         日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 mop, 韩元 韩币 krw ₩, \
+         日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 葡币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
          卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd ₫, 印尼盾 idr rupiah, \
          林吉特 马币 myr ringgit, 比索 mxn peso pesos ₱, 雷亚尔 brl, 克朗 sek nok dkk krona kronor krone kroner, 里拉 lira ₺, \
@@ -65,7 +65,7 @@ const UNITS: [(Dimension, &str); 11] = [
          小时 钟头 h hr hrs hour hours hourly, 时辰, 刻钟, 天 日 day days daily, 周 星期 week weeks weekly, 双周 fortnight fortnightly biweekly, 半月 semimonthly, \
          学期 semester semesters, \
          月 个月 month months monthly, 季 季度 quarter quarters quarterly, \
-         年 岁 周岁 yr yrs year years yearly annual annually",
+         年 岁 周岁 yr yrs year years yearly annual annually annum p.a.",
     ),
     (
         Dimension::Ratio,

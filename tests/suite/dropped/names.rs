@@ -222,3 +222,53 @@ fn a_kind_that_names_another_period_is_not_dropped() {
     assert!(!takes(r#""type": "年租""#) && !takes(r#""rent_type": "日租""#));
     assert!(takes(r#""type": "月租""#) && takes(r#""type": "整租""#) && takes(r#""parking": "年租""#));
 }
+
+#[test]
+fn words_around_a_scale_or_a_currency_do_not_hide_it() {
+    for comment in [
+        "$M",
+        "in $mm",
+        "$B",
+        "Canadian $",
+        "Canadian, not US",
+        "not USD",
+        "in the local currency",
+        "minor units, as usual",
+        "in the smallest currency unit",
+        "the bill is priced in Kenyan shillings",
+        "当地货币，未换算",
+        "按合同用澳门的葡币结算",
+    ] {
+        assert!(!takes_price("USD", "9", comment), "{comment}");
+    }
+    for comment in
+        ["Total $", "not EUR", "rental unit", "in Boston, I think", "the bill is priced in US dollars"]
+    {
+        assert!(takes_price("USD", "9", comment), "{comment}");
+    }
+    assert!(takes_price("million USD", "9", "$M") && takes_price("mm", "9", "mm"));
+}
+
+#[test]
+fn a_sum_for_several_periods_or_for_each_square_metre_is_no_monthly_rent() {
+    let rent = Field::new("rent", f64::llm_schema()).desc("月租金").unit("元");
+    let schema = Schema::object("Flat").field(rent).build().unwrap();
+    let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rent\": 9 // {comment}\n}}")).is_ok();
+    for comment in
+        "per annum,p.a.,for the whole year,12-month total,一整年的,半年的租金,三个月合计,每平米,元/平米"
+            .split(',')
+    {
+        assert!(!takes(comment), "{comment}");
+    }
+    for comment in "一个月合计,半年付,三个月一付,每间,元/月,raised last year".split(',') {
+        assert!(takes(comment), "{comment}");
+    }
+}
+
+#[test]
+fn a_moment_is_no_unit() {
+    for comment in ["born last month", "two months ago", "older in three months"] {
+        assert!(takes_price("years", "9", comment), "{comment}");
+    }
+    assert!(!takes_price("years", "9", "in months") && !takes_price("years", "9", "nine months"));
+}

@@ -8,11 +8,25 @@ use crate::locale::figures::before_word;
 use crate::locale::measures::{Label, Measure, leading_label};
 use crate::locale::units::{Dimension, Mention, leading_unit, mentions};
 use crate::locale::words::{self, Sense, is_han};
+use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::PERIODIC_NOUNS;
 
 /// Whether the text before a unit makes a rate of it.
 pub(in crate::decode) fn ends_in_per(before: &str) -> bool {
     before.ends_with(['/', '每']) || before_word(before.trim_end(), &["per"]).is_some()
+}
+
+/// Whether a remark is just a count of periods and a word for their sum: 三个月合计, "12-month total".
+pub(in crate::decode) fn sums_periods(remark: &str) -> bool {
+    let span = remark.trim_start_matches(|c: char| c.is_ascii_digit() || is_numeral(c));
+    let count = &remark[..remark.len() - span.len()];
+    !matches!(count, "" | "1" | "一") && {
+        let span = span.trim_start_matches([' ', '-']);
+        leading_unit(span).is_some_and(|(unit, len)| {
+            let rest = span[len..].trim_start_matches([' ', '的']);
+            unit.dimension == Dimension::Time && (rest == "total" || words::means(rest, Sense::Whole))
+        })
+    }
 }
 
 impl Quantities<'_> {
@@ -27,29 +41,39 @@ impl Quantities<'_> {
             &*remark.strip_prefix('时').map_or(Cow::from(remark), |rest| format!("小时{rest}").into());
         let is_basis = |mention: &Mention| {
             let (before, after) = (&remark[..mention.span.start], &remark[mention.span.end..]);
-            let is_rate = ends_in_per(before) || before.ends_with('全') || matches!(before, "按" | "一");
+            let is_all = before.ends_with(['全', '整'])
+                || [" whole ", " full ", " entire "].iter().any(|word| before.ends_with(word));
+            let is_rate = ends_in_per(before) || is_all || matches!(before, "按" | "一" | "半");
+            let after = after.strip_prefix('的').unwrap_or(after);
             let is_noun = |c| self.periodic_nouns.contains(&c) || PERIODIC_NOUNS.contains(c);
             !after.starts_with(is_han) && (is_rate || before.is_empty() && after.is_empty())
                 || before == "按" && after.starts_with(['计', '算'])
                 || after.starts_with(is_noun) && after.chars().take_while(|c| is_han(*c)).nth(2).is_none()
         };
         // With a figure or the field's own span, it shows the working.
+        let is_other = || {
+            !remark.contains(char::is_numeric)
+                && !mentions(remark).any(|mention| self.is_own_period(&mention))
+                && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
+        };
         (self.are_money() || self.are_percent())
             && !self.periods.is_empty()
-            && !remark.contains(char::is_numeric)
-            && !mentions(remark).any(|mention| self.is_own_period(&mention))
-            && mentions(remark).any(|mention| period(&mention).is_some() && is_basis(&mention))
+            && (is_other() || sums_periods(remark))
     }
 
     /// Whether a remark calls a total the price for each measure, as 每平米单价 does beside 总价, or a rate the total.
     pub fn have_other_basis(&self, remark: &str) -> bool {
         let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
+        let rate = rate.or(remark.split_once('/').map(|(_, measure)| measure));
+        let measure = rate.and_then(leading_unit).map(|(unit, _)| unit.dimension);
         let names_rate =
-            rate.and_then(leading_unit).is_some_and(|(unit, _)| unit.dimension != Dimension::Time)
-                || words::means(remark, Sense::Each);
+            measure.is_some_and(|kind| kind != Dimension::Time) || words::means(remark, Sense::Each);
+        // A rent for the month is one for the whole area.
+        let is_for_all =
+            self.has_total || measure == Some(Dimension::Area) && !self.periods.is_empty() && !self.has_rate;
         let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
         // With a figure, it shows the working.
-        (self.has_total && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
+        (is_for_all && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
             && !remark.contains(char::is_numeric)
     }
 

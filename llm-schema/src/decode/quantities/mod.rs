@@ -4,7 +4,7 @@ mod basis;
 
 use std::collections::HashSet;
 
-pub(super) use self::basis::ends_in_per;
+pub(super) use self::basis::{ends_in_per, sums_periods};
 use super::unit_names::{is_plain_chinese, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::starts_with_word;
@@ -300,10 +300,11 @@ fn is_other_symbol(declared: &str, name: &str) -> bool {
     is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 
-/// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale.
+/// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale: `K`, `$MM`.
 pub(super) fn multiplier(text: &str) -> Option<Mention> {
     // Most texts are ruled out by their end.
-    text.ends_with(|c| matches!(c, '0'..='9' | ')' | 's' | 'k' | 'K' | 'w' | 'W' | 'M')).then_some(())?;
+    text.ends_with(|c| matches!(c, '0'..='9' | ')' | 's' | 'k' | 'K' | 'w' | 'W' | 'M' | 'm' | 'B'))
+        .then_some(())?;
     let factor = text.strip_prefix(['x', 'X', '×', '*']).map(str::trim_start);
     let power = ["10^", "10**", "1e"].iter().find_map(|base| factor.unwrap_or(text).strip_prefix(base));
     let zeros = text
@@ -311,12 +312,15 @@ pub(super) fn multiplier(text: &str) -> Option<Mention> {
         .trim_start_matches("in ")
         .trim_start_matches(|c: char| c.is_ascii_uppercase() || "$¥￥€£ '’".contains(c))
         .trim_end_matches('s');
-    let scale = match text {
+    let after_sign = text.trim_start_matches("in ").strip_prefix(['$', '¥', '￥', '€', '£']);
+    let scale = match after_sign.unwrap_or(text) {
         _ if power.is_some() => power?.parse::<u8>().ok()?.into(),
         _ if matches!(zeros, "000" | "0000" | "000000") => zeros.len() as i64,
         "k" | "K" => 3,
         "w" | "W" => 4,
         "M" | "MM" => 6,
+        "m" | "mm" if after_sign.is_some() => 6,
+        "B" if after_sign.is_some() => 9,
         _ => factor?.strip_prefix('1').filter(|zeros| zeros.bytes().all(|b| b == b'0'))?.len() as i64,
     };
     Some(Mention { span: 0..text.len(), scale: Some(scale), unit: None })

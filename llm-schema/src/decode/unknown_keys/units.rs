@@ -197,7 +197,8 @@ impl<'a> Object<'a> {
             |word| words::senses(word).has_any(&[Sense::Unit, Sense::UnitQualifier]) || self.knows(word);
         // `unit_price` is a price.
         let is_price = key.to_lowercase().ends_with("price");
-        let is_in = key.strip_suffix("_in").is_some_and(|field| self.knows(field));
+        let is_in =
+            key.strip_suffix("_in").is_some_and(|noun| self.knows(noun) || words::means(noun, Sense::Figure));
         is_in || words::any_means(key, Sense::Unit) && words::split(key).all(is_understood) && !is_price
     }
 
