@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::copies::may_be_copy;
 use super::decoder::Decoder;
 use super::grounding::Grounding;
 use super::scalars::take_null;
@@ -9,7 +10,6 @@ use crate::context::Context;
 use crate::error::change::{Change, Coercion};
 use crate::error::log::Log;
 use crate::error::problem::Problem;
-use crate::locale::words::FILL_IN;
 use crate::options::Leniency;
 use crate::schema::json::Json;
 use crate::schema::rule::Rule;
@@ -73,45 +73,9 @@ pub(super) fn is_plain(decoder: &Decoder<'_>, field: &Field) -> bool {
     }
     match decoder.lexer.peek() {
         b'0'..=b'9' | b'{' => true,
-        // Most text differs from its field's description in its first bytes.
-        b'"' | b'\'' => {
-            let Some(start) = opening(&decoder.lexer.bytes()[decoder.lexer.pos + 1..]) else { return false };
-            let [first, second, third, _] = start.to_le_bytes();
-            let may_lead_up = LEAD_UPS[0][usize::from(first)]
-                & LEAD_UPS[1][usize::from(second)]
-                & LEAD_UPS[2][usize::from(third)]
-                != 0;
-            // The bits are those of ASCII's case.
-            let differs = |own: u32| (own ^ start) & !0x20_2020 != 0;
-            !may_lead_up
-                && (field.description.is_empty()
-                    || opening(field.description.as_bytes()).is_some_and(differs))
-        }
+        b'"' | b'\'' => !may_be_copy(&decoder.lexer.bytes()[decoder.lexer.pos + 1..], &field.description),
         _ => field.description.is_empty() && field.default.is_none(),
     }
-}
-
-/// For each of a text's first three bytes, the ways to lead up to a description that it fits. Bit 0 is for spaces,
-/// brackets and quotes, and each other bit for one phrase.
-static LEAD_UPS: [[u16; 256]; 3] = {
-    let mut table = [[0; 256], [1; 256], [1; 256]];
-    // 0xE3 starts 【.
-    let mut marks: &[u8] = b"\\ <[\xE3\"'";
-    while let [mark, rest @ ..] = marks {
-        (table[0][*mark as usize], marks) = (1, rest);
-    }
-    let mut at = 0;
-    while at < 3 * FILL_IN.len() {
-        table[at % 3][FILL_IN[at / 3].as_bytes()[at % 3] as usize] |= 2 << (at / 3);
-        at += 1;
-    }
-    table
-};
-
-/// The first three bytes, which are one Chinese character, as a number.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn opening(text: &[u8]) -> Option<u32> {
-    text.first_chunk().map(|&[first, second, third]| u32::from_le_bytes([first, second, third, 0]))
 }
 
 #[inline(never)]

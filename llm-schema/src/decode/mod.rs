@@ -13,6 +13,7 @@ pub(crate) mod any;
 pub(crate) mod codec;
 pub(crate) mod collections;
 mod comments;
+mod copies;
 pub(crate) mod corrections;
 pub(crate) mod dates;
 pub(crate) mod decoder;

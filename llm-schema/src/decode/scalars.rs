@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::copies::is_copy;
 use super::decoder::{Checkpoint, Decoder};
 use super::shared::forgive_absent_group;
 use crate::check;
 use crate::error::change::{Coercion, Repair};
 use crate::error::problem::{Problem, Sought, Wanted};
-use crate::locale::words::{self, FILL_IN, Sense};
+use crate::locale::words::{self, Sense};
 use crate::locale::{is_placeholder, is_type_name};
 use crate::schema::rule::Rule;
 use crate::schema::shape::TextKind;
@@ -132,23 +133,9 @@ fn checked_text<'a>(
 /// Whether the text of a field, or of one of its items, is just the field's description, or a call to fill that in.
 fn repeats_description(decoder: &Decoder<'_>, text: &str, rules: &[Rule]) -> bool {
     let Some((description, depth)) = &decoder.scope.description else { return false };
-    fn plain(text: &str) -> &str {
-        text.trim().trim_start_matches(['<', '[', '【']).trim_end_matches(['>', ']', '】', '。', '.'])
-    }
-    let repeats = || {
-        let (text, description) = (plain(text), plain(description));
-        let asks = |text: &str| {
-            let Some((lead, end)) = text.split_at_checked(text.len().saturating_sub(description.len()))
-            else {
-                return false;
-            };
-            end.eq_ignore_ascii_case(description) && (lead.is_empty() || FILL_IN.contains(&lead))
-        };
-        asks(text) || text.strip_suffix(" here").is_some_and(asks)
-    };
     (decoder.lexer.depth == *depth || decoder.lexer.position == Position::Item)
         && text.len() <= description.len() + 20
-        && repeats()
+        && is_copy(text, description)
         && !rules.iter().any(Rule::lists_texts)
 }
 
