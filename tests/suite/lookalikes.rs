@@ -196,3 +196,60 @@ fn a_number_too_small_for_its_type_is_not_zero() {
     assert_eq!(strict_errors::<One<serde_json::Value>>(&one("1e-400")), "range v");
     assert_eq!(strict::<One<f32>>(&one("0.0e-50")).v, 0.0);
 }
+
+#[test]
+fn a_description_in_brackets_or_with_a_small_change_is_a_placeholder_too() {
+    #[derive(Debug, LlmSchema)]
+    struct Bid {
+        #[llm(desc = "中标单位的名称")]
+        winner: Option<String>,
+        #[llm(desc = "The title of the notice")]
+        title: Option<String>,
+        #[llm(desc = "Name of the buyer")]
+        buyer: Option<String>,
+    }
+    for (key, copies) in [
+        ("winner", "（中标单位的名称）|{中标单位的名称}|中标单位名称|中标单位的名称（必填）"),
+        ("title", "Title of the notice|the title of the notice goes here|{{The title of the notice}}"),
+        ("buyer", "The name of the buyer|Name of the buyer (string)|(Name of the buyer)"),
+    ] {
+        for copy in copies.split('|') {
+            assert_eq!(
+                strict_errors::<Bid>(&format!(r#"{{"{key}": "{copy}"}}"#)),
+                format!("missing {key}"),
+                "{copy}"
+            );
+        }
+    }
+    let bid = strict::<Bid>(r#"{"winner": "中标单位（甲）", "title": "The title", "buyer": "(none given)"}"#);
+    assert_eq!(
+        [bid.winner, bid.title, bid.buyer].map(Option::unwrap),
+        ["中标单位（甲）", "The title", "(none given)"]
+    );
+}
+
+#[test]
+fn text_is_never_cut_at_a_quote_before_the_sign_of_a_comment() {
+    for value in ["\"Pipe 2\" #40 steel\"\n", "\"a 27\" // 4K monitor\",\n"] {
+        assert_eq!(lenient_errors::<One<String>>(&one(value)), "syntax", "{value}");
+    }
+    assert_eq!(lenient::<One<String>>(&one("\"a\" // not \"b\"\n")).v, "a");
+}
+
+#[test]
+fn a_bare_phrase_with_two_readings_is_refused() {
+    for list in
+        [r#"["a", you get the idea]"#, "[March 5, 2024]", "[Acme, Inc., Beta]", "[«a», «b»]", "[**a**]"]
+    {
+        assert_eq!(lenient_errors::<One<Vec<String>>>(&one(list)), "syntax", "{list}");
+    }
+    assert_eq!(lenient::<One<Vec<String>>>(&one(r#"["a", New York]"#)).v, ["a", "New York"]);
+    assert_eq!(lenient::<One<String>>(&one("《红楼梦》")).v, "《红楼梦》");
+}
+
+#[test]
+fn a_word_boundary_is_no_backspace() {
+    for pattern in [r"\b[A-Z]+\b", r"\b(cat)", r"\b\\d+"] {
+        assert_eq!(strict_errors::<One<String>>(&one(&format!("\"{pattern}\""))), "syntax", "{pattern}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::{Punct, Quote, comment_len, is_blank, key_ahead, punct, starts_with_ellipsis};
-use super::markup::text_within;
+use super::markup::{text_ending, text_within};
 use super::numeral::{is_json_number, respelled, ungrouped};
 use super::omission::speaks_of_more;
 use super::token::Token;
@@ -101,7 +101,9 @@ impl<'a> Lexer<'a> {
             Some('{' | '[' | '｛' | '［' | ':' | '：') => false,
             _ => true,
         };
-        if !is_delimited || !is_text(phrase, self.position) {
+        let is_doubtful_item =
+            self.position == Position::Item && is_doubtful_item(&self.text[..self.pos], phrase, &rest[len..]);
+        if !is_delimited || is_doubtful_item || !is_text(phrase, self.position) {
             return self.unexpected(if is_arithmetic(phrase) {
                 SyntaxError::Number
             } else {
@@ -163,6 +165,30 @@ fn phrase_len(text: &str, position: Position) -> usize {
     text.len()
 }
 
+/// Whether a phrase in a list may be a remark that ends it, or only a part of an item: `["a", you get the idea]`,
+/// `[March 5, 2024]`, `[Acme, Inc.]`.
+fn is_doubtful_item(before: &str, phrase: &str, after: &str) -> bool {
+    let follows_string =
+        text_ending(before, 64).trim_end().strip_suffix(',').is_some_and(|item| item.ends_with('"'));
+    let is_remark = follows_string && after.starts_with(']') && phrase.split(' ').nth(2).is_some();
+    let is_digits =
+        |text: &str, most| (1..=most).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+    let year = after.strip_prefix(", ").and_then(|rest| text_within(rest, 5).split([',', ']']).next());
+    let is_day = phrase.split_once(' ').is_some_and(|(_, day)| is_digits(day, 2))
+        && year.is_some_and(|year| year.len() == 4 && is_digits(year, 4));
+    is_remark || is_day || matches!(phrase.trim_end_matches('.'), "Inc" | "Ltd" | "LLC" | "Jr" | "Sr")
+}
+
+/// Whether marks that are not read as quotes stand around all of the phrase. They may be no part of the text.
+fn is_marked_off(phrase: &str) -> bool {
+    [("「", "」"), ("『", "』"), ("«", "»"), ("„", "“"), ("**", "**")].iter().any(|(open, close)| {
+        phrase
+            .strip_prefix(open)
+            .and_then(|rest| rest.strip_suffix(close))
+            .is_some_and(|text| !text.contains(open))
+    })
+}
+
 /// Whether a phrase can only have been meant as text.
 fn is_text(phrase: &str, position: Position) -> bool {
     let is_float_word = ["nan", "infinity", "inf"]
@@ -172,7 +198,7 @@ fn is_text(phrase: &str, position: Position) -> bool {
     let is_url = phrase.contains("://") && !phrase.contains(char::is_whitespace);
     let lost_open_quote = phrase.ends_with(['\'', '’']) || phrase.ends_with('”') && !phrase.contains('“');
     phrase.contains(char::is_alphanumeric)
-        && !(is_float_word || lost_open_quote || is_arithmetic(phrase))
+        && !(is_float_word || lost_open_quote || is_marked_off(phrase) || is_arithmetic(phrase))
         && (is_url || !phrase.contains(is_code))
         && !phrase.contains(" #")
         && !phrase.char_indices().any(|(at, _)| starts_with_ellipsis(&phrase[at..]))

@@ -34,6 +34,13 @@ impl<'a> Comment<'a> {
         self.before.trim_end_matches([' ', '\t', ',', '，']).ends_with(|c: char| c.is_ascii_digit())
     }
 
+    /// Whether it may as well be the rest of the string before it, as in `"Pipe 2" #40 steel"`.
+    fn may_end_string(&self) -> bool {
+        self.before.trim_end_matches([' ', '\t']).ends_with('"')
+            && self.text.matches('"').count() % 2 == 1
+            && self.text.trim_end_matches([',', ' ']).ends_with('"')
+    }
+
     /// Whether it counts on from the item before it, as in `3, /* 4 to 99 */ 100`.
     fn fills_gap(&self) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
@@ -94,6 +101,9 @@ impl Lexer<'_> {
                 || (in_list || follows_list()) && speaks_of_more(comment.text)
             {
                 return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);
+            }
+            if self.grammar.guards.comments && comment.may_end_string() {
+                return self.halt(HaltCause::Syntax(SyntaxError::InnerQuote), self.pos);
             }
             if self.grammar.guards.comments
                 && let Some(error) = self.grammar.vocabulary.objection(&comment, &self.budget)

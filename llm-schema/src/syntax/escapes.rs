@@ -55,6 +55,8 @@ pub(super) fn suspect_escape(content: &str) -> Option<usize> {
             {
                 first_line = Some(at);
             }
+            // A pattern's word boundary: `\b[A-Z]+`.
+            b"b" if matches!(rest[2..], [b'[' | b'(', ..] | [b'\\', b'\\', ..]) => return Some(at),
             [b'b' | b'f'] if follows_drive(&bytes[..at]) => return Some(at),
             [b't' | b'n' | b'r', b'a'..=b'z', ..] if follows_drive(&bytes[..at]) || is_listed(COMMANDS) => {
                 return Some(at);

@@ -150,7 +150,8 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::End, "end, ends, stop, close, suffix, done, eot"),
         (
             Sense::More,
-            "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth, snip",
+            "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth, snip, the like, \
+             repeat for, go here, goes here",
         ),
         (
             Sense::Link,
