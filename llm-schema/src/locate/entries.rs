@@ -99,7 +99,8 @@ fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
 /// The figures and the quoted texts that a lookalike gives as values or items, less a template's placeholders.
 pub(super) fn values(lookalike: &str) -> impl Iterator<Item = &str> {
     let is_list = lookalike.starts_with(['[', '【', '(', '{']);
-    let marks: &[char] = if is_list { &['[', '【', '(', '{', ',', ';', ':'] } else { &[':', '：', '='] };
+    let marks: &[char] =
+        if is_list { &['[', '【', '(', '{', ',', ';', ':'] } else { &[':', '：', '=', '>'] };
     let pieces = lookalike.split_inclusive(marks).skip(1);
     // In a list of objects, a key comes before each colon.
     let values = pieces.filter(move |piece| !(is_list && piece.ends_with("\":"))).filter_map(|rest| {

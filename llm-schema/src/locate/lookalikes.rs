@@ -206,6 +206,12 @@ fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
     let tag = || line.strip_prefix('<')?.split_once(' ').filter(|(lead, _)| alike(lead, name));
+    // Ruby's `{:name => "A"}`.
+    let has_symbols = || {
+        line.strip_prefix("{:")
+            .and_then(|rest| rest.split([' ', '=']).next())
+            .is_some_and(|key| root.has_key(key))
+    };
     let has_odd_quotes = || {
         let first =
             line.strip_prefix('{').and_then(|rest| rest.split([':', '：']).next()).unwrap_or_default();
@@ -215,7 +221,7 @@ fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     };
     match call.or_else(tag).and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
-        None if has_odd_quotes() => Some(&line[1..]),
+        None if has_odd_quotes() || has_symbols() => Some(&line[1..]),
         None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
     }
 }

@@ -220,6 +220,7 @@ fn a_kind_that_names_another_period_is_not_dropped() {
     let schema = Schema::object("Flat").field(rent).build().unwrap();
     let takes = |member: &str| schema.parse_lenient(&format!(r#"{{"rent": 9, {member}}}"#)).is_ok();
     assert!(!takes(r#""type": "年租""#) && !takes(r#""rent_type": "日租""#));
+    assert!(!takes(r#""计价方式": "按平方米""#) && takes(r#""计价方式": "按月""#));
     assert!(takes(r#""type": "月租""#) && takes(r#""type": "整租""#) && takes(r#""parking": "年租""#));
 }
 

@@ -2,7 +2,8 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 46] = [
+const MARKERS: [(&str, &str); 47] = [
+    ("```first_look\n", "\n```\n"),
     ("```plan\n", "\n```\n"),
     ("```腹稿\n", "\n```\n"),
     ("BEGIN NOTES\n", "\nEND NOTES\n"),

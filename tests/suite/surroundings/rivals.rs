@@ -12,6 +12,7 @@ fn an_earlier_answer_in_a_list_or_with_odd_keys_is_ambiguous() {
         r#"["甲", 1]"#,
         r#"{"lodger_id": "甲", "paid": "1"}"#,
         r#"{`name`: "甲", `deposit`: 1}"#,
+        r#"{:name => "甲", :deposit => 1}"#,
         "{「name」:「甲」,「deposit」:1}",
     ] {
         assert_eq!(outcome(&format!("{earlier}\n{{B}}")), "ambiguous", "{earlier}");

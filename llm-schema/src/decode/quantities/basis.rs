@@ -63,7 +63,7 @@ impl Quantities<'_> {
 
     /// Whether a remark calls a total the price for each measure, as 每平米单价 does beside 总价, or a rate the total.
     pub fn have_other_basis(&self, remark: &str) -> bool {
-        let rate = remark.strip_prefix('每').or(remark.strip_prefix("per "));
+        let rate = remark.strip_prefix(['每', '按']).or(remark.strip_prefix("per "));
         let rate = rate.or(remark.split_once('/').map(|(_, measure)| measure));
         let measure = rate.and_then(leading_unit).map(|(unit, _)| unit.dimension);
         let names_rate =

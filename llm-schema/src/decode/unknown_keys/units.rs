@@ -73,6 +73,7 @@ impl<'a> Object<'a> {
             } else if (self.names_period(key)
                 || scalar.ends_with(|c| PERIODIC_NOUNS.contains(c)) && !is_other_sum())
                 && quantities().are_for_other_period(scalar)
+                || (self.names_period(key) || key.starts_with('计')) && quantities().have_other_basis(scalar)
             {
                 return true;
             } else if self.names_period(key)

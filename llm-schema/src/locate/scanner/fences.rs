@@ -1,7 +1,7 @@
 //! Markdown's fences. One whose name is no language's is a marker like any other.
 
 use super::{Input, Scanner, State, Step, Undecided};
-use crate::locale::words::{self, is_han};
+use crate::locale::words;
 use crate::locate::content::Content;
 use crate::locate::naming::{Holds, holds};
 use crate::syntax::markup::{Style, text_within};
@@ -12,14 +12,16 @@ const LANGUAGES: &str = "\
     kotlin kt scala groovy rust rs go golang c cpp cs csharp objc swift dart ruby rb php perl lua r julia elixir \
     haskell bash sh shell zsh powershell console sql graphql http yaml yml toml ini xml html css csv latex tex \
     text txt plain plaintext markdown md code none raw";
-/// No name of a fence in Chinese has more bytes.
+/// No name goes on for more bytes.
 const LONGEST_NAME: usize = 24;
 
 impl Scanner {
     /// A fence ends at `end`, with its language if that is in Latin letters.
     pub(super) fn fence(&mut self, language: &str, end: usize, input: &Input<'_, '_>) -> Step {
         let closes = language.is_empty() && self.nearby.enclosure.fenced;
-        let name = if language.is_empty() && !closes { chinese_name(end, input)? } else { language };
+        let is_language = LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(language));
+        let more = if closes || is_language { 0 } else { rest_of_name(end, input)? };
+        let name = &input.lexer.text[end - language.len()..end + more];
         self.nearby.enclosure.fenced = !closes;
         self.nearby.is_yaml = matches!(language, "yaml" | "yml");
         if closes {
@@ -27,28 +29,26 @@ impl Scanner {
             self.go_to(State::Prose, end);
             return Ok(());
         }
-        let is_language = || LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-        if !name.is_empty() && !is_language() {
+        if !name.is_empty() && !is_language {
             match holds(words::split(name), input.target()) {
                 Holds::Answer => {}
                 Holds::Aside => self.sections.open(FENCE, Content::Aside, Style::Tag, self.at),
-                // In `tool_code` the name goes on, and the rest of it would count as prose.
-                Holds::Unknown if input.lexer.rest(end).starts_with(['_', '-', '+', ':', '.']) => {}
                 Holds::Unknown => self.sections.open(FENCE, Content::Unknown, Style::Tag, self.at),
             }
         }
-        self.go_to(State::RegionStart, end + name.len() - language.len());
+        self.go_to(State::RegionStart, end + more);
         Ok(())
     }
 }
 
-/// The Chinese word that fills the line from `start`, if one does.
-fn chinese_name<'a>(start: usize, input: &Input<'_, 'a>) -> Result<&'a str, Undecided> {
+/// The length of what fills the line from `start`, if that is a name or more of one: 腹稿, or the `_code` of `tool_code`.
+fn rest_of_name(start: usize, input: &Input<'_, '_>) -> Result<usize, Undecided> {
     let rest = input.lexer.rest(start);
     let near = text_within(rest, LONGEST_NAME);
-    let (name, after) = rest.split_at(near.len() - near.trim_start_matches(is_han).len());
-    if after.is_empty() {
+    let len =
+        near.len() - near.trim_start_matches(|c: char| c.is_alphabetic() || matches!(c, '_' | '-')).len();
+    if len == rest.len() {
         input.wait(start)?;
     }
-    Ok(if after.starts_with(['\n', '\r']) { name } else { "" })
+    Ok(if rest[len..].starts_with(['\n', '\r']) { len } else { 0 })
 }
