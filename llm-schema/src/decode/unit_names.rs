@@ -18,7 +18,7 @@ const LONGEST: usize = 32;
 pub(super) fn possible_unit(comment: &str) -> Option<&str> {
     let name = (comment.len() <= LONGEST).then(|| comment.trim_matches(['(', ')', '（', '）', '.', '。']))?;
     if name.starts_with(is_han) {
-        return (is_sized_unit(name) || may_be_chinese_unit(name)).then_some(name);
+        return (may_be_chinese_unit(name) || name.len() <= 12 && is_sized_unit(name)).then_some(name);
     }
     let in_name = |c: char| c.is_alphabetic() && !is_han(c) || matches!(c, ' ' | '/');
     let may_be_unit = name.chars().all(in_name) && may_be_english_unit(name);

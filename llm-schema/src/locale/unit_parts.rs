@@ -71,7 +71,7 @@ fn names_base(name: &str, (_, words): &Part) -> bool {
 
 /// Whether the name is a size before a unit, as "microsecond" is and "microwave" is not.
 pub(crate) fn is_sized_unit(name: &str) -> bool {
-    split_size(&name.to_lowercase()).is_some_and(|(_, rest)| {
+    split_size(&name.to_ascii_lowercase()).is_some_and(|(_, rest)| {
         rest == "second" || whole_unit(rest).is_some() || BASES.iter().any(|base| names_base(rest, base))
     })
 }
