@@ -66,6 +66,8 @@ struct Nearby {
     previous: Option<Candidate>,
     /// The open fence holds YAML.
     is_yaml: bool,
+    /// Where the open fence and its content start, if its name is not known.
+    unknown_fence: Option<(usize, usize)>,
 }
 
 /// The text so far, and the schema that it answers.
@@ -272,7 +274,10 @@ impl Scanner {
             {
                 self.marker(marker, at + len, input);
             }
-            (_, Some(Punct::Open(bracket))) => self.begin_value(Some(bracket), input),
+            (_, Some(Punct::Open(bracket))) => {
+                self.judge_fence(reply);
+                self.begin_value(Some(bracket), input);
+            }
             (_, Some(Punct::Close(_))) => {
                 self.closing_bracket(input)?;
                 self.pass(at + first.len_utf8(), reply);
