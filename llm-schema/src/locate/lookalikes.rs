@@ -166,7 +166,7 @@ impl<'t> Lookalike<'t> {
         };
         let is_like_answer = |list: &&str| answer.starts_with('[') || is_row_of(list, answer);
         let (values, form) = if let Some(own) = with_own_keys(line, root) {
-            (values(own).collect(), if line.starts_with('<') { Form::Data } else { Form::Own })
+            (values(own).collect(), if line.starts_with(['<', '(', '（']) { Form::Data } else { Form::Own })
         } else if let Some((members, form)) = members(text) {
             (of_members(members), form)
         } else if let Some(((members, _), form)) =
@@ -196,32 +196,28 @@ fn list_of_answers<'t>(text: &'t str, root: Type<'_>) -> Option<&'t str> {
 
 /// Whether the list has the answer's texts and numbers in their order, without their keys.
 fn is_row_of(list: &str, answer: &str) -> bool {
-    let items = || list.strip_prefix('[').into_iter().flat_map(|items| items.split(',')).map(is_figure);
+    let items =
+        || list.strip_prefix(['[', '(', '{']).into_iter().flat_map(|items| items.split(',')).map(is_figure);
     items().any(|is_figure| !is_figure) && members(answer).is_some_and(|own| kinds(own).eq(items()))
 }
 
 /// The call or the tag of the type's name that the line has; or the object without its opening brace, or with
-/// other marks than quotes around its keys.
+/// other brackets or other marks around its keys.
 fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
     let tag = || line.strip_prefix('<')?.split_once(' ').filter(|(lead, _)| alike(lead, name));
-    // Ruby's `{:name => "A"}`.
-    let has_symbols = || {
-        line.strip_prefix("{:")
-            .and_then(|rest| rest.split([' ', '=']).next())
-            .is_some_and(|key| root.has_key(key))
-    };
-    let has_odd_quotes = || {
-        let first =
-            line.strip_prefix('{').and_then(|rest| rest.split([':', '：']).next()).unwrap_or_default();
-        let key =
-            first.split(QUOTE_ENTITY).nth(1).unwrap_or(first.trim_matches(|c: char| !c.is_alphanumeric()));
-        !first.contains(['"', '\'']) && key != first.trim() && root.has_key(key)
-    };
+    // Ruby has its colon first: `{:name => "A"}`.
+    let members = line.strip_prefix(['{', '(', '（', '<']).filter(|members| {
+        let first = members.trim_start_matches(':').split([':', '：', '=']).next().unwrap_or_default();
+        let key = first.split(QUOTE_ENTITY).nth(1).unwrap_or(first);
+        // A remark in brackets may have one such entry.
+        (line.starts_with('{') || members.contains([',', '，']))
+            && root.has_key(key.trim_matches(|c: char| !c.is_alphanumeric()))
+    });
     match call.or_else(tag).and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
-        None if has_odd_quotes() || has_symbols() => Some(&line[1..]),
+        None if members.is_some() => members,
         None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
     }
 }

@@ -23,7 +23,10 @@ pub(super) fn other_list(text: &str) -> Option<&str> {
         depth == 0
     })?;
     let list = &text[..end];
-    let is_plain = || !list.contains([':', '\n']) && (closer == '}' || !list.contains(char::is_alphabetic));
+    let is_plain = || {
+        !list.contains([':', '\n'])
+            && (closer == '}' || first.starts_with('"') || !list.contains(char::is_alphabetic))
+    };
     (starts_with_value
         && ends_line(&text[end + closer.len_utf8()..])
         && list.contains([',', ';'])

@@ -125,11 +125,21 @@ impl Tape {
         if self.alike.last.is_some() || self.problem.is_some() { &self.alike } else { &self.alone }
     }
 
-    /// A draft gives way to a later answer, but not to an earlier one, nor if it is one of several: `<option_a>`.
+    /// A draft gives way to a later answer, but not to an earlier one, nor if it is one of several: in
+    /// `<option_a>`, or in a tag like the answer's.
     pub fn rival_draft(&self, reply: &str, answer: &Candidate) -> Option<Candidate> {
+        let tag = |value: &Candidate| {
+            let name = value.enclosure.tag.map(|(start, end)| &reply[start..end])?;
+            // `<unused95>` ends what `<unused94>` began.
+            reply[value.end..]
+                .contains(&format!("</{name}>"))
+                .then(|| name.trim_end_matches(char::is_numeric))
+        };
         self.last_draft.filter(|draft| {
             let stretch = || self.skipped.iter().find(|stretch| stretch.contains(&draft.start));
-            draft.start > answer.start || stretch().is_some_and(|own| names_alternative(&reply[own.clone()]))
+            draft.start > answer.start
+                || tag(draft).is_some_and(|own| tag(answer) == Some(own))
+                || stretch().is_some_and(|own| names_alternative(&reply[own.clone()]))
         })
     }
 

@@ -13,11 +13,15 @@ fn an_earlier_answer_in_a_list_or_with_odd_keys_is_ambiguous() {
         r#"{"lodger_id": "甲", "paid": "1"}"#,
         r#"{`name`: "甲", `deposit`: 1}"#,
         r#"{:name => "甲", :deposit => 1}"#,
+        r#"("name": "甲", "deposit": 1)"#,
+        r#"{**"name"**: "甲", **"deposit"**: 1}"#,
+        r#"("甲", 1)"#,
         "{「name」:「甲」,「deposit」:1}",
     ] {
         assert_eq!(outcome(&format!("{earlier}\n{{B}}")), "ambiguous", "{earlier}");
     }
     assert_eq!(outcome("All tenants:\n[{A}, {B}]\nThe richest is:\n{B}"), "乙");
+    assert_eq!(outcome("(deposit: 1 before the rise)\n{B}"), "乙");
     assert_eq!(outcome("[1, 2]\n{B}"), "乙");
     for earlier in ["[[1, 2], [3, 4]]", "[$12, $15]", "[约3, 约4]", "【1, 2】"] {
         assert_eq!(strict_errors::<Vec<u8>>(&format!("{earlier}\n[5, 6]")), "ambiguous", "{earlier}");
@@ -84,4 +88,11 @@ fn a_declaration_of_the_type_is_a_template() {
     ] {
         assert_eq!(outcome(&format!("{declaration}\n{{B}}")), "乙", "{declaration}");
     }
+}
+
+#[test]
+fn a_value_is_no_draft_of_another_in_the_same_surroundings() {
+    assert_eq!(outcome("```jq\n# first\n{A}\n```\n```jq\n# second\n{B}\n```"), "ambiguous");
+    assert_eq!(outcome("<doc1>It has {A}</doc1>\n<doc2>It has {B}</doc2>"), "ambiguous");
+    assert_eq!(outcome("<ponder>Maybe {A}</ponder>\n<speak>It has {B}</speak>"), "乙");
 }
