@@ -24,8 +24,8 @@ pub(super) struct Notation {
     terminator: Option<String>,
     /// What will close the open string.
     quote: Option<&'static str>,
-    /// That string is a template literal, which goes on over lines.
-    is_in_template: bool,
+    /// That string opened at the end of a line, so it goes on over lines.
+    is_multiline: bool,
 }
 
 /// No key of another notation is looked for further back than this many characters.
@@ -124,10 +124,13 @@ impl Notation {
     fn end_line(&mut self, reply: &str, target: Type<'_>) {
         let line = reply[self.line_start..self.at].trim_end();
         self.line_start = self.at + 1;
-        self.is_in_template = self.quote == Some("`") && (self.is_in_template || line.ends_with("= `"));
-        self.quote.take_if(|quote| quote.len() == 1 && !self.is_in_template);
+        self.is_multiline = self
+            .quote
+            .is_some_and(|quote| self.is_multiline && !line.starts_with("```") || line.ends_with(quote));
+        self.quote.take_if(|quote| quote.len() == 1 && !self.is_multiline);
         if self.terminator.is_some() {
-            self.terminator.take_if(|word| word == line.trim_start() || line.starts_with("```"));
+            self.terminator
+                .take_if(|word| word == line.trim_start().trim_end_matches(';') || line.starts_with("```"));
             return;
         }
         if line.is_empty() || self.block.is_some_and(|outer| indentation(line) > outer) {
@@ -161,7 +164,7 @@ fn is_table_header(line: &str) -> bool {
 /// The `EOF` of `cat <<EOF`.
 fn terminator(line: &str) -> Option<&str> {
     let (command, rest) = line.split_once(" <<")?;
-    let word = rest.trim_start_matches(['-', ' ']).split(' ').next()?.trim_matches(['"', '\'']);
+    let word = rest.trim_start_matches(['-', '~', '<', ' ']).split(' ').next()?.trim_matches(['"', '\'']);
     (!command.is_empty() && word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
         .then_some(word)
 }
@@ -222,7 +225,7 @@ fn starts_with_field(line: &str, target: Type<'_>) -> bool {
 /// Whether the line so far ends in `name=` or a field's `name:`. `result=` announces the answer,
 /// if it is no argument or attribute, and no entry among others.
 fn is_assigned(line: &str, follows_entry: bool, target: Type<'_>) -> bool {
-    let line = line.trim_end_matches(' ');
+    let line = line.trim_end_matches([' ', '@']);
     let Some(before) = line.strip_suffix(":=").or(line.strip_suffix(['=', ':'])).map(str::trim_end) else {
         return false;
     };
