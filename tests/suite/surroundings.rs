@@ -272,6 +272,7 @@ fn only_a_key_that_is_understood_is_unwrapped() {
         "draft_report",
         "input_data",
         "input_tenant",
+        "tenant_input",
         "tenant_2019",
     ] {
         assert!(!tenant(key), "{key}");
@@ -504,6 +505,10 @@ fn a_value_in_another_tools_tag_or_in_a_raw_string_is_text() {
         "```go\ns := `{A}`\n```",
         "```rust\nlet s = r#\"\n{A}\n\"#;\n```",
         "```cpp\nauto s = R\"({A})\";\n```",
+        "```bash\ncurl localhost -d '\n{A}\n'\n```",
+        "```ruby\nbody = <<~JSON\n{A}\nJSON\n```",
+        "```php\n$body = <<<EOT\n{A}\nEOT;\n```",
+        "```powershell\n$body = @\"\n{A}\n\"@\n```",
         "GET https://example.com/find?filter={A}",
     ] {
         assert_eq!(outcome(reply), "no_json", "{reply}");
@@ -514,7 +519,7 @@ fn a_value_in_another_tools_tag_or_in_a_raw_string_is_text() {
 
 #[test]
 fn a_name_of_several_known_words_is_unwrapped() {
-    for key in ["follow_up_questions", "next_steps", "side_effects", "test_cases"] {
+    for key in ["follow_up_questions", "next_steps", "side_effects", "city_names", "file_paths", "userIds"] {
         assert_eq!(lenient::<Vec<String>>(&format!(r#"{{"{key}": ["a"]}}"#)), ["a"], "{key}");
     }
     for key in ["basic_info", "tenant_summary", "个人信息"] {

@@ -19,7 +19,7 @@ pub(crate) enum Kind {
 const NOUNS: [(Kind, &str); 6] = [
     (
         Kind::Person,
-        "person people user staff child children employee patient student personnel player author speaker \
+        "person individual people user staff child children employee patient student personnel player author speaker \
          attendee guest applicant teacher doctor actor tenant 人员 人物 用户 员工 学生 作者 嘉宾 医生 患者 球员 演员 导演 歌手",
     ),
     (Kind::Place, "city town country province destination 城市 国家 省份 地区 地点 景点 目的地"),

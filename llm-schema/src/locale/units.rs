@@ -31,9 +31,9 @@ const UNITS: [(Dimension, &str); 11] = [
          日元 日圆 円 jpy yen, 港元 港币 港幣 港纸 hkd, 台币 新台币 台幣 新台幣 twd ntd, 澳门元 澳门币 葡币 mop, 韩元 韩币 krw ₩, \
          澳元 澳币 aud, 加元 加币 cad, 新元 新币 新加坡元 sgd, 新西兰元 纽币 nzd, 法郎 瑞郎 瑞士法郎 chf franc francs, \
          卢布 rub ruble rubles rouble roubles ₽, 卢比 inr rupee rupees ₹, 泰铢 thb baht ฿, 越南盾 vnd ₫, 印尼盾 idr rupiah, \
-         林吉特 马币 myr ringgit, 比索 mxn peso pesos ₱, 雷亚尔 brl, 克朗 sek nok dkk krona kronor krone kroner, 里拉 lira ₺, \
+         林吉特 令吉 马币 myr ringgit, 比索 mxn peso pesos ₱, 雷亚尔 brl, 克朗 sek nok dkk krona kronor krone kroner, 里拉 lira ₺, \
          迪拉姆 aed dirham dirhams, 比特币 btc, 兹罗提 zloty zł, 福林 forint, 格里夫纳 hryvnia ₴, 奈拉 naira ₦, \
-         谢克尔 shekel shekels ₪, 里亚尔 riyal riyals, 第纳尔 dinar dinars, 先令",
+         谢克尔 shekel shekels ₪, 里亚尔 riyal riyals, 第纳尔 dinar dinars, 先令 shilling shillings",
     ),
     (
         Dimension::Mass,
@@ -52,7 +52,8 @@ const UNITS: [(Dimension, &str); 11] = [
         Dimension::Area,
         "平方米 平米 平 平方 ㎡ m² sqm sq_m square_meter square_meters square_metre square_metres, \
          平方公里 平方千米 km² sq_km square_kilometers square_kilometres, 公顷 ha hectare hectares, 亩, 英亩 acre acres, \
-         分地, 平方英尺 平方尺 呎 sqft sq_ft square_foot square_feet, 坪",
+         分地, 平方英尺 平方尺 呎 sqft sq_ft sq._ft sq.ft sq_feet sq._feet ft² ft2 square_foot square_feet, \
+         平方码 sq_yd sq._yd yd² square_yards, 坪",
     ),
     (
         Dimension::Volume,

@@ -23,8 +23,10 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
     let is_list = item(&root);
     let is_nameless = types.iter().all(|ty| ty.shape().name().is_empty() || !ty.has_keys());
     // `product` and 商品 may be the name of an object that has none.
-    let names_thing =
-        |word: &str| [word, &format!("{word}s")].iter().any(|noun| words::means(noun, Sense::Items));
+    let names_thing = |word: &str| {
+        let plural = word.strip_suffix('y').map_or_else(|| format!("{word}s"), |start| format!("{start}ies"));
+        [word, &plural].iter().any(|noun| words::means(noun, Sense::Items))
+    };
     // 航班 is what an object with a 航班号 is about.
     let is_subject = |word: &str| {
         let fields = || types.iter().flat_map(|ty| ty.keyed_fields());
@@ -38,7 +40,11 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         let senses = words::senses(word);
         count += 1;
         last = word;
-        chosen += usize::from(senses.has(Sense::Chosen));
+        // The `city` of `city_names`.
+        let is_modifier = is_list
+            && (senses.has(Sense::Chosen)
+                || is_nameless && !is_plural(word) && word.is_ascii() && names_thing(word));
+        chosen += usize::from(is_modifier);
         if senses.has(Sense::Container)
             || is_list && senses.has(Sense::Items) && !is_other_kind(word, &types)
             || is_nameless && root.has_keys() && names_thing(word)
@@ -51,7 +57,8 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
         } else if types.iter().any(|&ty| describes(word, ty, is_list)) {
             nouns += 1;
         } else if !(senses.has_any(&[Sense::Qualifier, Sense::Report, Sense::Class])
-            || is_list && (senses.has(Sense::Chosen) || types.iter().any(|ty| ty.has_key(word)))
+            || is_modifier
+            || is_list && types.iter().any(|ty| ty.has_key(word))
             || is_subject(word))
         {
             unknown = unknown.or(Some(word));
@@ -84,11 +91,7 @@ fn is_kind_of_list(modifier: &str, noun: &str) -> bool {
 /// What the only key of an object holds. As a tag, `analysis` holds reasoning, but as a key it holds an object
 /// that is the answer, also after a field's name.
 pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
-    // A call's arguments are its `input`, but `input_data` and `input_book` are what the model was given.
-    let mut name = words::split(key).map(str::to_lowercase);
-    let is_given = name.next().is_some_and(|first| first == "input")
-        && name.next().is_some_and(|noun| !noun.starts_with("arg") && !noun.starts_with("param"));
-    if is_given && !is_in_name("input", root.core().shape()) {
+    if names_input(key) && !is_in_name("input", root.core().shape()) {
         return Holds::Unknown;
     }
     if !root.has_keys() || !words::split(key).last().is_some_and(|word| words::means(word, Sense::Report)) {
@@ -96,6 +99,16 @@ pub(super) fn key_holds(key: &str, root: Type<'_>) -> Holds {
     }
     let telling = words::split(key).filter(|word| !root.has_key(word));
     holds(telling.map(|word| if words::means(word, Sense::Report) { "result" } else { word }), root)
+}
+
+/// A call's arguments are its `input` or `tool_input`, but `input_data` and `user_input` are what the model was given.
+fn names_input(key: &str) -> bool {
+    let mut name = words::split(key).map(str::to_lowercase);
+    match (name.next().as_deref(), name.next().as_deref()) {
+        (Some("input"), Some(noun)) => !noun.starts_with("arg") && !noun.starts_with("param"),
+        (Some(owner), Some("input")) => !words::means(owner, Sense::Container),
+        _ => false,
+    }
 }
 
 /// Whether a tool's name has a word for the answer, a field or the type, as `final_answer` and `get_user` do.

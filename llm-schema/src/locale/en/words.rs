@@ -18,7 +18,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              values, object, obj, item, items, list, array, record, entry, payload, body, content, contents, \
              properties, fields, attributes, info, information, details, arguments, args, parameters, params, \
              profile, solution, boxed, extraction, root, return, call, calls, invoke, function, functions, tool, \
-             tools, action, metadata",
+             tools, action, metadata, entity, parsed, extracted",
         ),
         (
             Sense::Outcome,
@@ -51,14 +51,15 @@ pub(in crate::locale) const WORDS: Words = Words {
              named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, \
              meeting, popular, famous, important, major, core, common, tourist, travel, grocery, \
              job, line, technical, upcoming, available, follow, up, next, test, side, bullet, best, largest, \
-             biggest, highest, richest, latest, chinese, related",
+             biggest, highest, richest, latest, chinese, related, capital, even, odd, page",
         ),
         (
             Sense::Aside,
             "error, errors, example, examples, counterexample, counterexamples, sample, samples, draft, drafts, \
              template, templates, schema, format, wrong, bad, invalid, mistakes, warnings, exclusions, guess, \
              guesses, attempts, hypothesis, hypotheses, distractors, decoys, dummies, placeholders, negatives, \
-             duplicates, outliers, rejects, caveats, disclaimers, apologies, musings",
+             duplicates, outliers, rejects, caveats, disclaimers, apologies, musings, refusals, failures, \
+             clarifications, omissions, ambiguities",
         ),
         (
             Sense::Report,
@@ -144,14 +145,14 @@ pub(in crate::locale) const WORDS: Words = Words {
             "a, b, i, u, s, p, br, hr, em, strong, code, pre, div, span, ul, ol, li, h, sub, sup, img, html, \
              table, tr, td, th, note, warning, important, inst, im, eot, eom, eos, bos, pad, endoftext, text, \
              sentence, turn, header, id, token, section, message, sep, constrain, assistant, model, chatbot, \
-             user, system, box, python, tag",
+             user, system, box, python, tag, success, ok",
         ),
         (Sense::Begin, "begin, begins, start, starts, open, prefix"),
-        (Sense::End, "end, ends, stop, close, suffix, done, eot"),
+        (Sense::End, "end, ends, stop, close, suffix, done, eot, complete, finished"),
         (
             Sense::More,
             "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth, snip, the like, \
-             repeat for, go here, goes here",
+             et cetera, et al., repeat for, go here, goes here",
         ),
         (
             Sense::Link,
