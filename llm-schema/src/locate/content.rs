@@ -74,3 +74,9 @@ pub(super) fn names_other_tool(marker: Marker<'_>, target: Type<'_>) -> bool {
         && marker.words().nth(1).is_some()
         && !names_answer_tool(marker.name, target)
 }
+
+/// Whether a tag opens with an attribute that may say what it is for.
+pub(super) fn has_class(marker: Marker<'_>) -> bool {
+    !marker.attributes.ends_with('/')
+        && [" class=", " id=", " type="].iter().any(|name| marker.attributes.contains(name))
+}

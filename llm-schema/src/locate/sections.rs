@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::calls::is_call;
-use super::content::{Content, content, names_other_tool};
-use super::prose::{ends_sentence, is_inside_line, is_labelled_as_answer, starts_line};
+use super::content::{Content, content, has_class, names_other_tool};
+use super::prose::{ends_sentence, introduces, is_inside_line, is_labelled_as_answer, starts_line};
 use super::tape::{Candidate, Tape};
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense};
@@ -130,11 +130,7 @@ impl Sections {
         let same = self.open.iter().rposition(|section| section.subject == subject);
         let in_doubt = self.open.iter().rposition(|section| section.content != Content::Answer);
         let in_doubt = in_doubt.filter(|&index| !self.open[index].is_mention);
-        let Some(content) = content else {
-            // `</div>` says nothing, though its opener may have.
-            let opener = same.filter(|_| marker.edge == Edge::Closes);
-            return opener.map_or(Ended::Nothing, |index| self.close(index, span.end, tape));
-        };
+        let Some(content) = content else { return self.formatting(marker, &subject, span, reply, tape) };
         // `<end_date>` may be a field, so a word for the end counts only where something can end.
         let ends = marker.edge == Edge::Closes
             || marker.says(Sense::End)
@@ -156,7 +152,7 @@ impl Sections {
         } else if let Some(index) = in_doubt.filter(repeats).filter(|&index| self.open[index].has_prose) {
             // `<|plan|>…<|speak|>`, and `<unused94>…<unused95>`.
             self.close(index, span.end, tape)
-        } else if content == Content::Unknown && self.may_end_unopened(marker, target, tape) {
+        } else if content == Content::Unknown && self.may_end_unopened(marker, reply, target, tape) {
             self.undecided = Some(0..span.end);
             Ended::Section
         } else {
@@ -180,15 +176,47 @@ impl Sections {
         }
     }
 
-    /// Whether a marker such as `<end_of_plan>` follows a value. Prose shouts such words too, so `END_OF_PLAN`
-    /// counts only if prose comes between.
-    fn may_end_unopened(&self, marker: Marker<'_>, target: Type<'_>, tape: &Tape) -> bool {
+    /// A tag such as `<div>` says nothing. One with a class may, so a value in the middle of its sentence is a draft.
+    fn formatting(
+        &mut self,
+        marker: Marker<'_>,
+        subject: &str,
+        span: Range<usize>,
+        reply: &str,
+        tape: &mut Tape,
+    ) -> Ended {
+        if marker.edge != Edge::Closes {
+            if has_class(marker) {
+                self.open(subject, Content::Unknown, Style::Tag, span.start);
+                if let Some(own) = self.open.last_mut() {
+                    own.is_mention = true;
+                }
+            }
+            return Ended::Nothing;
+        }
+        let Some(index) = self.open.iter().rposition(|section| section.subject == subject) else {
+            return Ended::Nothing;
+        };
+        let is_in_sentence = |last: Candidate| {
+            let (before, after) = (&reply[..last.start], reply.get(last.end..span.start).unwrap_or_default());
+            !introduces(before) && is_inside_line(before, after.split('<').next().unwrap_or_default())
+        };
+        if self.open[index].is_mention && !tape.alike.last.is_some_and(is_in_sentence) {
+            self.open.remove(index);
+            return Ended::Nothing;
+        }
+        self.close(index, span.end, tape)
+    }
+
+    /// Whether a marker such as `<end_of_plan>` follows a value. Prose has such headings too, so `END_OF_PLAN`
+    /// counts only after a value amid prose.
+    fn may_end_unopened(&self, marker: Marker<'_>, reply: &str, target: Type<'_>, tape: &Tape) -> bool {
         let is_field =
             marker.words().any(|word| words::senses(word).has_any(&[Sense::Attribute, Sense::Amount]));
         let follows = |last: Candidate| {
-            marker.style == Style::Tag || marker.edge == Edge::Either && self.prose_end > last.end
+            marker.style == Style::Tag || self.prose_end > last.end && !starts_line(&reply[..last.start])
         };
-        marker.words().next().is_some_and(|first| words::means(first, Sense::End))
+        marker.says(Sense::End)
             && !is_field
             && !target.has_key(marker.name)
             && tape.alike.last.is_some_and(follows)

@@ -2,7 +2,9 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 47] = [
+const MARKERS: [(&str, &str); 49] = [
+    ("Start of notes\n", "\nEnd of notes\n"),
+    ("**Start of deliberation**\n", "\n**End of deliberation**\n"),
     ("```first_look\n", "\n```\n"),
     ("```plan\n", "\n```\n"),
     ("```腹稿\n", "\n```\n"),
@@ -398,19 +400,48 @@ fn a_value_that_its_sentence_disowns_is_no_answer() {
 
 #[test]
 fn a_lone_marker_that_says_the_end_closes_a_draft_if_more_follows() {
-    for close in ["<end_of_plan>", "<end_scratch>", "\n[END PLAN]\n", "\nEND_OF_PLAN\n"] {
+    for close in [
+        "<end_of_plan>",
+        "<end_scratch>",
+        "\n[END PLAN]\n",
+        "\nEND_OF_PLAN\n",
+        "\n【琢磨完毕】\n",
+        "\n[Check complete]\n",
+    ] {
         assert_eq!(outcome(&format!("Maybe {{A}} will do.{close}Nobody is named.")), "no_json", "{close}");
         assert_eq!(outcome(&format!("Maybe {{A}} will do.{close}{{B}}")), "乙", "{close}");
         assert_eq!(outcome(&format!("Here is {{A}} for you.{close}")), "甲", "{close}");
     }
+    assert_eq!(outcome("[SUCCESS] Took {A} from the text."), "甲");
+    assert_eq!(outcome("{A}\nAll was found.\n[Task complete]\nThanks."), "甲");
     assert_eq!(outcome("{A}\nEND OF REPORT\nThanks."), "甲");
     assert_eq!(outcome("{A}\n<end_date>2024</end_date> is not asked for."), "甲");
 }
 
 #[test]
 fn a_fence_in_a_language_or_without_prose_holds_the_answer() {
-    for reply in ["```python\nresult = {A}\n```\n好了", "```jsonx\n{A}\n```\n好了", "```结果\n{A}\n```\n好了"]
-    {
+    for reply in [
+        "```python\nresult = {A}\n```\n好了",
+        "```jsonx\n{A}\n```\n好了",
+        "```结果\n{A}\n```\n好了",
+        "```application/json\n{A}\n```\n好了",
+        "```jq\n# the first\n{A}\n```\n好了",
+        "```zig\nconst result = {A};\n```\n好了",
+    ] {
         assert_eq!(outcome(reply), "甲", "{reply}");
+    }
+}
+
+#[test]
+fn a_value_in_a_sentence_in_a_tag_with_a_class_is_a_draft() {
+    for open in ["<div class=\"scratch\">", "<div id=\"mull\">"] {
+        assert_eq!(
+            outcome(&format!("{open}I have {{A}} so far.</div>\nNobody is named.")),
+            "no_json",
+            "{open}"
+        );
+        assert_eq!(outcome(&format!("{open}I have {{A}} so far.</div>\n{{B}}")), "乙", "{open}");
+        assert_eq!(outcome(&format!("{open}<h3>Result</h3><p>Found {{A}}</p></div>\nDone.")), "甲", "{open}");
+        assert_eq!(outcome(&format!("{open}The tenant is {{A}} here.</div>\nDone.")), "甲", "{open}");
     }
 }

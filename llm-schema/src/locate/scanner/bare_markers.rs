@@ -9,7 +9,7 @@ use crate::locate::naming::{Holds, holds};
 use crate::locate::prose::{ends_line, starts_line};
 use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending, text_within};
 
-const SHOUTS: [&str; 3] = ["BEGIN", "START", "END"];
+const SHOUTS: [&str; 5] = ["BEGIN", "START", "END", "Start of ", "End of "];
 /// Longest first.
 const SIGILS: [&str; 12] = [":::", "::", "@@", "%%", "++", "==", "$$", "!!", "??", "&&", "^^", "§§"];
 pub(super) const SIGIL_BYTES: &[u8] = b":@%+=$!?&^\xC2";
@@ -58,6 +58,9 @@ impl Scanner {
 
     /// The shouted name that starts here, or the shouted line that this word is in: `BEGIN_PLAN`, `PLAN START`.
     fn shout(&self, input: &Input<'_, '_>) -> Result<Option<Range<usize>>, Undecided> {
+        if input.has(self.at, "Start of ")? || input.has(self.at, "End of ")? {
+            return self.title(input);
+        }
         let name = word(self.at, |c| c.is_ascii_uppercase() || c == '_', input)?;
         match SHOUTS.iter().find_map(|shout| name.strip_prefix(shout)) {
             Some(rest) if rest.len() > 1 && rest.starts_with('_') => {
@@ -73,6 +76,16 @@ impl Scanner {
         let start = self.at - (near.len() - near.trim_end_matches(in_line).len());
         let is_line = starts_line(&text[..start]) && ends_line(&text[end..]);
         Ok((is_line && text[start..end].trim().contains(' ')).then_some(start..end))
+    }
+
+    /// The few words that start here, if only emphasis and a stop are with them on their line: `**End of notes**`.
+    fn title(&self, input: &Input<'_, '_>) -> Result<Option<Range<usize>>, Undecided> {
+        let name = word(self.at, |c| c.is_ascii_alphabetic() || c == ' ', input)?;
+        let end = self.at + name.len();
+        let end = end + word(end, |c| matches!(c, '*' | '.' | ':'), input)?.len();
+        let (before, after) = (&input.lexer.text[..self.at], input.lexer.rest(end));
+        let is_line = starts_line(before.trim_end_matches('*')) && ends_line(after);
+        Ok((is_line && name.split(' ').count() <= 4).then_some(self.at..end))
     }
 
     /// Whether the sigil that starts this line is a marker's. Prose has the short ones too, with more on their line.
