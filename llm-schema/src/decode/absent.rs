@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::locale::synonyms::synonyms;
-use crate::locale::words::{is_han, split, stem};
+use crate::locale::units::is_mention;
+use crate::locale::words::{Sense, is_han, senses, split, stem};
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::{folded, is_misspelling, shortenings};
+use crate::schema::shape::Shape;
 use crate::schema::shared::Text;
 
 pub(super) struct Absent<'a> {
@@ -20,6 +22,8 @@ pub(super) struct Absent<'a> {
     dated: HashSet<String>,
     /// The keys of the objects that the absent fields would hold.
     inner: HashSet<String>,
+    /// One of the fields may be a boolean, or hold one.
+    pub may_take_flag: bool,
     /// The keys by what is left of them without up to two characters, if there are many.
     by_shortening: HashMap<String, Vec<&'a Text>>,
 }
@@ -86,7 +90,13 @@ impl<'a> Absent<'a> {
                 by_shortening.entry(shorter).or_default().push(key);
             }
         }
-        Self { keys, names, parts, gists, dated, inner, by_shortening }
+        let is_text_or_number =
+            |ty: Type<'_>| ty.core().shape().is_number() || matches!(ty.core().shape(), Shape::Text(_));
+        let may_take_flag = keys.iter().any(|key| {
+            let mut fields = graph.fields_named(key).take(FEW).peekable();
+            fields.peek().is_none() || !fields.all(|(ty, _)| is_text_or_number(ty))
+        });
+        Self { may_take_flag, keys, names, parts, gists, dated, inner, by_shortening }
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -108,6 +118,20 @@ impl<'a> Absent<'a> {
         let words = gist(key);
         let without = |index: usize| [&words[..index], &words[index + 1..]].concat();
         self.gists.contains(&words) || (0..words.len()).any(|index| self.gists.contains(&without(index)))
+    }
+
+    /// Whether the word is an absent field's name run together with a known one, as `taxamount` is and `mileage` not.
+    fn is_in_compound(&self, word: &str) -> bool {
+        let word = word.to_ascii_lowercase();
+        let is_name = |part: &str| part.len() > 2 && self.names.contains(&stem(part));
+        let is_known = |part: &str| {
+            let is_noun = |noun: &str| senses(noun).has_any(&[Sense::Amount, Sense::Overall, Sense::Items]);
+            part.len() > 2 && (is_noun(part) || is_noun(&format!("{part}s")) || part == "sales")
+        };
+        word.char_indices().take(MOST_WORDS).map(|(at, _)| word.split_at(at)).any(|(head, tail)| {
+            let is_unit = || tail.len() > 2 && is_mention(tail.strip_prefix("in").unwrap_or(tail));
+            is_name(head) && (is_known(tail) || is_unit()) || is_name(tail) && is_known(head)
+        })
     }
 
     pub fn has_misspelt(&self, key: &str) -> bool {
@@ -136,6 +160,7 @@ impl<'a> Absent<'a> {
             || self.has_reordered(key)
             || self.inner.contains(&folded(key))
             || words.iter().any(glued)
+            || split(key).take(MOST_WORDS).any(|word| self.is_in_compound(word))
             || agents(key).any(|agent| self.has(&agent))
             || synonyms(&folded(key)).any(|name| self.has(name))
     }

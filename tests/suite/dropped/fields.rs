@@ -472,3 +472,23 @@ fn line_items_with_their_own_unit_or_total_are_dropped() {
     assert_eq!(total(r#""items": [{"name": "flour", "currency": "EUR"}]"#), None);
     assert_eq!(total(r#""items": [{"vendor": "B", "total": 4}]"#), None);
 }
+
+#[test]
+fn a_short_name_run_together_with_a_known_word_may_be_the_field_but_a_flag_is_no_number() {
+    #[derive(Debug, LlmSchema)]
+    struct Payer {
+        name: String,
+        age: Option<u8>,
+        tax: Option<u32>,
+    }
+    let read = |member: &str| {
+        Payer::parse_lenient(&format!(r#"{{"name": "甲", {member}}}"#)).map(|parsed| parsed.value)
+    };
+    for key in ["taxamount", "salestax", "currentage", "userage", "ageinyears", "AGEYRS"] {
+        assert!(read(&format!(r#""{key}": 3"#)).is_err(), "{key}");
+    }
+    for member in [r#""mileage": 3"#, r#""percentage": 3"#, r#""syntax": 3"#, r#""tax_exempt": true"#] {
+        let payer = read(member).unwrap();
+        assert_eq!((&*payer.name, payer.age, payer.tax), ("甲", None, None), "{member}");
+    }
+}

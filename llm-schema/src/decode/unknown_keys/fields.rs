@@ -107,7 +107,8 @@ impl Object<'_> {
                 || matches!(inner, "field" | "label" | "role" | "type") && *has_value
         };
         // A key with markup in it may have swallowed its value.
-        let is_empty = matches!(value, "null" | "[]" | "{}") && !key.contains('<');
+        let is_flag = matches!(value, "true" | "false") && !absent.may_take_flag;
+        let is_empty = (is_flag || matches!(value, "null" | "[]" | "{}")) && !key.contains('<');
         // `page` is a word of its own, and no slip for `age`.
         absent.has_misspelt(key) && !words::means(key, Sense::Amount)
             || !is_empty && absent.is_like(key)
