@@ -209,7 +209,10 @@ fn a_description_in_brackets_or_with_a_small_change_is_a_placeholder_too() {
         buyer: Option<String>,
     }
     for (key, copies) in [
-        ("winner", "（中标单位的名称）|{中标单位的名称}|中标单位名称|中标单位的名称（必填）"),
+        (
+            "winner",
+            "（中标单位的名称）|{中标单位的名称}|“中标单位的名称”|**中标单位的名称**|《中标单位的名称》|中标单位名称|中标单位的名称（必填）",
+        ),
         ("title", "Title of the notice|the title of the notice goes here|{{The title of the notice}}"),
         ("buyer", "The name of the buyer|Name of the buyer (string)|(Name of the buyer)"),
     ] {
@@ -238,9 +241,15 @@ fn text_is_never_cut_at_a_quote_before_the_sign_of_a_comment() {
 
 #[test]
 fn a_bare_phrase_with_two_readings_is_refused() {
-    for list in
-        [r#"["a", you get the idea]"#, "[March 5, 2024]", "[Acme, Inc., Beta]", "[«a», «b»]", "[**a**]"]
-    {
+    for list in [
+        r#"["a", you get the idea]"#,
+        "[March 5, 2024]",
+        "[Acme, Inc., Beta]",
+        "[«a», «b»]",
+        "[**a**]",
+        "[12，000人, 800人]",
+        "[a, et al.]",
+    ] {
         assert_eq!(lenient_errors::<One<Vec<String>>>(&one(list)), "syntax", "{list}");
     }
     assert_eq!(lenient::<One<Vec<String>>>(&one(r#"["a", New York]"#)).v, ["a", "New York"]);

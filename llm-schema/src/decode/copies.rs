@@ -12,10 +12,9 @@ pub(super) fn is_copy(text: &str, description: &str) -> bool {
     !description.is_empty() && (asks(text) || here().or_else(|| before_kind(text)).is_some_and(asks))
 }
 
-/// Without the brackets, the article and the full stop around it.
+/// Without the article and the marks around it.
 fn gist(text: &str) -> &str {
-    let text = text.trim().trim_start_matches(['<', '[', '【', '(', '（', '{']);
-    let text = text.trim_end_matches(['>', ']', '】', ')', '）', '}', '。', '.']);
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
     text.strip_prefix("The ").or(text.strip_prefix("the ")).unwrap_or(text)
 }
 
@@ -51,8 +50,8 @@ pub(super) fn may_be_copy(text: &[u8], description: &str) -> bool {
 /// brackets and quotes, and each other bit for one phrase.
 static LEAD_UPS: [[u16; 256]; 3] = {
     let mut table = [[0; 256], [1; 256], [1; 256]];
-    // 0xE3 starts 【, and 0xEF （.
-    let mut marks: &[u8] = b"\\ <[({\xE3\xEF\"'";
+    // The last three start “, 【 and （.
+    let mut marks: &[u8] = b"\\ <[({*_`$\"'\xE2\xE3\xEF";
     while let [mark, rest @ ..] = marks {
         (table[0][*mark as usize], marks) = (1, rest);
     }

@@ -176,7 +176,17 @@ fn is_doubtful_item(before: &str, phrase: &str, after: &str) -> bool {
     let year = after.strip_prefix(", ").and_then(|rest| text_within(rest, 5).split([',', ']']).next());
     let is_day = phrase.split_once(' ').is_some_and(|(_, day)| is_digits(day, 2))
         && year.is_some_and(|year| year.len() == 4 && is_digits(year, 4));
-    is_remark || is_day || matches!(phrase.trim_end_matches('.'), "Inc" | "Ltd" | "LLC" | "Jr" | "Sr")
+    is_remark
+        || is_day
+        || is_in_wide_group(before, phrase)
+        || matches!(phrase.trim_end_matches('.'), "Inc" | "Ltd" | "LLC" | "Jr" | "Sr")
+}
+
+/// Whether the phrase starts with three digits that a full-width comma joins to a figure: `12，000人`.
+fn is_in_wide_group(before: &str, phrase: &str) -> bool {
+    let follows_figure =
+        before.strip_suffix('，').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
+    follows_figure && phrase.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
 }
 
 /// Whether marks that are not read as quotes stand around all of the phrase. They may be no part of the text.
