@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::corrections::comment_corrects;
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
-use super::quantities::{Quantities, sums_periods};
+use super::quantities::{Quantities, names_decimal, sums_periods};
 use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
 use super::unit_names::{announced_unit, describes, is_symbol, possible_unit};
 use super::units::numerals_in_digits;
@@ -84,6 +84,8 @@ struct UnitSigns<'t> {
     /// What it measures, if it is an everyday word such as "sprint".
     measured: Option<Dimension>,
     currency: Option<&'t str>,
+    /// The scale of a figure that restates the value: `3 // 即30000`.
+    restated: Option<Mention>,
     /// The unit in "not USD".
     denied: Option<Mention>,
     is_bound: bool,
@@ -106,6 +108,7 @@ impl<'t> UnitSigns<'t> {
             bare_name: possible_unit(without_value(comment)).filter(|_| is_beside_number()),
             measured: measured_by(text).filter(|_| is_beside_number()),
             currency: opening_currency(text),
+            restated: restated_scale(comment),
             denied: ["not in ", "not ", "不是", "非"]
                 .iter()
                 .find_map(|no| whole_mention(text.strip_prefix(no)?)),
@@ -122,6 +125,7 @@ impl<'t> UnitSigns<'t> {
             && !(self.is_other_system || self.lacks_zeros || self.lacks_sign || may_name_basis(self.text))
             && self.measured.is_none()
             && self.denied.is_none()
+            && self.restated.is_none()
             && Factor::all_large(self.text).next().is_none()
     }
 
@@ -162,6 +166,10 @@ impl<'t> UnitSigns<'t> {
                 .denied
                 .as_ref()
                 .is_some_and(|unit| quantities.include(unit) && !quantities.conflict_with(unit, false))
+            || self
+                .restated
+                .as_ref()
+                .is_some_and(|scale| quantities.are_money() && quantities.conflict_with(scale, false))
             || self.lacks_sign && (quantities.has_unit() || !self.text.is_ascii() && !is_symbol(self.text))
     }
 
@@ -179,6 +187,15 @@ fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
     let has_figure = comment.text.starts_with(|c: char| c.is_ascii_digit());
     let rest = has_figure.then(|| comment.text.strip_prefix(comment.member()?.1)).flatten();
     rest.map_or(comment.text, str::trim_start)
+}
+
+fn restated_scale(comment: &Comment<'_>) -> Option<Mention> {
+    let figure = ["即", "=", "i.e."].iter().find_map(|sign| comment.text.strip_prefix(sign))?;
+    let [said, own] =
+        [figure.trim(), comment.member()?.1].map(|number| number.replace(',', "").parse::<f64>());
+    let power = (said.ok()? / own.ok()?).log10();
+    let is_scale = power >= 2.5 && (power - power.round()).abs() < 1e-9;
+    is_scale.then_some(Mention { span: 0..0, scale: Some(power.round() as i64), unit: None })
 }
 
 /// The text with digits for the Chinese numerals that it starts with, if a large scale follows: 1.2亿 for 一点二亿.
@@ -217,5 +234,6 @@ fn may_name_basis(text: &str) -> bool {
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
         || words::starts_with(text, Sense::Fraction)
+        || names_decimal(text)
         || words::starts_with(text, Sense::Whole)
 }

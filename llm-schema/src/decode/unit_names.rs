@@ -20,6 +20,9 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
     if name.starts_with(is_han) {
         return (may_be_chinese_unit(name) || name.len() <= 12 && is_sized_unit(name)).then_some(name);
     }
+    if name.ends_with(['²', '³']) && !name.contains(|c: char| c.is_ascii_digit()) {
+        return Some(name);
+    }
     let in_name = |c: char| c.is_alphabetic() && !is_han(c) || matches!(c, ' ' | '/');
     let may_be_unit = name.chars().all(in_name) && may_be_english_unit(name);
     // "Chinese yuan" says no more than "yuan".
@@ -35,6 +38,11 @@ pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     let is_foreign = matches!(clause, "外币" | "当地货币" | "本地货币" | "外国货币");
     if is_foreign || clause != comment && NAMED_LIKE_OTHERS.contains(&clause) {
         return Some(clause);
+    } else if clause != comment
+        && clause.contains(' ')
+        && last_mention(clause).is_some_and(|own| is_measure(&own))
+    {
+        return possible_unit(clause);
     }
     let (lead, last) = clause.rsplit_once(' ')?;
     if matches!(last, "units" | "unit" | "currency") {

@@ -228,6 +228,9 @@ fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) ->
     if let Some((prose, _)) = sides.into_iter().find(changes_unit) {
         return Some((Problem::UnitInProse, decoder.lexer.past_blanks(prose.start)));
     }
+    if decoder.lexer.objection_after(answer.end) == Some(SyntaxError::UnitInComment) {
+        return Some((Problem::UnitInProse, decoder.lexer.past_blanks(answer.end)));
+    }
     prose_corrects(&text[answer.end..end], own, &graph)
         .then(|| (Problem::Ambiguous, decoder.lexer.past_blanks(answer.end)))
 }

@@ -64,7 +64,7 @@ impl<'a> Comment<'a> {
         };
         let key = before.trim_end().trim_end_matches(['"', '\'', '”']);
         let key = key.rsplit(['"', '\'', '“', ',', '，', '{']).next()?;
-        Some((key.trim(), value.trim().trim_end_matches([',', '，'])))
+        Some((key.trim(), value.trim().trim_end_matches([',', '，', '}', ' '])))
     }
 }
 
@@ -115,6 +115,15 @@ impl Lexer<'_> {
             self.pos = self.past_space(self.pos + len);
         }
         self.halt.is_none().then_some(skipped)
+    }
+
+    /// What the schema says against a comment that follows a whole value on its line.
+    pub(crate) fn objection_after(&self, end: usize) -> Option<SyntaxError> {
+        let rest = self.rest(end).trim_start_matches([' ', '\t']);
+        let len = comment_len(rest, false).filter(|_| !rest.starts_with('#') || rest.starts_with("# "))?;
+        self.grammar
+            .vocabulary
+            .objection(&Comment::at(self.text, self.text.len() - rest.len(), len), &self.budget)
     }
 
     /// Halts if the container ends here, and its last comment stands where another item would.

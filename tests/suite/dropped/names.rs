@@ -256,7 +256,7 @@ fn a_sum_for_several_periods_or_for_each_square_metre_is_no_monthly_rent() {
     let schema = Schema::object("Flat").field(rent).build().unwrap();
     let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rent\": 9 // {comment}\n}}")).is_ok();
     for comment in
-        "per annum,p.a.,for the whole year,12-month total,一整年的,半年的租金,三个月合计,每平米,元/平米"
+        "per annum,p.a.,for the whole year,12-month total,一整年的,半年的租金,三个月合计,每平米,元/平米,每晚,per night"
             .split(',')
     {
         assert!(!takes(comment), "{comment}");
@@ -272,4 +272,52 @@ fn a_moment_is_no_unit() {
         assert!(takes_price("years", "9", comment), "{comment}");
     }
     assert!(!takes_price("years", "9", "in months") && !takes_price("years", "9", "nine months"));
+}
+
+#[test]
+fn a_unit_counts_with_stops_or_a_power_and_after_the_last_bracket() {
+    for comment in ["sq. ft.", "in sq.ft.", "ft²", "ft2", "yd²", "mi²"] {
+        assert!(!takes_price("平方米", "9", comment), "{comment}");
+    }
+    assert!(takes_price("平方米", "9", "m²") && !takes_price("立方米", "9", "ft³"));
+    assert!(
+        !takes_price("g", "9", "troy ounces, as on the label")
+            && takes_price("g", "9", "net grams, as on the label")
+    );
+    for comment in ["// PLN", "// grand", "/* 积分 */", "# Kenyan shillings"] {
+        assert_eq!(
+            strict_errors::<Lease>(&format!(r#"{{"name": "甲", "deposit": 5}} {comment}"#)),
+            "ambiguous",
+            "{comment}"
+        );
+    }
+    assert!(Lease::parse(r#"{"name": "甲", "deposit": 5} // done"#).is_ok());
+}
+
+#[test]
+fn a_value_that_is_restated_or_called_a_fraction_is_refused() {
+    assert!(!takes_price("元", "3", "即30000") && !takes_price("USD", "3", "i.e. 3,000"));
+    assert!(takes_price("万元", "3", "即30000") && takes_price("元", "3", "= 3"));
+    assert!(!takes_price("%", "0.052", "decimal") && takes_price("%", "5.2", "decimal"));
+    let schema =
+        Schema::object("Loan").field(Field::new("rate", f64::llm_schema()).unit("%")).build().unwrap();
+    let takes =
+        |rate: f64, member: &str| schema.parse_lenient(&format!(r#"{{"rate": {rate}, {member}}}"#)).is_ok();
+    for member in [r#""is_percent": false"#, r#""as_ratio": true"#, r#""形式": "小数""#] {
+        assert!(!takes(0.052, member) && takes(5.2, member), "{member}");
+    }
+}
+
+#[test]
+fn a_unit_inside_another_quantity_or_an_address_is_its_own() {
+    for member in [r#""exports": {"value": 21, "unit": "亿美元"}"#, r#""home": {"unit": "4B"}"#] {
+        assert_eq!(deposit(&format!(r#""deposit": 5, {member}"#)), Ok(Some(5)), "{member}");
+    }
+    for member in [
+        r#""sum": {"value": 5, "unit": "万元"}"#,
+        r#""meta": {"year": 2023, "unit": "万元"}"#,
+        r#""meta": {"unit": "10K"}"#,
+    ] {
+        assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
+    }
 }

@@ -29,6 +29,10 @@ pub(in crate::decode) fn sums_periods(remark: &str) -> bool {
     }
 }
 
+pub(in crate::decode) fn names_decimal(remark: &str) -> bool {
+    matches!(remark, "decimal" | "ratio" | "小数")
+}
+
 impl Quantities<'_> {
     pub fn is_own_period(&self, mention: &Mention) -> bool {
         period(mention).is_some_and(|period| self.periods.contains(&period))
@@ -72,8 +76,11 @@ impl Quantities<'_> {
         let is_for_all =
             self.has_total || measure == Some(Dimension::Area) && !self.periods.is_empty() && !self.has_rate;
         let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
+        let is_for_night =
+            rate.is_some_and(|span| span == "night" || span.ends_with('晚')) && !self.periods.is_empty();
         // With a figure, it shows the working.
-        (is_for_all && self.are_money() && names_rate || self.has_rate && !self.has_total && names_total)
+        ((is_for_all && names_rate || is_for_night) && self.are_money()
+            || self.has_rate && !self.has_total && names_total)
             && !remark.contains(char::is_numeric)
     }
 
@@ -106,6 +113,8 @@ impl Quantities<'_> {
         // 千分之五 explains 0.5, and changes 5.
         let figure = remark.split_once("分之").and_then(|(_, figure)| quantity(figure, None));
         let is_converted = figure.is_some_and(|(figure, _)| figure.parse::<f64>().ok() != value.parse().ok());
-        !is_converted && self.are_percent() && words::starts_with(remark, Sense::Fraction)
+        // Beside a larger number, "decimal" only tells its type.
+        let is_decimal = value.starts_with("0.") && names_decimal(remark);
+        !is_converted && self.are_percent() && (is_decimal || words::starts_with(remark, Sense::Fraction))
     }
 }

@@ -4,7 +4,7 @@ mod basis;
 
 use std::collections::HashSet;
 
-pub(super) use self::basis::{ends_in_per, sums_periods};
+pub(super) use self::basis::{ends_in_per, names_decimal, sums_periods};
 use super::unit_names::{is_plain_chinese, is_symbol, possible_unit};
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::starts_with_word;

@@ -3,7 +3,7 @@
 use super::Object;
 use crate::decode::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
 use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
-use crate::decode::quantities::Quantities;
+use crate::decode::quantities::{Quantities, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
@@ -42,6 +42,9 @@ impl<'a> Object<'a> {
         if !is_for_units && self.is_unit_of_unknown(key) || folded(key) == "convertedfrom" {
             return false;
         }
+        if !is_for_units && self.has_own_figure(key, value, budget) {
+            return false;
+        }
         let names_quantity = |noun| words::names_amount(noun) && !words::means(noun, Sense::Container);
         let is_other_quantity = value.starts_with('{')
             && words::split(key).last().is_some_and(names_quantity)
@@ -63,7 +66,13 @@ impl<'a> Object<'a> {
                 let is_anothers =
                     is_other_quantity && !is_for_units && quantities().are_of_other_kind(scalar);
                 let is_for_no_field = words::any_means(key, Sense::Currency) && quantities().are_no_money();
-                return !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
+                // `"address": {"unit": "4B"}` is a flat.
+                let is_flat = !is_for_units
+                    && scalar.len() <= 4
+                    && scalar.starts_with(|c: char| c.is_ascii_digit())
+                    && scalar.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_end_matches('0') != "1"
+                    && !scalar.starts_with('0');
+                return !is_flat && !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
             } else if says_measured_in(key)
                 && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
             {
@@ -86,7 +95,9 @@ impl<'a> Object<'a> {
                 let is_scale = quantities().has_unit() || is_large(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
-            if is_large_factor_member(key, scalar) {
+            if self.makes_fraction(key, scalar, budget) {
+                return true;
+            } else if is_large_factor_member(key, scalar) {
                 return quantities().has_unit();
             }
             let says_unit = || {
@@ -175,6 +186,37 @@ impl<'a> Object<'a> {
                 && quantities.conflict_with(&power, false)
                 && !self.written(budget).numbers.contains_key(scalar)
         })
+    }
+
+    /// Whether the member is a quantity of its own, such as `"population": {"value": 1296, "unit": "万人"}`.
+    fn has_own_figure(&self, key: &str, value: &str, budget: &Budget) -> bool {
+        let is_about_fields =
+            |word| self.knows(word) || words::senses(word).has_any(&[Sense::Container, Sense::Figure]);
+        value.starts_with('{')
+            && !words::split(key).any(is_about_fields)
+            && self.any_member(key, value, &mut |inner, scalar| {
+                let figure =
+                    scalar.filter(|scalar| scalar.parse::<f64>().is_ok() && power_of_ten(scalar).is_none());
+                words::means(inner, Sense::Figure)
+                    && figure.is_some_and(|figure| !self.written(budget).numbers.contains_key(figure))
+            })
+    }
+
+    /// Whether a member says that a percentage is written as a fraction of one.
+    fn makes_fraction(&self, key: &str, scalar: &str, budget: &Budget) -> bool {
+        let remark = match (scalar, words::split(key).last()) {
+            ("true", Some(word)) => word,
+            ("false", Some("percent" | "percentage")) => "decimal",
+            _ => scalar,
+        };
+        (names_decimal(remark) || words::starts_with(remark, Sense::Fraction)) && {
+            let numbers = &self.written(budget).numbers;
+            budget.spend(numbers.len());
+            numbers.iter().any(|(number, key)| {
+                !budget.is_spent()
+                    && Quantities::of(self.graph.fields_named(key)).are_other_fraction(remark, number)
+            })
+        }
     }
 
     /// Whether a key is one such as `salary_unit`, beside a `salary` that is unknown too.
