@@ -133,7 +133,7 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
     let (style, needs_edge) = delimiter(open).ok_or(NoMatch::Other)?;
     let mut rest = text.trim_start_matches(open);
     let count = (text.len() - rest.len()) / open.len_utf8();
-    let is_rule = open.is_ascii() && !matches!(open, '<' | '[' | '(' | '{');
+    let is_rule = open == '—' || open.is_ascii() && !matches!(open, '<' | '[' | '(' | '{');
     if is_rule && count < 2 {
         return Err(why_not(rest));
     }
@@ -257,7 +257,7 @@ fn span<'a>(text: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
 fn delimiter(open: char) -> Option<(Style, bool)> {
     match open {
         '<' | '＜' => Some((Style::Tag, false)),
-        '[' | '［' | '【' | '〔' | '〖' | '%' | '=' | '-' | '@' | ':' | '+' => {
+        '[' | '［' | '【' | '〔' | '〖' | '%' | '=' | '-' | '—' | '@' | ':' | '+' => {
             Some((Style::Heading, false))
         }
         '(' | '（' | '{' | '*' | '#' | '$' | '《' | '〈' | '「' | '『' => Some((Style::Heading, true)),
@@ -276,7 +276,7 @@ fn mirrors(open: char, close: char) -> bool {
         '[' => close == ']',
         '(' => close == ')',
         '{' => close == '}',
-        _ if open.is_ascii() => close == open,
+        _ if open.is_ascii() || open == '—' => close == open,
         _ => !close.is_alphanumeric() && !close.is_ascii() && u32::from(open).abs_diff(close.into()) <= 16,
     }
 }

@@ -2,7 +2,9 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 49] = [
+const MARKERS: [(&str, &str); 51] = [
+    ("#region planning\n", "\n#endregion\n"),
+    ("——草稿——\n", "\n——草稿结束——\n"),
     ("Start of notes\n", "\nEnd of notes\n"),
     ("**Start of deliberation**\n", "\n**End of deliberation**\n"),
     ("```first_look\n", "\n```\n"),
@@ -89,9 +91,16 @@ fn a_value_alone_in_a_marker_that_names_a_doubt_is_a_draft() {
 
 #[test]
 fn all_before_a_lone_closer_is_a_draft() {
-    for close in
-        ["</ponder>", "◁/think▷", "[/PLAN]", "<|end_of_plan|>", "<channel|>", "assistantfinal", "(/aside)"]
-    {
+    for close in [
+        "</ponder>",
+        "◁/think▷",
+        "[/PLAN]",
+        "<|end_of_plan|>",
+        "<|eom_reason|>",
+        "<channel|>",
+        "assistantfinal",
+        "(/aside)",
+    ] {
         assert_eq!(outcome(&format!("也许 {{A}} 吧{close}{{B}}")), "乙", "{close}");
         assert_eq!(outcome(&format!("{{A}}{close}抱歉")), "no_json", "{close}");
     }

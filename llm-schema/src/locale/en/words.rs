@@ -51,7 +51,7 @@ pub(in crate::locale) const WORDS: Words = Words {
              named, key, main, top, sorted, ranked, unique, reading, shopping, todo, programming, prime, action, \
              meeting, popular, famous, important, major, core, common, tourist, travel, grocery, \
              job, line, technical, upcoming, available, follow, up, next, test, side, bullet, best, largest, \
-             biggest, highest, richest, latest, chinese, related, capital, even, odd, page",
+             biggest, highest, richest, latest, chinese, related, capital, even, odd, page, european, visited",
         ),
         (
             Sense::Aside,
@@ -145,10 +145,10 @@ pub(in crate::locale) const WORDS: Words = Words {
             "a, b, i, u, s, p, br, hr, em, strong, code, pre, div, span, ul, ol, li, h, sub, sup, img, html, \
              table, tr, td, th, note, warning, important, inst, im, eot, eom, eos, bos, pad, endoftext, text, \
              sentence, turn, header, id, token, section, message, sep, constrain, assistant, model, chatbot, \
-             user, system, box, python, tag, success, ok",
+             user, system, box, python, tag, success, ok, center, font",
         ),
         (Sense::Begin, "begin, begins, start, starts, open, prefix"),
-        (Sense::End, "end, ends, stop, close, suffix, done, eot, complete, finished"),
+        (Sense::End, "end, ends, stop, close, suffix, done, eot, eom, complete, finished"),
         (
             Sense::More,
             "etc, omit, so on, more, others, rest of, remaining, truncated, for brevity, and so forth, snip, the like, \

@@ -12,6 +12,7 @@ use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending, te
 const SHOUTS: [&str; 5] = ["BEGIN", "START", "END", "Start of ", "End of "];
 /// Longest first.
 const SIGILS: [&str; 12] = [":::", "::", "@@", "%%", "++", "==", "$$", "!!", "??", "&&", "^^", "§§"];
+pub(super) const REGION: &str = "#region";
 pub(super) const SIGIL_BYTES: &[u8] = b":@%+=$!?&^\xC2";
 
 /// Whether a shouted marker may start here, as far as the bytes go.
@@ -40,6 +41,9 @@ impl Scanner {
         if let Some(sigil) = sigil(self.at, input)?.filter(|_| starts_line(before)) {
             return self.sigil_marker(sigil, input);
         }
+        if rest.starts_with('#') && starts_line(before) && !self.nearby.enclosure.fenced {
+            return self.region_marker(input);
+        }
         if !may_be_shout(rest.as_bytes()) || before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
         {
             return Ok(false);
@@ -53,6 +57,22 @@ impl Scanner {
             span.end,
             input,
         );
+        Ok(true)
+    }
+
+    /// Whether an editor's `#region` or `#endregion` stands here.
+    fn region_marker(&mut self, input: &Input<'_, '_>) -> Result<bool, Undecided> {
+        let name = word(self.at + 1, |c| c.is_ascii_lowercase(), input)?;
+        if !matches!(name, "region" | "endregion") {
+            return Ok(false);
+        }
+        // Its title is no prose.
+        let end = self.at + 1 + word(self.at + 1, |c| c.is_alphabetic() || c == ' ', input)?.len();
+        match name {
+            "region" => self.sections.open(REGION, Content::Unknown, Style::Tag, self.at),
+            _ => _ = self.sections.close_named(REGION, end, &mut self.tape),
+        }
+        self.go_to(State::RegionStart, end);
         Ok(true)
     }
 

@@ -8,7 +8,7 @@ mod focus;
 mod reasoning;
 mod values;
 
-use self::bare_markers::{SIGIL_BYTES, may_be_shout, sigil};
+use self::bare_markers::{REGION, SIGIL_BYTES, may_be_shout, sigil};
 use self::echo::Echoes;
 use self::focus::Focus;
 use self::reasoning::Reasoning;
@@ -230,6 +230,7 @@ impl Scanner {
             b'{' | b'[' | b'`' | b'<' => self.state = State::Prose,
             _ if input.markup_at(self.at)?.is_some()
                 || sigil(self.at, input)?.is_some()
+                || input.has(self.at, REGION)?
                 || input.lexer.punct_at(self.at).is_some() =>
             {
                 self.state = State::Prose;
