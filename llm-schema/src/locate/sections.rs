@@ -13,7 +13,7 @@ use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense};
 use crate::schema::graph::Type;
 use crate::syntax::lookahead::is_blank;
-use crate::syntax::markup::{Edge, Marker, Style};
+use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending};
 
 /// What a marker brings to an end.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,7 +201,8 @@ impl Sections {
             let (before, after) = (&reply[..last.start], reply.get(last.end..span.start).unwrap_or_default());
             !introduces(before) && is_inside_line(before, after.split('<').next().unwrap_or_default())
         };
-        if self.open[index].is_mention && !tape.alike.last.is_some_and(is_in_sentence) {
+        let own = tape.alike.last.filter(|last| last.start > self.open[index].start);
+        if self.open[index].is_mention && !own.is_some_and(is_in_sentence) {
             self.open.remove(index);
             return Ended::Nothing;
         }
@@ -214,7 +215,9 @@ impl Sections {
         let is_field =
             marker.words().any(|word| words::senses(word).has_any(&[Sense::Attribute, Sense::Amount]));
         let follows = |last: Candidate| {
-            marker.style == Style::Tag || self.prose_end > last.end && !starts_line(&reply[..last.start])
+            marker.style == Style::Tag
+                || self.prose_end > last.end
+                    && !starts_line(text_ending(&reply[..last.start], LONGEST_MARKER))
         };
         marker.says(Sense::End)
             && !is_field

@@ -51,7 +51,7 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 35] = [
+    let recipes: [Recipe<'_>; 38] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
@@ -64,6 +64,9 @@ pub fn run() {
         ),
         ("one word in a comment", [r#"{"title": "a", "text": "b", "tags": [], "count": 5 // "#, "z", "\n}"]),
         ("closing braces", [NOTE, "\"}", ""]),
+        ("tags with a class", [NOTE, " a <div class=\"b\">c</div>", ""]),
+        ("shouted lines", ["", "BEGIN A\nStart of b\n%%plan\n", NOTE]),
+        ("named fences", ["", "```plan\nI try {\"title\": 1}\n```\n", NOTE]),
         ("unclosed tags", ["", "<json>", NOTE]),
         ("tags before words", ["", "<a>“b ", NOTE]),
         ("unclosed reasoning", ["", "<think>", NOTE]),

@@ -100,7 +100,8 @@ impl Object<'_> {
     /// `address.postcode` beside `address`.
     pub(super) fn belongs_inside(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_field = self.graph.knows_key(key) && !fits_any_object(key);
-        if !has_content(value) || !is_field && self.text.matches('{').nth(1).is_none() {
+        let is_flat = || *self.is_flat.get_or_init(|| self.text.matches('{').nth(1).is_none());
+        if !has_content(value) || !is_field && is_flat() {
             return false;
         }
         let all = self.inner.get_or_init(|| self.inner(budget).unwrap_or_default());

@@ -69,6 +69,7 @@ pub(crate) fn drop_or_refuse(
         quantities: OnceCell::new(),
         written: OnceCell::new(),
         has_numbered_answer: OnceCell::new(),
+        is_flat: OnceCell::new(),
         inner: OnceCell::new(),
     };
     let mut all_dropped = true;
@@ -130,6 +131,7 @@ struct Object<'a> {
     quantities: OnceCell<Quantities<'a>>,
     written: OnceCell<Written>,
     has_numbered_answer: OnceCell<bool>,
+    is_flat: OnceCell<bool>,
     inner: OnceCell<Vec<Inner>>,
 }
 
