@@ -19,7 +19,8 @@ impl Scanner {
     /// A fence ends at `end`, with its language if that is in Latin letters.
     pub(super) fn fence(&mut self, language: &str, end: usize, input: &Input<'_, '_>) -> Step {
         let closes = language.is_empty() && self.nearby.enclosure.fenced;
-        let is_language = LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(language));
+        let is_language =
+            !language.is_empty() && LANGUAGES.split(' ').any(|known| known.eq_ignore_ascii_case(language));
         let more = if closes || is_language { 0 } else { rest_of_name(end, input)? };
         let name = &input.lexer.text[end - language.len()..end + more];
         (self.nearby.enclosure.fenced, self.nearby.unknown_fence) = (!closes, None);
