@@ -509,6 +509,8 @@ fn a_value_in_another_tools_tag_or_in_a_raw_string_is_text() {
         "```ruby\nbody = <<~JSON\n{A}\nJSON\n```",
         "```php\n$body = <<<EOT\n{A}\nEOT;\n```",
         "```powershell\n$body = @\"\n{A}\n\"@\n```",
+        "```ruby\ns = %q({A})\n```",
+        "```sql\nINSERT INTO t VALUES ($${A}$$);\n```",
         "GET https://example.com/find?filter={A}",
     ] {
         assert_eq!(outcome(reply), "no_json", "{reply}");

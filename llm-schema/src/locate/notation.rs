@@ -57,12 +57,14 @@ impl Notation {
             ))
     }
 
-    /// Whether the line so far is a nested entry of YAML, a ReAct action's input or a URL, whose text has begun.
+    /// Whether the line so far is a nested entry of YAML, a ReAct action's input, a URL or a literal, whose text has begun.
     fn is_in_plain_text(&self, line: &str) -> bool {
         let entry = line.trim_start().trim_start_matches("- ");
         let is_nested = self.is_under_key && line.starts_with(' ') && is_entry(entry);
         let is_query = line.rsplit(' ').next().is_some_and(|url| url.contains("://") && url.ends_with('='));
+        let is_in_literal = ["%q(", "%Q(", "($$", ", $$"].iter().any(|opener| line.ends_with(opener));
         is_query
+            || is_in_literal
             || (is_nested || line.starts_with("Action Input:"))
                 && entry.split_once(':').is_some_and(|(_, text)| words::has_words(text))
     }

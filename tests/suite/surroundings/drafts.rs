@@ -421,6 +421,7 @@ fn a_lone_marker_that_says_the_end_closes_a_draft_if_more_follows() {
         assert_eq!(outcome(&format!("Maybe {{A}} will do.{close}{{B}}")), "乙", "{close}");
         assert_eq!(outcome(&format!("Here is {{A}} for you.{close}")), "甲", "{close}");
     }
+    assert_eq!(outcome("以下是草稿\n先写 {A} 再核对\n以上是草稿\n原文没有人名。"), "ambiguous");
     assert_eq!(outcome("[SUCCESS] Took {A} from the text."), "甲");
     assert_eq!(outcome("{A}\nAll was found.\n[Task complete]\nThanks."), "甲");
     assert_eq!(outcome("{A}\nEND OF REPORT\nThanks."), "甲");

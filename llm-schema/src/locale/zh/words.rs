@@ -61,7 +61,10 @@ pub(in crate::locale) const WORDS: Words = Words {
         (Sense::SecondThought, "或, 也可能, 也可以, 也许, 另一, 其实, 不对, 等等, 抱歉, 更正"),
         (Sense::Alternative, "方案, 选项"),
         (Sense::Retraction, "不对, 等等, 等一下, 写错了, 看错了, 才怪"),
-        (Sense::Withdrawal, "以上作废, 以上有误, 上面错了, 上面有误, 请忽略以上, 请忽略上"),
+        (
+            Sense::Withdrawal,
+            "以上是草稿, 以上为草稿, 以上作废, 以上有误, 上面错了, 上面有误, 请忽略以上, 请忽略上",
+        ),
         (
             Sense::Conversion,
             "已换算, 已折算, 已转换, 已转为, 换算为, 换算成, 换算后, 折算为, 折算成, 转换为, 转换成",
