@@ -35,6 +35,12 @@ pub(super) fn possible_unit(comment: &str) -> Option<&str> {
 pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
     let clause = comment.split([',', '，']).next()?;
+    if let Some(name) = clause
+        .strip_prefix('以')
+        .and_then(|rest| ["计价", "结算", "支付"].iter().find_map(|verb| rest.strip_suffix(verb)))
+    {
+        return possible_unit(name);
+    }
     let is_foreign = matches!(clause, "外币" | "当地货币" | "本地货币" | "外国货币");
     if is_foreign || clause != comment && NAMED_LIKE_OTHERS.contains(&clause) {
         return Some(clause);

@@ -321,3 +321,17 @@ fn a_unit_inside_another_quantity_or_an_address_is_its_own() {
         assert!(deposit(&format!(r#""deposit": 5, {member}"#)).is_err(), "{member}");
     }
 }
+
+#[test]
+fn a_unit_price_is_for_one_thing_and_in_its_own_money() {
+    let price = Field::new("price", f64::llm_schema()).desc("Unit price").unit("USD");
+    let schema = Schema::object("Item").field(price).build().unwrap();
+    let takes = |rest: &str| schema.parse_lenient(&format!("{{\"price\": 9{rest}\n}}")).is_ok();
+    for rest in [" // per dozen", " // per 100", " // per case of 24", " // 以积分支付", r#", "note": "PLN""#]
+    {
+        assert!(!takes(rest), "{rest}");
+    }
+    for rest in [" // per 1", " // per item", " // 以现金支付", r#", "language": "PHP""#] {
+        assert!(takes(rest), "{rest}");
+    }
+}

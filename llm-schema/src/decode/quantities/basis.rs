@@ -78,6 +78,16 @@ impl Quantities<'_> {
         let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
         let is_for_night =
             rate.is_some_and(|span| span == "night" || span.ends_with('晚')) && !self.periods.is_empty();
+        let is_for_batch = |batch: &str| {
+            batch == "dozen"
+                || batch
+                    .rsplit(" of ")
+                    .next()
+                    .is_some_and(|count| count.parse::<u32>().is_ok_and(|count| count > 1))
+        };
+        if self.has_rate && self.are_money() && remark.strip_prefix("per ").is_some_and(is_for_batch) {
+            return true;
+        }
         // With a figure, it shows the working.
         ((is_for_all && names_rate || is_for_night) && self.are_money()
             || self.has_rate && !self.has_total && names_total)

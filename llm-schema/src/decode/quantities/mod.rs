@@ -92,7 +92,9 @@ impl<'g> Quantities<'g> {
             }
             all.has_total |=
                 field.description.starts_with('总') || starts_with_word(&field.description, "total");
-            all.has_rate |= [" per ", "单价", "人均"].iter().any(|mark| field.description.contains(mark));
+            all.has_rate |= [" per ", "unit price", "Unit price", "单价", "人均"]
+                .iter()
+                .any(|mark| field.description.contains(mark));
             all.has_plain |= found.is_empty();
             for mention in &found {
                 let declared =

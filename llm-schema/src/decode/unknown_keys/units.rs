@@ -7,6 +7,7 @@ use crate::decode::quantities::{Quantities, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
+use crate::locale::currencies::other_currencies;
 use crate::locale::units::{is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::PERIODIC_NOUNS;
@@ -23,6 +24,10 @@ fn says_measured_in(key: &str) -> bool {
 /// Whether a key is one such as `type`, which says what kind of thing its whole object is.
 fn tells_kind(key: &str) -> bool {
     words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
+}
+
+fn is_note(key: &str) -> bool {
+    matches!(key, "note" | "notes" | "remark" | "comment" | "备注" | "说明")
 }
 
 /// The word by which a member names units other than the metric ones, in its text or as a flag.
@@ -95,7 +100,11 @@ impl<'a> Object<'a> {
                 let is_scale = quantities().has_unit() || is_large(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
-            if self.makes_fraction(key, scalar, budget) {
+            let is_currency =
+                || other_currencies(scalar).next().is_some_and(|name| name.span.len() == scalar.len());
+            if is_note(key) && is_currency() {
+                return quantities().has_other_currency(scalar);
+            } else if self.makes_fraction(key, scalar, budget) {
                 return true;
             } else if is_large_factor_member(key, scalar) {
                 return quantities().has_unit();
