@@ -200,19 +200,9 @@ fn has_neighbour(text: &str, candidate: &Candidate) -> bool {
 fn objection_in_prose(decoder: &Decoder<'_>, tape: &Tape, answer: &Candidate) -> Option<(Problem, usize)> {
     const NEAR: usize = 300;
     let (text, graph) = (decoder.lexer.text, || decoder.schema.graph());
-    let others = tape
-        .skipped
-        .iter()
-        .cloned()
-        .chain(tape.candidates().earlier.last().map(|other| other.start..other.end));
-    let (mut start, mut end) = (
-        text_within(text, answer.start.saturating_sub(NEAR)).len(),
-        text_within(text, answer.end + NEAR).len(),
-    );
-    for other in others {
-        start = if other.end <= answer.start { start.max(other.end) } else { start };
-        end = if other.start >= answer.end { end.min(other.start) } else { end };
-    }
+    let around = tape.around(text, answer);
+    let start = text_within(text, answer.start.saturating_sub(NEAR)).len().max(around.start);
+    let end = text_within(text, answer.end + NEAR).len().min(around.end);
     let own = &text[answer.start..answer.end];
     let changes_unit = |(prose, side): &(Range<usize>, Side)| {
         let budget = &decoder.lexer.budget;

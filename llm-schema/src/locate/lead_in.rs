@@ -22,6 +22,10 @@ fn last_clause(before: &str) -> impl Iterator<Item = &str> {
     words::split(clause)
 }
 
+fn last_sentence(before: &str) -> &str {
+    words::sentences(text_ending(before, NEAR)).last().unwrap_or_default().trim_start()
+}
+
 /// Whether the last clause speaks of the answer, as "so the result is" does, and of no draft.
 pub(super) fn names_answer(before: &str) -> bool {
     let says = |sense| last_clause(before).any(|word| words::means(word, sense));
@@ -30,13 +34,12 @@ pub(super) fn names_answer(before: &str) -> bool {
 
 /// Whether the last sentence offers the value in place of another: "Or perhaps:".
 pub(super) fn has_second_thought(before: &str) -> bool {
-    let sentence = words::sentences(text_ending(without_fence(before), NEAR)).last().unwrap_or_default();
-    words::starts_with(sentence.trim_start(), Sense::SecondThought)
+    words::starts_with(last_sentence(without_fence(before)), Sense::SecondThought)
 }
 
 /// Whether the last sentence has a word such as "if".
 pub(super) fn is_conditional(before: &str) -> bool {
-    let sentence = words::sentences(text_ending(before, NEAR)).last().unwrap_or_default();
+    let sentence = last_sentence(before);
     words::all(Sense::Condition).chain(["otherwise", "否则"]).any(|word| match word.is_ascii() {
         true => words::split(sentence).any(|own| own.eq_ignore_ascii_case(word)),
         false => sentence.contains(word),
@@ -82,8 +85,7 @@ pub(super) fn disowns(before: &str) -> bool {
 /// Whether the text ends in a sentence such as 假如月薪五千，就会是.
 fn is_counterfactual(before: &str) -> bool {
     let ends_in_would = before.ends_with("会是") || before.ends_with(" would be");
-    let sentence = || words::sentences(text_ending(before, NEAR)).last().unwrap_or_default().trim_start();
-    ends_in_would && words::starts_with(sentence(), Sense::Supposition)
+    ends_in_would && words::starts_with(last_sentence(before), Sense::Supposition)
 }
 
 /// Whether a doubt comes right before the value, and a denial right after it: "Maybe {…}, but it is not said".

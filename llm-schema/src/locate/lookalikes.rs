@@ -85,14 +85,9 @@ pub(super) fn differing(
 ) -> Option<usize> {
     let text = &reply[found.start..found.end];
     let answer = Answer { text, in_lower_case: OnceCell::new(), figures: OnceCell::new() };
-    let earlier = tape.candidates().earlier.last().map(|own| own.start..own.end);
-    let passed = || tape.skipped.iter().cloned().chain(earlier.clone());
-    let from = passed().map(|other| other.end).filter(|&end| end <= found.start).max().unwrap_or(0);
-    let to = passed().map(|other| other.start).filter(|&start| start >= found.end).min();
-    self::earlier(&reply[..found.start], from, &answer, graph, budget).or_else(|| {
-        let after = &reply[found.end..to.unwrap_or(reply.len())];
-        later(after, &answer, graph, budget).map(|at| found.end + at)
-    })
+    let around = tape.around(reply, found);
+    earlier(&reply[..found.start], around.start, &answer, graph, budget)
+        .or_else(|| later(&reply[found.end..around.end], &answer, graph, budget).map(|at| found.end + at))
 }
 
 /// The prose starts at `from` in the text `before` the answer.

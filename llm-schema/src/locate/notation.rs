@@ -57,7 +57,7 @@ impl Notation {
             ))
     }
 
-    /// Whether the line so far is a nested entry of YAML, a ReAct action's input, a URL or a literal, whose text has begun.
+    /// Whether the line has begun a text without quotes: in nested YAML, a ReAct action's input, a URL or `%q(`.
     fn is_in_plain_text(&self, line: &str) -> bool {
         let entry = line.trim_start().trim_start_matches("- ");
         let is_nested = self.is_under_key && line.starts_with(' ') && is_entry(entry);

@@ -38,30 +38,35 @@ pub(super) fn other_list(text: &str) -> Option<&str> {
 /// them. A link, a citation and `[item1, item2]` have a figure or a mark that shows them to be none.
 pub(super) fn bare_list<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
     answer.strip_prefix('[')?.trim_start().strip_prefix(['"', '\''])?;
-    let (before, rest) = line.split_once('[')?;
-    let (list, after) = rest.split_once(']')?;
+    let (before, items, after) = first_list(line)?;
     let is_item = |item: &&str| {
         item.starts_with(char::is_alphabetic)
             && item.chars().all(|c| c.is_alphabetic() || c == ' ')
             && item.split(' ').count() <= 3
             && !words::senses(item).has_any(&[Sense::TypeName, Sense::Container])
     };
-    let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
     let is_presented = (introduces(before)
         || before.is_empty() && after.is_empty()
         || [" was ", " were ", " thought ", "有", "有 "].iter().any(|verb| before.ends_with(verb)))
         && !words::split(before).any(|word| words::senses(word).has_any(&[Sense::Source, Sense::Format]))
         && !after.starts_with('(');
     let has_new_item = || values(answer).any(|own| !items.iter().any(|item| alike(item, own)));
-    (is_presented && items.len() > 1 && items.iter().all(is_item) && has_new_item()).then_some(items)
+    (is_presented && items.iter().all(is_item) && has_new_item()).then_some(items)
 }
 
 /// The items of a list of numbers in words, before a list of figures: `[one, two]`.
 pub(super) fn list_of_numerals<'t>(line: &'t str, answer: &str) -> Option<Vec<&'t str>> {
     answer.strip_prefix('[')?.trim_start().strip_prefix(|c: char| c.is_ascii_digit() || c == '-')?;
-    let list = line.split_once('[')?.1.split_once(']')?.0;
+    let (_, items, _) = first_list(line)?;
+    items.iter().all(|item| numeral(item).is_some()).then_some(items)
+}
+
+/// The items in the line's first square brackets, if there are several, with the text before and after those.
+fn first_list(line: &str) -> Option<(&str, Vec<&str>, &str)> {
+    let (before, rest) = line.split_once('[')?;
+    let (list, after) = rest.split_once(']')?;
     let items: Vec<_> = list.split([',', '，', '、']).map(str::trim).collect();
-    (items.len() > 1 && items.iter().all(|item| numeral(item).is_some())).then_some(items)
+    (items.len() > 1).then_some((before, items, after))
 }
 
 pub(super) fn numeral(word: &str) -> Option<f64> {

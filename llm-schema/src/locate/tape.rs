@@ -125,6 +125,15 @@ impl Tape {
         if self.alike.last.is_some() || self.problem.is_some() { &self.alike } else { &self.alone }
     }
 
+    /// The answer with the prose around it, up to what was skipped or to the candidate before.
+    pub fn around(&self, reply: &str, answer: &Candidate) -> Range<usize> {
+        let previous = self.candidates().earlier.last().map(|other| other.start..other.end);
+        let others = || self.skipped.iter().chain(&previous);
+        let start = others().map(|other| other.end).filter(|&end| end <= answer.start).max();
+        let end = others().map(|other| other.start).filter(|&start| start >= answer.end).min();
+        start.unwrap_or(0)..end.unwrap_or(reply.len())
+    }
+
     /// A draft gives way to a later answer, but not to an earlier one, nor if it is one of several: in
     /// `<option_a>`, or in a tag like the answer's.
     pub fn rival_draft(&self, reply: &str, answer: &Candidate) -> Option<Candidate> {

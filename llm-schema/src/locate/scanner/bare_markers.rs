@@ -7,7 +7,7 @@ use crate::locale::words::{self, Sense};
 use crate::locate::content::Content;
 use crate::locate::naming::{Holds, holds};
 use crate::locate::prose::{ends_line, starts_line};
-use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending, text_within};
+use crate::syntax::markup::{Edge, LONGEST_MARKER, Marker, Style, text_ending};
 
 const SHOUTS: [&str; 5] = ["BEGIN", "START", "END", "Start of ", "End of "];
 /// Longest first.
@@ -62,12 +62,13 @@ impl Scanner {
 
     /// Whether an editor's `#region` or `#endregion` stands here.
     fn region_marker(&mut self, input: &Input<'_, '_>) -> Result<bool, Undecided> {
-        let name = word(self.at + 1, |c| c.is_ascii_lowercase(), input)?;
+        let name = input.run(self.at + 1, LONGEST_MARKER, |c| c.is_ascii_lowercase())?;
         if !matches!(name, "region" | "endregion") {
             return Ok(false);
         }
         // Its title is no prose.
-        let end = self.at + 1 + word(self.at + 1, |c| c.is_alphabetic() || c == ' ', input)?.len();
+        let end =
+            self.at + 1 + input.run(self.at + 1, LONGEST_MARKER, |c| c.is_alphabetic() || c == ' ')?.len();
         match name {
             "region" => self.sections.open(REGION, Content::Unknown, Style::Tag, self.at),
             _ => _ = self.sections.close_named(REGION, end, &mut self.tape),
@@ -81,7 +82,7 @@ impl Scanner {
         if input.has(self.at, "Start of ")? || input.has(self.at, "End of ")? {
             return self.title(input);
         }
-        let name = word(self.at, |c| c.is_ascii_uppercase() || c == '_', input)?;
+        let name = input.run(self.at, LONGEST_MARKER, |c| c.is_ascii_uppercase() || c == '_')?;
         match SHOUTS.iter().find_map(|shout| name.strip_prefix(shout)) {
             Some(rest) if rest.len() > 1 && rest.starts_with('_') => {
                 return Ok(Some(self.at..self.at + name.len()));
@@ -91,7 +92,7 @@ impl Scanner {
             _ => return Ok(None),
         }
         let in_line = |c: char| c.is_ascii_uppercase() || c == ' ';
-        let (text, end) = (input.lexer.text, self.at + word(self.at, in_line, input)?.len());
+        let (text, end) = (input.lexer.text, self.at + input.run(self.at, LONGEST_MARKER, in_line)?.len());
         let near = text_ending(&text[..self.at], LONGEST_MARKER);
         let start = self.at - (near.len() - near.trim_end_matches(in_line).len());
         let is_line = starts_line(&text[..start]) && ends_line(&text[end..]);
@@ -100,9 +101,9 @@ impl Scanner {
 
     /// The few words that start here, if only emphasis and a stop are with them on their line: `**End of notes**`.
     fn title(&self, input: &Input<'_, '_>) -> Result<Option<Range<usize>>, Undecided> {
-        let name = word(self.at, |c| c.is_ascii_alphabetic() || c == ' ', input)?;
+        let name = input.run(self.at, LONGEST_MARKER, |c| c.is_ascii_alphabetic() || c == ' ')?;
         let end = self.at + name.len();
-        let end = end + word(end, |c| matches!(c, '*' | '.' | ':'), input)?.len();
+        let end = end + input.run(end, LONGEST_MARKER, |c| matches!(c, '*' | '.' | ':'))?.len();
         let (before, after) = (&input.lexer.text[..self.at], input.lexer.rest(end));
         let is_line = starts_line(before.trim_end_matches('*')) && ends_line(after);
         Ok((is_line && name.split(' ').count() <= 4).then_some(self.at..end))
@@ -112,7 +113,7 @@ impl Scanner {
     fn sigil_marker(&mut self, sigil: &'static str, input: &Input<'_, '_>) -> Result<bool, Undecided> {
         let mut start = self.at + sigil.len();
         start += usize::from(sigil.len() == 3 && input.has(start, " ")?);
-        let name = word(start, |c| c.is_alphabetic() || c == '_', input)?;
+        let name = input.run(start, LONGEST_MARKER, |c| c.is_alphabetic() || c == '_')?;
         let end = start + name.len();
         if sigil.len() < 3 && input.lexer.rest(end).starts_with(|c| c != '\n' && c != '\r') {
             return Ok(false);
@@ -131,15 +132,4 @@ impl Scanner {
         self.go_to(State::RegionStart, end);
         Ok(true)
     }
-}
-
-/// The run of such characters at `start`, once it has ended.
-fn word<'a>(start: usize, belongs: fn(char) -> bool, input: &Input<'_, 'a>) -> Result<&'a str, Undecided> {
-    let rest = input.lexer.rest(start);
-    let near = text_within(rest, LONGEST_MARKER);
-    let len = near.len() - near.trim_start_matches(belongs).len();
-    if len == rest.len() {
-        input.wait(start)?;
-    }
-    Ok(&rest[..len])
 }

@@ -4,7 +4,7 @@ use super::{Input, Scanner, State, Step, Undecided};
 use crate::locale::words;
 use crate::locate::content::Content;
 use crate::locate::naming::{Holds, holds};
-use crate::syntax::markup::{LONGEST_MARKER, Style, text_ending, text_within};
+use crate::syntax::markup::{LONGEST_MARKER, Style, text_ending};
 
 const FENCE: &str = "```";
 const LANGUAGES: &str = "\
@@ -65,12 +65,7 @@ fn ends_in_sentence(text: &str) -> bool {
 
 /// The length of what fills the line from `start`, if that is a name or more of one: 腹稿, or the `_code` of `tool_code`.
 fn rest_of_name(start: usize, input: &Input<'_, '_>) -> Result<usize, Undecided> {
-    let rest = input.lexer.rest(start);
-    let near = text_within(rest, LONGEST_NAME);
-    let len = near.len()
-        - near.trim_start_matches(|c: char| c.is_alphabetic() || matches!(c, '_' | '-' | '/' | '+')).len();
-    if len == rest.len() {
-        input.wait(start)?;
-    }
-    Ok(if rest[len..].starts_with(['\n', '\r']) { len } else { 0 })
+    let len =
+        input.run(start, LONGEST_NAME, |c| c.is_alphabetic() || matches!(c, '_' | '-' | '/' | '+'))?.len();
+    Ok(if input.lexer.rest(start + len).starts_with(['\n', '\r']) { len } else { 0 })
 }

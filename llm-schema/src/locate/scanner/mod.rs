@@ -106,6 +106,17 @@ impl<'a> Input<'_, 'a> {
         Ok(rest.starts_with(word))
     }
 
+    /// The run of such characters at `start`, up to `longest` bytes, once it has ended.
+    fn run(&self, start: usize, longest: usize, belongs: fn(char) -> bool) -> Result<&'a str, Undecided> {
+        let rest = self.lexer.rest(start);
+        let near = markup::text_within(rest, longest);
+        let len = near.len() - near.trim_start_matches(belongs).len();
+        if len == rest.len() {
+            self.wait(start)?;
+        }
+        Ok(&rest[..len])
+    }
+
     fn markup_at(&self, at: usize) -> Result<Option<(Markup<'a>, usize)>, Undecided> {
         match markup::at(self.lexer.rest(at)) {
             // A fence's language may go on.
