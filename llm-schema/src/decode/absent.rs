@@ -16,9 +16,9 @@ pub(super) struct Absent<'a> {
     names: HashSet<String>,
     /// Every run of words in those.
     parts: HashSet<String>,
-    /// The keys of several words, without the order of those, as [`gist`] gives them.
-    gists: HashSet<Vec<String>>,
-    /// What the keys such as `due_date` are dates of.
+    /// The sorted words of each key that has several.
+    unordered: HashSet<Vec<String>>,
+    /// The other word of each key for a date: the "due" of `due_date`.
     dated: HashSet<String>,
     /// The keys of the objects that the absent fields would hold.
     inner: HashSet<String>,
@@ -44,7 +44,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// A Latin name's telling words in the order of the alphabet, so that `number_of_employees` is `employee_count`.
-fn gist(name: &str) -> Vec<String> {
+fn sorted_words(name: &str) -> Vec<String> {
     let usual = |word: &str| match &*word.to_ascii_lowercase() {
         "of" | "the" | "in" | "for" => None,
         "number" | "num" | "no" => Some(stem("count")),
@@ -69,14 +69,14 @@ impl<'a> Absent<'a> {
     pub fn new(keys: &'a [Text], graph: &Graph) -> Self {
         let (mut names, mut parts, mut inner) = (HashSet::new(), HashSet::new(), HashSet::new());
         let mut by_shortening = HashMap::<_, Vec<_>>::new();
-        let (mut gists, mut dated) = (HashSet::new(), HashSet::new());
+        let (mut unordered, mut dated) = (HashSet::new(), HashSet::new());
         for key in keys {
-            let own = gist(key);
+            let own = sorted_words(key);
             let is_date = |word: &String| *word == stem("date");
             if own.len() == 2 && own.iter().any(is_date) {
                 dated.extend(own.iter().filter(|word| !is_date(word)).cloned());
             }
-            gists.extend((own.len() > 1).then_some(own));
+            unordered.extend((own.len() > 1).then_some(own));
             let fields = || graph.fields_named(key).take(FEW);
             let descriptions =
                 fields().filter_map(|(_, field)| field.description.split(|c| !is_han(c)).next());
@@ -96,7 +96,7 @@ impl<'a> Absent<'a> {
             let mut fields = graph.fields_named(key).take(FEW).peekable();
             fields.peek().is_none() || !fields.all(|(ty, _)| is_text_or_number(ty))
         });
-        Self { may_take_flag, keys, names, parts, gists, dated, inner, by_shortening }
+        Self { may_take_flag, keys, names, parts, unordered, dated, inner, by_shortening }
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -110,14 +110,15 @@ impl<'a> Absent<'a> {
 
     /// Whether the key has a word such as the "due" of an absent `due_date`.
     pub fn has_date_of(&self, key: &str) -> bool {
-        gist(key).iter().any(|word| self.dated.contains(word))
+        sorted_words(key).iter().any(|word| self.dated.contains(word))
     }
 
     /// Whether the key has an absent field's words in another order, and at most one more.
     fn has_reordered(&self, key: &str) -> bool {
-        let words = gist(key);
+        let words = sorted_words(key);
         let without = |index: usize| [&words[..index], &words[index + 1..]].concat();
-        self.gists.contains(&words) || (0..words.len()).any(|index| self.gists.contains(&without(index)))
+        self.unordered.contains(&words)
+            || (0..words.len()).any(|index| self.unordered.contains(&without(index)))
     }
 
     /// Whether the word is an absent field's name run together with a known one, as `taxamount` is and `mileage` not.
@@ -144,8 +145,8 @@ impl<'a> Absent<'a> {
         }
     }
 
-    /// Whether the key is an absent field's name with more around it or in another order, a part of that name, a synonym for it, or a
-    /// key of the object that the field would hold.
+    /// Whether the key is an absent field's name with more around it or in another order, a part of that name,
+    /// a synonym for it, or a key of the object that the field would hold.
     pub fn is_like(&self, key: &str) -> bool {
         let words = words(key);
         let glued = |word: &String| {

@@ -3,17 +3,17 @@
 use crate::locale::words::{self, FILL_IN, Sense};
 
 pub(super) fn is_copy(text: &str, description: &str) -> bool {
-    let description = gist(description);
-    let is_same = |text: &str| letters(gist(text)).eq(letters(description));
+    let description = trimmed(description);
+    let is_same = |text: &str| letters(trimmed(text)).eq(letters(description));
     let asks = |text: &str| {
-        is_same(text) || FILL_IN.iter().any(|lead| gist(text).strip_prefix(lead).is_some_and(is_same))
+        is_same(text) || FILL_IN.iter().any(|lead| trimmed(text).strip_prefix(lead).is_some_and(is_same))
     };
-    let here = || gist(text).strip_suffix(" here").map(|rest| rest.trim_end_matches(" goes"));
+    let here = || trimmed(text).strip_suffix(" here").map(|rest| rest.trim_end_matches(" goes"));
     !description.is_empty() && (asks(text) || here().or_else(|| before_kind(text)).is_some_and(asks))
 }
 
 /// Without the article and the marks around it.
-fn gist(text: &str) -> &str {
+fn trimmed(text: &str) -> &str {
     let text = text.trim_matches(|c: char| !c.is_alphanumeric());
     text.strip_prefix("The ").or(text.strip_prefix("the ")).unwrap_or(text)
 }

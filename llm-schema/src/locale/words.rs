@@ -207,8 +207,8 @@ impl Senses {
     }
 }
 
-/// Before a field's description, these ask for its value. They are no sense, since the fast path for text
-/// compares their first bytes as constants.
+/// Before a field's description, these ask for its value or are an article. They are no sense, since the fast
+/// path for text compares their first bytes as constants.
 pub(crate) const FILL_IN: [&str; 10] =
     ["填写", "请填写", "此处填写", "此处为", "在此填写", "这里填写", "这里是", "Insert ", "The ", "the "];
 

@@ -102,11 +102,10 @@ impl Lexer<'_> {
             {
                 return self.halt(HaltCause::Syntax(SyntaxError::Ellipsis), self.pos);
             }
-            if self.grammar.guards.comments && comment.may_end_string() {
-                return self.halt(HaltCause::Syntax(SyntaxError::InnerQuote), self.pos);
-            }
+            let cut_string = || comment.may_end_string().then_some(SyntaxError::InnerQuote);
             if self.grammar.guards.comments
-                && let Some(error) = self.grammar.vocabulary.objection(&comment, &self.budget)
+                && let Some(error) =
+                    cut_string().or_else(|| self.grammar.vocabulary.objection(&comment, &self.budget))
             {
                 return self.halt(HaltCause::Syntax(error), self.pos);
             }

@@ -29,6 +29,14 @@ pub(in crate::decode) fn sums_periods(remark: &str) -> bool {
     }
 }
 
+/// Whether a remark is one such as "per dozen", "per 100" or "per case of 24".
+fn names_batch(remark: &str) -> bool {
+    remark.strip_prefix("per ").is_some_and(|batch| {
+        let count = batch.rsplit(" of ").next().unwrap_or_default();
+        batch == "dozen" || count.parse::<u32>().is_ok_and(|count| count > 1)
+    })
+}
+
 pub(in crate::decode) fn names_decimal(remark: &str) -> bool {
     matches!(remark, "decimal" | "ratio" | "小数")
 }
@@ -67,31 +75,24 @@ impl Quantities<'_> {
 
     /// Whether a remark calls a total the price for each measure, as 每平米单价 does beside 总价, or a rate the total.
     pub fn have_other_basis(&self, remark: &str) -> bool {
+        let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
+        let is_other = self.are_money() && self.are_at_other_rate(remark)
+            || self.has_rate && !self.has_total && names_total;
+        // With a figure, it shows the working.
+        is_other && !remark.contains(char::is_numeric)
+            || self.has_rate && self.are_money() && names_batch(remark)
+    }
+
+    fn are_at_other_rate(&self, remark: &str) -> bool {
         let rate = remark.strip_prefix(['每', '按']).or(remark.strip_prefix("per "));
         let rate = rate.or(remark.split_once('/').map(|(_, measure)| measure));
         let measure = rate.and_then(leading_unit).map(|(unit, _)| unit.dimension);
         let names_rate =
             measure.is_some_and(|kind| kind != Dimension::Time) || words::means(remark, Sense::Each);
-        // A rent for the month is one for the whole area.
-        let is_for_all =
-            self.has_total || measure == Some(Dimension::Area) && !self.periods.is_empty() && !self.has_rate;
-        let names_total = words::starts_with(remark, Sense::Whole) && !remark.contains(['/', '÷']);
-        let is_for_night =
-            rate.is_some_and(|span| span == "night" || span.ends_with('晚')) && !self.periods.is_empty();
-        let is_for_batch = |batch: &str| {
-            batch == "dozen"
-                || batch
-                    .rsplit(" of ")
-                    .next()
-                    .is_some_and(|count| count.parse::<u32>().is_ok_and(|count| count > 1))
-        };
-        if self.has_rate && self.are_money() && remark.strip_prefix("per ").is_some_and(is_for_batch) {
-            return true;
-        }
-        // With a figure, it shows the working.
-        ((is_for_all && names_rate || is_for_night) && self.are_money()
-            || self.has_rate && !self.has_total && names_total)
-            && !remark.contains(char::is_numeric)
+        // A rent for the month is one for the whole area, and for every night.
+        let is_for_part = measure == Some(Dimension::Area) && !self.has_rate
+            || rate.is_some_and(|span| span == "night" || span.ends_with('晚'));
+        self.has_total && names_rate || !self.periods.is_empty() && is_for_part
     }
 
     /// Whether a unit counts other things than a declared one does: 万户 beside 万人.

@@ -157,12 +157,12 @@ impl<'g> Quantities<'g> {
             Some(Dimension::Ratio | Dimension::Temperature) => is_symbol(name),
             Some(_) => true,
         };
+        let is_spelt_out = || self.texts.iter().any(|own| spells_out(name, own) == Some(true));
         // 分 is a point more often than a cent.
-        let is_spelt_out = self.texts.iter().any(|own| spells_out(name, own) == Some(true));
         let differs = || {
-            !is_spelt_out
-                && self.declared.iter().any(is_measure)
+            self.declared.iter().any(is_measure)
                 && !self.texts.contains("分")
+                && !is_spelt_out()
                 && self.differ_from(name)
         };
         self.have_other_case(name)

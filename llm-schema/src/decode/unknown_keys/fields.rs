@@ -84,13 +84,12 @@ impl Object<'_> {
         // `"details": "age: 31"` holds the field as text.
         let is_datum = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) || text.contains('@');
         let has_entry = |text: &str| {
-            let mut entries =
-                text.split([',', '，', ';', '；']).filter_map(|part| part.split_once([':', '：', '=']));
-            entries.any(|(name, given)| absent.has(name) && is_datum(given.trim()))
-                || text.split([',', '，', ';', '；']).any(|part| {
-                    let figure = part.find(|c: char| c.is_ascii_digit());
-                    figure.is_some_and(|at| absent.has(part[..at].trim_end_matches(words::is_link_char)))
-                })
+            text.split([',', '，', ';', '；']).any(|part| {
+                let entry = part.split_once([':', '：', '=']);
+                let figure = part.find(|c: char| c.is_ascii_digit());
+                entry.is_some_and(|(name, given)| absent.has(name) && is_datum(given.trim()))
+                    || figure.is_some_and(|at| absent.has(part[..at].trim_end_matches(words::is_link_char)))
+            })
         };
         // Without a value, `{"field": "email", "reason": …}` only tells of the field.
         let has_value = LazyCell::new(|| value.contains("\"value\"") || value.contains("\"name\""));
@@ -106,8 +105,9 @@ impl Object<'_> {
                 || *has_datum
                 || matches!(inner, "field" | "label" | "role" | "type") && *has_value
         };
-        // A key with markup in it may have swallowed its value.
+        // `"tax_exempt": true` cannot be an absent number.
         let is_flag = matches!(value, "true" | "false") && !absent.may_take_flag;
+        // A key with markup in it may have swallowed its value.
         let is_empty = (is_flag || matches!(value, "null" | "[]" | "{}")) && !key.contains('<');
         // `page` is a word of its own, and no slip for `age`.
         absent.has_misspelt(key) && !words::means(key, Sense::Amount)
@@ -125,6 +125,9 @@ impl Object<'_> {
 
     /// Whether the member is a list of smaller things, which have keys of their own and under half of the fields.
     fn has_line_items(&self, key: &str, value: &str) -> bool {
+        if !value.starts_with('[') || words::means(key, Sense::Outcome) {
+            return false;
+        }
         let (mut shared, mut has_own) = (HashSet::new(), false);
         self.any_member("", value, &mut |inner, _| {
             match self.knows(inner) {
@@ -133,10 +136,7 @@ impl Object<'_> {
             }
             false
         });
-        value.starts_with('[')
-            && !words::means(key, Sense::Outcome)
-            && has_own
-            && 2 * shared.len() < self.expected.known.len()
+        has_own && 2 * shared.len() < self.expected.known.len()
     }
 
     /// Whether a count of what is left can only be of a list's items, going by the first fields.

@@ -38,8 +38,7 @@ impl Strays {
     /// A key has been dropped from the object that was read from `start`.
     pub(super) fn keep(decoder: &mut Decoder<'_>, start: usize, key: &str, value: &str) {
         if decoder.schema.graph().knows_key(key) && !fits_any_object(key) && has_content(value) {
-            let place = Place::of(&decoder.lexer, start);
-            decoder.findings.get_or_insert_default().strays.0.insert((folded(key), place), start);
+            Self::keep_all(decoder, start, vec![folded(key)]);
         }
     }
 
@@ -107,7 +106,7 @@ impl Object<'_> {
         let all = self.inner.get_or_init(|| self.inner(budget).unwrap_or_default());
         !all.is_empty() && {
             let whole = folded(&key.replace('.', ""));
-            // Beside an object that has the key, it is no sign of one that was written as null.
+            // Beside an object that has the key, it does not show that a null one lacks it.
             let is_repeat = || all.iter().any(|inner| inner.written.contains(&whole));
             all.iter().any(|inner| {
                 let lacks = |name: &str| !inner.written.contains(name) && self.may_have(&inner.key, name);

@@ -21,9 +21,10 @@ fn says_measured_in(key: &str) -> bool {
     key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
 }
 
-/// Whether a key is one such as `type`, which says what kind of thing its whole object is.
-fn tells_kind(key: &str) -> bool {
-    words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
+/// Whether the text under `unit` is one such as "4B" in an address, and no factor such as "10K" or "000s".
+fn is_door_number(text: &str) -> bool {
+    let digits = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+    text.len() <= 4 && text.starts_with(|c| matches!(c, '1'..='9')) && digits.trim_end_matches('0') != "1"
 }
 
 fn is_note(key: &str) -> bool {
@@ -44,10 +45,8 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
 impl<'a> Object<'a> {
     pub(super) fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_for_units = self.names_unit(key);
-        if !is_for_units && self.is_unit_of_unknown(key) || folded(key) == "convertedfrom" {
-            return false;
-        }
-        if !is_for_units && self.has_own_figure(key, value, budget) {
+        let is_anothers = || self.is_unit_of_unknown(key) || self.has_own_figure(key, value, budget);
+        if folded(key) == "convertedfrom" || !is_for_units && is_anothers() {
             return false;
         }
         let names_quantity = |noun| words::names_amount(noun) && !words::means(noun, Sense::Container);
@@ -64,31 +63,20 @@ impl<'a> Object<'a> {
                 .is_some()
                 .then(|| Quantities::of_subject(named.flat_map(|word| self.graph.fields_named(word))));
             let quantities = || own.as_ref().unwrap_or_else(|| self.quantities(budget));
-            // `"parking": "年租"` is about something else.
-            let is_other_sum = || !scalar.ends_with('薪') && !tells_kind(key) && own.is_none();
             if is_for_units || self.names_unit(key) {
                 // In `"size": {"length": 30, "unit": "cm"}`, the unit is that object's own.
                 let is_anothers =
                     is_other_quantity && !is_for_units && quantities().are_of_other_kind(scalar);
                 let is_for_no_field = words::any_means(key, Sense::Currency) && quantities().are_no_money();
-                // `"address": {"unit": "4B"}` is a flat.
-                let is_flat = !is_for_units
-                    && scalar.len() <= 4
-                    && scalar.starts_with(|c: char| c.is_ascii_digit())
-                    && scalar.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_end_matches('0') != "1"
-                    && !scalar.starts_with('0');
-                return !is_flat && !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
+                let is_address = !is_for_units && is_door_number(scalar);
+                return !is_address && !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
             } else if says_measured_in(key)
                 && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
             {
                 return true;
             } else if let Some(system) = other_system(key, scalar) {
                 return quantities().are_in_other_system(system);
-            } else if (self.names_period(key)
-                || scalar.ends_with(|c| PERIODIC_NOUNS.contains(c)) && !is_other_sum())
-                && quantities().are_for_other_period(scalar)
-                || (self.names_period(key) || key.starts_with('计')) && quantities().have_other_basis(scalar)
-            {
+            } else if self.gives_other_basis(key, scalar, own.is_some(), &quantities) {
                 return true;
             } else if self.names_period(key)
                 && whole_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
@@ -195,6 +183,26 @@ impl<'a> Object<'a> {
                 && quantities.conflict_with(&power, false)
                 && !self.written(budget).numbers.contains_key(scalar)
         })
+    }
+
+    /// Whether a member makes a sum one for another period or measure: `"type": "年租"`, `"计价方式": "按平方米"`.
+    fn gives_other_basis<'q>(
+        &self,
+        key: &str,
+        scalar: &str,
+        names_field: bool,
+        quantities: &dyn Fn() -> &'q Quantities<'q>,
+    ) -> bool {
+        // `"parking": "年租"` is about something else.
+        let is_about_fields = || {
+            names_field
+                || scalar.ends_with('薪')
+                || words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
+        };
+        let is_for_period = self.names_period(key);
+        (is_for_period || scalar.ends_with(|c| PERIODIC_NOUNS.contains(c)) && is_about_fields())
+            && quantities().are_for_other_period(scalar)
+            || (is_for_period || key.starts_with('计')) && quantities().have_other_basis(scalar)
     }
 
     /// Whether the member is a quantity of its own, such as `"population": {"value": 1296, "unit": "万人"}`.
