@@ -119,12 +119,18 @@ fn why_not(rest: &str) -> NoMatch {
     if rest.is_empty() { NoMatch::Cut } else { NoMatch::Other }
 }
 
+const ESCAPED_OPEN: &str = "\\u003c";
+const ESCAPED_CLOSE: &str = "\\u003e";
 const BARS: [char; 2] = ['|', '｜'];
 
 /// A marker, and the text after it.
 fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
     let open = text.chars().next().ok_or(NoMatch::Cut)?;
-    if open == '\\' {
+    if let Some(rest) = text.strip_prefix(ESCAPED_OPEN) {
+        return escaped_tag(rest);
+    } else if ESCAPED_OPEN.starts_with(text) {
+        return Err(NoMatch::Cut);
+    } else if open == '\\' {
         return environment(text);
     }
     if let Some(rest) = text.strip_prefix("{%") {
@@ -178,6 +184,15 @@ fn marker(text: &str) -> Result<(Marker<'_>, &str), NoMatch> {
         _ => (style, Edge::Opens),
     };
     labelled(Marker { name, attributes, style, edge: if has_slash { Edge::Closes } else { edge } }, rest)
+}
+
+/// A tag whose brackets were left as JSON's escapes, from after the first of those.
+fn escaped_tag(mut rest: &str) -> Result<(Marker<'_>, &str), NoMatch> {
+    let edge = if take(&mut rest, &['/']) { Edge::Closes } else { Edge::Opens };
+    let name = span(&mut rest, |c| c.is_alphanumeric() || c == '_');
+    let failure = if ESCAPED_CLOSE.starts_with(rest) { NoMatch::Cut } else { NoMatch::Other };
+    let rest = rest.strip_prefix(ESCAPED_CLOSE).filter(|_| !name.is_empty()).ok_or(failure)?;
+    Ok((Marker { name, attributes: "", style: Style::Tag, edge }, rest))
 }
 
 /// LaTeX's `\begin{name}` or `\end{name}`.

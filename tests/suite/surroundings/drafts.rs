@@ -2,7 +2,9 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 51] = [
+const MARKERS: [(&str, &str); 53] = [
+    ("\\u003cthink\\u003e", "\\u003c/think\\u003e"),
+    ("\\u003cmull\\u003e", "\\u003c/mull\\u003e"),
     ("#region planning\n", "\n#endregion\n"),
     ("——草稿——\n", "\n——草稿结束——\n"),
     ("Start of notes\n", "\nEnd of notes\n"),
