@@ -161,7 +161,10 @@ impl<'t> Lookalike<'t> {
         };
         let is_like_answer = |list: &&str| answer.starts_with('[') || is_row_of(list, answer);
         let (values, form) = if let Some(own) = with_own_keys(line, root) {
-            (values(own).collect(), if line.starts_with(['<', '(', '（']) { Form::Data } else { Form::Own })
+            // EDN has only a space before a value.
+            let spaced = figures(own).filter(|figure| own.starts_with(':') && !figure.is_empty());
+            let form = if line.starts_with(['<', '(', '（']) { Form::Data } else { Form::Own };
+            (values(own).chain(spaced).collect(), form)
         } else if let Some((members, form)) = members(text) {
             (of_members(members), form)
         } else if let Some(((members, _), form)) =
@@ -202,19 +205,28 @@ fn with_own_keys<'t>(line: &'t str, root: Type<'_>) -> Option<&'t str> {
     let name = root.core().shape().name();
     let call = line.split_once('(').filter(|(lead, _)| !name.is_empty() && lead.ends_with(name));
     let tag = || line.strip_prefix('<')?.split_once(' ').filter(|(lead, _)| alike(lead, name));
-    // Ruby has its colon first: `{:name => "A"}`.
+    // A remark in brackets may have one such entry.
     let members = line.strip_prefix(['{', '(', '（', '<']).filter(|members| {
-        let first = members.trim_start_matches(':').split([':', '：', '=']).next().unwrap_or_default();
-        let key = first.split(QUOTE_ENTITY).nth(1).unwrap_or(first);
-        // A remark in brackets may have one such entry.
-        (line.starts_with('{') || members.contains([',', '，']))
-            && root.has_key(key.trim_matches(|c: char| !c.is_alphanumeric()))
+        (line.starts_with('{') || members.contains([',', '，'])) && root.has_key(first_key(members))
     });
     match call.or_else(tag).and_then(|(_, arguments)| Some((arguments.split_once('=')?.0, arguments))) {
         Some((first, arguments)) => root.has_key(first.trim()).then_some(arguments),
         None if members.is_some() => members,
         None => (line.starts_with('"') && line.ends_with('}') && mentions_key(line, root)).then_some(line),
     }
+}
+
+/// The first key of an object's members, without the marks or the tag around it.
+fn first_key(members: &str) -> &str {
+    // Ruby and EDN have their colon first: `:name => "A"`, `:name "A"`.
+    let first = match members.strip_prefix(':') {
+        Some(rest) => rest.split([' ', '=']).next(),
+        None => members.split([':', '：', '=']).next(),
+    };
+    let first = first.unwrap_or_default();
+    let in_tag = || Some(first.split_once('>')?.1.split_once('<')?.0);
+    let key = first.split(QUOTE_ENTITY).nth(1).or_else(in_tag).unwrap_or(first);
+    key.trim_matches(|c: char| !c.is_alphanumeric())
 }
 
 /// The members of the object that the text starts with, if they are like the answer's under other keys, or may be

@@ -16,6 +16,8 @@ fn an_earlier_answer_in_a_list_or_with_odd_keys_is_ambiguous() {
         r#"("name": "甲", "deposit": 1)"#,
         r#"{**"name"**: "甲", **"deposit"**: 1}"#,
         r#"("甲", 1)"#,
+        r#"{:name "甲" :deposit 1}"#,
+        r#"{<b>"name"</b>: "甲", <b>"deposit"</b>: 1}"#,
         "{「name」:「甲」,「deposit」:1}",
     ] {
         assert_eq!(outcome(&format!("{earlier}\n{{B}}")), "ambiguous", "{earlier}");
