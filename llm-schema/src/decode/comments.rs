@@ -233,6 +233,7 @@ fn may_name_basis(text: &str) -> bool {
         || words::starts_with(text, Sense::Each)
         || text.contains(['/', '每'])
         || text.contains('p') && text.contains("per ")
+        || text.starts_with("for ")
         || words::starts_with(text, Sense::Fraction)
         || names_decimal(text)
         || words::starts_with(text, Sense::Whole)

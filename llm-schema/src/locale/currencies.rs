@@ -14,8 +14,20 @@ const CODES: &str = "\
     SZL TJS TMT TND TRY TTD TZS UAH UGX UYU UZS VED VES VUV WST XAF XCD XOF XPF YER ZAR ZMW ZWL";
 
 /// These name a unit of money only where nothing else stands beside a sum.
-pub(crate) const NAMED_LIKE_OTHERS: [&str; 7] =
-    ["Rand", "Dong", "Real", "Taka", "Kyat", "Canadian", "Australian"];
+pub(crate) const NAMED_LIKE_OTHERS: [&str; 12] = [
+    "Rand",
+    "Dong",
+    "Real",
+    "Taka",
+    "Kyat",
+    "Canadian",
+    "Australian",
+    "rand",
+    "dong",
+    "taka",
+    "kyat",
+    "grand",
+];
 
 /// No country's name before 币 has more characters.
 const LONGEST_PLACE: usize = 4;

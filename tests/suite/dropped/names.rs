@@ -201,7 +201,7 @@ fn a_rare_unit_is_known_by_its_parts_or_by_what_it_measures() {
     for (unit, remarks, others) in [
         ("天", "工作日 microwave league", "sprint night decade 班次 课时 世纪"),
         ("ms", "millisecond", "microsecond nanosecond 微秒 纳秒 皮秒"),
-        ("km", "night kilometre", "league furlong 英哩 海浬 光年 微米 步数"),
+        ("km", "night kilometre", "league nautical furlong 英哩 海浬 光年 微米 步数"),
         ("MB", "兆字节", "千字节 吉字节 kibibyte megabit sector 比特"),
         ("USD", "night sprint 顺丰", "megawatt"),
         ("Mbps", "megabits 兆比特 兆", "megabytes megahertz kilobits 兆赫 千比特"),
@@ -256,7 +256,7 @@ fn a_sum_for_several_periods_or_for_each_square_metre_is_no_monthly_rent() {
     let schema = Schema::object("Flat").field(rent).build().unwrap();
     let takes = |comment: &str| schema.parse_lenient(&format!("{{\"rent\": 9 // {comment}\n}}")).is_ok();
     for comment in
-        "per annum,p.a.,for the whole year,12-month total,一整年的,半年的租金,三个月合计,每平米,元/平米,每晚,per night"
+        "per annum,p.a.,for the whole year,12-month total,一整年的,半年的租金,三个月合计,每平米,元/平米,每晚,每人,per night"
             .split(',')
     {
         assert!(!takes(comment), "{comment}");
@@ -327,11 +327,21 @@ fn a_unit_price_is_for_one_thing_and_in_its_own_money() {
     let price = Field::new("price", f64::llm_schema()).desc("Unit price").unit("USD");
     let schema = Schema::object("Item").field(price).build().unwrap();
     let takes = |rest: &str| schema.parse_lenient(&format!("{{\"price\": 9{rest}\n}}")).is_ok();
-    for rest in [" // per dozen", " // per 100", " // per case of 24", " // 以积分支付", r#", "note": "PLN""#]
-    {
+    for rest in [
+        " // per dozen",
+        " // per 100",
+        " // per case of 24",
+        " // for 12 units",
+        " // grand, as on the receipt",
+        r#", "note": "rand""#,
+        r#", "iso4217": 156"#,
+        " // 以积分支付",
+        r#", "note": "PLN""#,
+    ] {
         assert!(!takes(rest), "{rest}");
     }
-    for rest in [" // per 1", " // per item", " // 以现金支付", r#", "language": "PHP""#] {
+    for rest in [" // per 1", " // for 2 people", " // per item", " // 以现金支付", r#", "language": "PHP""#]
+    {
         assert!(takes(rest), "{rest}");
     }
 }

@@ -29,9 +29,18 @@ pub(in crate::decode) fn sums_periods(remark: &str) -> bool {
     }
 }
 
-/// Whether a remark is one such as "per dozen", "per 100" or "per case of 24".
+/// Whether a remark is one such as "per dozen", "per case of 24" or "for 12 units".
 fn names_batch(remark: &str) -> bool {
-    remark.strip_prefix("per ").is_some_and(|batch| {
+    let counted = || {
+        Some(
+            remark
+                .strip_prefix("for ")?
+                .split_once(' ')
+                .filter(|(_, noun)| matches!(*noun, "units" | "items" | "pieces"))?
+                .0,
+        )
+    };
+    remark.strip_prefix("per ").or_else(counted).is_some_and(|batch| {
         let count = batch.rsplit(" of ").next().unwrap_or_default();
         batch == "dozen" || count.parse::<u32>().is_ok_and(|count| count > 1)
     })
@@ -89,9 +98,10 @@ impl Quantities<'_> {
         let measure = rate.and_then(leading_unit).map(|(unit, _)| unit.dimension);
         let names_rate =
             measure.is_some_and(|kind| kind != Dimension::Time) || words::means(remark, Sense::Each);
-        // A rent for the month is one for the whole area, and for every night.
+        // A rent for the month is one for the whole area, for every night and for everyone.
         let is_for_part = measure == Some(Dimension::Area) && !self.has_rate
-            || rate.is_some_and(|span| span == "night" || span.ends_with('晚'));
+            || rate.is_some_and(|span| span == "night" || span.ends_with('晚'))
+            || matches!(rate, Some("人" | "person")) && !self.has_rate;
         self.has_total && names_rate || !self.periods.is_empty() && is_for_part
     }
 

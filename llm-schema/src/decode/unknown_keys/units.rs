@@ -7,7 +7,7 @@ use crate::decode::quantities::{Quantities, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::possible_unit;
-use crate::locale::currencies::other_currencies;
+use crate::locale::currencies::{NAMED_LIKE_OTHERS, other_currencies};
 use crate::locale::units::{is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::PERIODIC_NOUNS;
@@ -88,8 +88,11 @@ impl<'a> Object<'a> {
                 let is_scale = quantities().has_unit() || is_large(&factor);
                 return is_scale && quantities().conflict_with(&factor, false);
             }
-            let is_currency =
-                || other_currencies(scalar).next().is_some_and(|name| name.span.len() == scalar.len());
+            let is_currency = || {
+                let name = other_currencies(scalar).next();
+                NAMED_LIKE_OTHERS.contains(&scalar)
+                    || name.is_some_and(|name| name.span.len() == scalar.len())
+            };
             if is_note(key) && is_currency() {
                 return quantities().has_other_currency(scalar);
             } else if self.makes_fraction(key, scalar, budget) {
@@ -259,7 +262,9 @@ impl<'a> Object<'a> {
         let is_price = key.to_lowercase().ends_with("price");
         let is_in =
             key.strip_suffix("_in").is_some_and(|noun| self.knows(noun) || words::means(noun, Sense::Figure));
-        is_in || words::any_means(key, Sense::Unit) && words::split(key).all(is_understood) && !is_price
+        is_in
+            || words::means(key, Sense::Currency)
+            || words::any_means(key, Sense::Unit) && words::split(key).all(is_understood) && !is_price
     }
 
     /// The units of the object's own numbers; or of all, if it has objects inside.

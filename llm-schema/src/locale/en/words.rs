@@ -131,7 +131,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Attribute, "id, name, title, description, summary, url, date, notes, tags"),
         (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
-        (Sense::OtherSystem, "imperial, customary"),
+        (Sense::OtherSystem, "imperial, customary, nautical"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Solution, "result, solution, output"),
         (
@@ -167,7 +167,7 @@ pub(in crate::locale) const WORDS: Words = Words {
             Sense::UnitQualifier,
             "code, name, type, of, measure, measurement, amount, money, price, factor, symbol, sign, order",
         ),
-        (Sense::Currency, "currency, currencies, ccy"),
+        (Sense::Currency, "currency, currencies, ccy, iso4217, iso_4217"),
         (Sense::Factor, "factor, coefficient, divisor, multiply, multiplied, divide, divided, scaled"),
         (Sense::Overall, "overall, total, his, her, their, current, currently, address, number"),
         (Sense::FactorQualifier, "value, by"),
