@@ -13,10 +13,21 @@ pub(crate) enum Kind {
     Work,
     Food,
     Vehicle,
+    Goods,
+}
+
+impl Kind {
+    /// Anything but a person or a place may be for sale.
+    pub fn excludes(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Goods, kind) | (kind, Self::Goods) => matches!(kind, Self::Person | Self::Place),
+            _ => self != other,
+        }
+    }
 }
 
 /// A noun that may be of two kinds is left out: a customer may be a firm, and a hotel a place or a booking.
-const NOUNS: [(Kind, &str); 6] = [
+const NOUNS: [(Kind, &str); 7] = [
     (
         Kind::Person,
         "person individual people user staff child children employee patient student personnel player author speaker \
@@ -27,6 +38,7 @@ const NOUNS: [(Kind, &str); 6] = [
     (Kind::Work, "book novel movie film song album article 书籍 图书 电影 歌曲 专辑 文章 论文"),
     (Kind::Food, "fruit food recipe dish meal ingredient 水果 蔬菜 食材 食物 菜品 美食"),
     (Kind::Vehicle, "car vehicle 车辆 车型"),
+    (Kind::Goods, "product 商品 产品"),
 ];
 
 /// The kind of a noun, in the singular or the plural.

@@ -31,7 +31,9 @@ pub(super) fn content(marker: Marker<'_>, subject: &[&str], target: Type<'_>) ->
         }
         _ if marker.says(Sense::Parameter) => Content::Aside,
         // `<div class="thinking">`, and `<pre_answer>`.
-        _ if has_aside_attribute(marker) || matches!(subject, ["pre" | "sub", _, ..]) => Content::Unknown,
+        _ if has_aside_attribute(marker) || matches!(subject, ["pre" | "sub" | "code", _, ..]) => {
+            Content::Unknown
+        }
         // HTML folds anything away in it.
         _ if marker.name == "details" && !target.has_key(marker.name) => Content::Unknown,
         _ if telling.is_empty() && target.has_key(marker.name) => Content::Answer,

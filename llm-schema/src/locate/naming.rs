@@ -78,7 +78,7 @@ pub(super) fn holds<'w>(name: impl Iterator<Item = &'w str>, root: Type<'_>) -> 
 /// Whether the noun is for another kind of thing than the type's name is: `cities` and `Person`.
 fn is_other_kind(noun: &str, types: &[Type<'_>]) -> bool {
     let own = || types.iter().filter_map(|ty| words::split(ty.shape().name()).last()).filter_map(kind);
-    kind(noun).is_some_and(|said| own().next().is_some() && own().all(|own| own != said))
+    kind(noun).is_some_and(|said| own().next().is_some() && own().all(|own| own.excludes(said)))
 }
 
 /// Whether two words name a list as `packing_list` does. A participle or a denial sets it apart from the answer.

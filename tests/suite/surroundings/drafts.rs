@@ -2,7 +2,8 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 53] = [
+const MARKERS: [(&str, &str); 54] = [
+    ("<code_output>", "</code_output>"),
     ("\\u003cthink\\u003e", "\\u003c/think\\u003e"),
     ("\\u003cmull\\u003e", "\\u003c/mull\\u003e"),
     ("#region planning\n", "\n#endregion\n"),

@@ -128,7 +128,7 @@ fn a_list_never_stands_under_a_name_for_another_kind_of_thing() {
     let takes =
         |key: &str| Vec::<Person>::parse_lenient(&format!(r#"{{"{key}": [{{"name": "甲"}}]}}"#)).is_ok();
     assert!(["people", "employees", "roster", "customers", "员工列表"].into_iter().all(takes));
-    assert!(!["cities", "dogs", "top_movies", "城市列表"].into_iter().any(takes));
+    assert!(!["cities", "dogs", "products", "top_movies", "城市列表"].into_iter().any(takes));
 }
 
 #[test]
