@@ -211,10 +211,13 @@ fn a_description_in_brackets_or_with_a_small_change_is_a_placeholder_too() {
     for (key, copies) in [
         (
             "winner",
-            "（中标单位的名称）|{中标单位的名称}|“中标单位的名称”|**中标单位的名称**|《中标单位的名称》|中标单位名称|中标单位的名称（必填）",
+            "（中标单位的名称）|{中标单位的名称}|“中标单位的名称”|**中标单位的名称**|《中标单位的名称》|字符串，中标单位的名称|中标单位名称|中标单位的名称（必填）",
         ),
         ("title", "Title of the notice|the title of the notice goes here|{{The title of the notice}}"),
-        ("buyer", "The name of the buyer|Name of the buyer (string)|(Name of the buyer)"),
+        (
+            "buyer",
+            "The name of the buyer|string: Name of the buyer|Name of the buyer (string)|(Name of the buyer)",
+        ),
     ] {
         for copy in copies.split('|') {
             assert_eq!(

@@ -207,10 +207,24 @@ impl Senses {
     }
 }
 
-/// Before a field's description, these ask for its value or are an article. They are no sense, since the fast
-/// path for text compares their first bytes as constants.
-pub(crate) const FILL_IN: [&str; 10] =
-    ["填写", "请填写", "此处填写", "此处为", "在此填写", "这里填写", "这里是", "Insert ", "The ", "the "];
+/// Before a field's description, these ask for its value, name its type or are an article. They are no sense,
+/// since the fast path for text compares their first bytes as constants.
+pub(crate) const FILL_IN: [&str; 14] = [
+    "填写",
+    "请填写",
+    "此处填写",
+    "此处为",
+    "在此填写",
+    "这里填写",
+    "这里是",
+    "Insert ",
+    "The ",
+    "the ",
+    "string: ",
+    "string, ",
+    "字符串：",
+    "字符串，",
+];
 
 const LANGUAGES: [&Words; 2] = [&zh::words::WORDS, &en::words::WORDS];
 /// No entry has more bytes, and no Chinese one more characters.

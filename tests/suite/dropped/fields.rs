@@ -431,6 +431,7 @@ fn an_absent_field_is_known_with_its_words_in_any_order() {
         ("date_of_birth", r#""birthDate": "1990-01-02""#, r#""birth_place": "上海""#),
         ("employee_count", r#""number_of_employees": 50"#, r#""employee_id": 7"#),
         ("due_date", r#""due_payment_date": "May 1""#, r#""issue_date": "2024-05-01""#),
+        ("email", r#""contact": "a@b.co""#, r#""contact": "Bob""#),
         ("due_date", r#""payment_due": "2024-05-01""#, r#""amount_due": 2024"#),
     ] {
         assert!(!takes(field, lost) && takes(field, other), "{field}");

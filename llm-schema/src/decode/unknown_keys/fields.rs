@@ -112,6 +112,7 @@ impl Object<'_> {
         // `page` is a word of its own, and no slip for `age`.
         absent.has_misspelt(key) && !words::means(key, Sense::Amount)
             || !is_empty && absent.is_like(key)
+            || matches!(key, "contact" | "联系方式") && value.contains('@') && absent.has("email")
             || is_date(value.trim_matches('"')) && absent.has_date_of(key)
             || self.any_member(key, value, &mut |inner, scalar| match scalar {
                 Some("null") => false,
