@@ -1,6 +1,6 @@
 //! What serde writes parses back equal, in both modes and through both readers.
 
-use llm_schema::{Language, Options, Style};
+use llm_schema::{Language, LlmSchema, Options, Style};
 use proptest::prelude::*;
 
 use crate::shapes::{Shape, for_each_shape};
@@ -25,6 +25,19 @@ fn parses_back<T: Shape>() {
 }
 
 for_each_shape!(parses_back);
+
+/// Long strings are searched in blocks, so an escape has to be tried on both sides of each border.
+#[test]
+fn an_escape_is_decoded_wherever_it_stands() {
+    for escape in [r"\n", r#"\""#, r"\\", r#"\\\""#, r"\u4e2d", r"\ud83d\ude00", "中", "\u{1}", r"\x"] {
+        for before in 0..140 {
+            for after in [0, 7, 70] {
+                let reply = format!(r#"["\t{}{escape}{}", "\""]"#, "A".repeat(before), "B".repeat(after));
+                assert_eq!(Vec::<String>::parse(&reply).ok(), serde_json::from_str(&reply).ok(), "{reply}");
+            }
+        }
+    }
+}
 
 fn instruction_is_no_answer<T: Shape>() {
     for style in [Style::Full, Style::Brief, Style::Core] {

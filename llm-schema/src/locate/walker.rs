@@ -9,7 +9,8 @@ use crate::syntax::lexer::{Bookmark, Halt, HaltCause, Lexer, TextEnd};
 use crate::syntax::lookahead::{Bracket, LONGEST_KEY_AHEAD, Punct};
 use crate::syntax::markup;
 use crate::syntax::punctuation::Container;
-use crate::syntax::string::{decodable_end, next_special};
+use crate::syntax::specials::next_special;
+use crate::syntax::string::decodable_end;
 use crate::syntax::token::Token;
 
 pub(super) struct Walker {

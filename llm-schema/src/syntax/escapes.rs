@@ -8,12 +8,34 @@ const COMMANDS: &str =
 const COMMANDS_IN_FORMULAS: &str = "tan tanh tau text tilde to top tag tiny ne neq neg nu ni not nmid nleq ngeq \
     newline nless ngtr nexists nparallel rho right rm rceil rfloor rbrace rvert root";
 
-/// Whether the escape of this character, before this byte, is worth a look by [`suspect_escape`].
+/// Whether the escape with this letter, before this byte, is worth a look by [`suspect_escape`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn may_be_suspect(meant: u8, next: u8) -> bool {
-    meant < 0x20
-        && (next.is_ascii_lowercase() || matches!((meant, next), (0x08 | 0x0C, _) | (b'\r', b'A'..=b'Z')))
+pub(super) fn may_be_suspect(letter: u8, next: u8) -> bool {
+    let [by_letter, by_next] = &SUSPECTS;
+    by_letter[usize::from(letter)] & by_next[usize::from(next)] != 0
 }
+
+/// For a letter, the kinds of byte before which it is suspect; and for a byte, its kind. Tables spare
+/// the branches, which a text's escapes would make hard to predict.
+static SUSPECTS: [[u8; 256]; 2] = {
+    let (lowercase, uppercase, other) = (1, 2, 4);
+    let (mut tables, mut byte) = ([[0; 256]; 2], 0);
+    while byte < 256 {
+        tables[0][byte] = match byte as u8 {
+            b'n' | b't' => lowercase,
+            b'r' => lowercase | uppercase,
+            b'b' | b'f' => lowercase | uppercase | other,
+            _ => 0,
+        };
+        tables[1][byte] = match byte as u8 {
+            b'a'..=b'z' => lowercase,
+            b'A'..=b'Z' => uppercase,
+            _ => other,
+        };
+        byte += 1;
+    }
+    tables
+};
 
 /// The offset of the first suspect escape in a string's content, as it was written.
 pub(super) fn suspect_escape(content: &str) -> Option<usize> {

@@ -11,5 +11,6 @@ mod omission;
 pub(crate) mod punctuation;
 mod quotes;
 pub(crate) mod raw;
+pub(crate) mod specials;
 pub(crate) mod string;
 pub(crate) mod token;

@@ -5,33 +5,9 @@ use std::borrow::Cow;
 use super::escapes::{may_be_suspect, suspect_escape};
 use super::lexer::{HaltCause, Lexer, Position};
 use super::lookahead::Quote;
+use super::specials::{Specials, next_special};
 use crate::error::change::Repair;
 use crate::error::problem::SyntaxError;
-
-/// A word's high bit in each byte that is a quote, a backslash or a control character. Only the
-/// lowest one is exact.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn specials(word: u64) -> u64 {
-    const ONES: u64 = u64::MAX / 255;
-    // Flipping one bit puts the quote next to the control characters.
-    let low = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
-    let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
-    (low | backslash) & !word & (ONES * 0x80)
-}
-
-/// The offset of the next quote, backslash or control character, or the length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn next_special(bytes: &[u8], at: usize) -> usize {
-    let mut rest = bytes.get(at..).unwrap_or_default();
-    while let Some((word, after)) = rest.split_first_chunk() {
-        let found = specials(u64::from_le_bytes(*word));
-        if found != 0 {
-            return bytes.len() - rest.len() + found.trailing_zeros() as usize / 8;
-        }
-        rest = after;
-    }
-    bytes.len() - rest.len() + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count()
-}
 
 enum Escape {
     /// A character, and the length of its escape.
@@ -118,6 +94,7 @@ fn decode_onto(
     is_suspect: &mut bool,
 ) -> (usize, Option<HaltCause>) {
     let bytes = text.as_bytes();
+    let mut specials = Specials::new(bytes, at);
     loop {
         decoded.push_str(&text[start..at]);
         match bytes[at..] {
@@ -125,7 +102,7 @@ fn decode_onto(
                 let meant = ESCAPED[usize::from(letter)];
                 // The mask shows the compiler that this is one byte.
                 decoded.push(char::from(meant & 0x7F));
-                if may_be_suspect(meant, next) {
+                if may_be_suspect(letter, next) {
                     *is_suspect = true;
                 }
                 start = at + 2;
@@ -144,7 +121,7 @@ fn decode_onto(
             [_, ..] => return (at, Some(HaltCause::Syntax(SyntaxError::ControlCharacter))),
             [] => return (at, Some(HaltCause::Cut)),
         }
-        at = next_special(bytes, start);
+        at = specials.next_from(start);
     }
 }
 
