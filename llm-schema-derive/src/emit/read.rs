@@ -128,6 +128,7 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
             while __members.has_more(__decoder, __fields) { #(#fills)* }
             #(#takes)*
             #(#flattened)*
+            __members.finish(__decoder, #shape.body(#index))?;
             __llm::Some(#built)
         })),
     }

@@ -47,7 +47,7 @@ enum Stand {
 
 enum Input<'a> {
     /// Read in one pass. Most objects never have leftovers.
-    Text { open: Container, has_tag: bool, leftovers: Option<Box<Leftovers<'a>>> },
+    Text { open: Container, tag: Option<Text>, leftovers: Option<Box<Leftovers<'a>>> },
     /// None while a flattened field has it. The index is the field whose value is next.
     Shared(Option<Box<SharedObject<'a>>>, usize),
 }
@@ -66,7 +66,7 @@ pub(crate) struct Tagged {
 }
 
 /// Reads an object. `read` fills a slot for each field that `Members` names, takes each
-/// slot's value, and builds the result.
+/// slot's value, calls [`Members::finish`] and builds the result.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn object<T>(
     decoder: &mut Decoder<'_>,
@@ -74,7 +74,7 @@ pub fn object<T>(
     read: impl for<'a> Fn(&mut Decoder<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
     if decoder.lexer.peek() == b'{' && decoder.shared.is_none() && body.form == Form::Object {
-        return in_one_pass(decoder, body, None, &read);
+        return in_one_pass(decoder, None, &read);
     }
     object_slowly(decoder, body, &read)
 }
@@ -84,50 +84,15 @@ type Read<'r, T> = &'r dyn for<'a> Fn(&mut Decoder<'a>, &mut Members<'a>) -> Opt
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn in_one_pass<'a, T>(
     decoder: &mut Decoder<'a>,
-    body: &Body,
     tagged: Option<Tagged>,
     read: impl FnOnce(&mut Decoder<'a>, &mut Members<'a>) -> Option<T>,
 ) -> Option<T> {
     decoder.check_stack()?;
-    let (start, open) = match &tagged {
-        Some(tagged) => (tagged.start, tagged.open),
-        None => (decoder.lexer.pos, decoder.lexer.open(Bracket::Curly)),
+    let (start, open, tag) = match tagged {
+        Some(Tagged { start, open, tag }) => (start, open, Some(tag)),
+        None => (decoder.lexer.pos, decoder.lexer.open(Bracket::Curly), None),
     };
-    let mut members = Members::new(start, Input::Text { open, has_tag: tagged.is_some(), leftovers: None });
-    let mut value = read(decoder, &mut members);
-    let is_settled = match &mut members.input {
-        Input::Text { leftovers: Some(leftovers), .. } => {
-            settle(decoder, start, body, leftovers, members.next > 0, tagged).is_some()
-        }
-        _ => true,
-    };
-    // With one way out, the value is built where the caller wants it.
-    if !is_settled || decoder.lexer.halt.is_some() {
-        value = None;
-    }
-    value
-}
-
-#[cold]
-fn settle(
-    decoder: &mut Decoder<'_>,
-    start: usize,
-    body: &Body,
-    leftovers: &mut Leftovers<'_>,
-    has_known: bool,
-    tagged: Option<Tagged>,
-) -> Option<()> {
-    let has_known = has_known || tagged.is_some();
-    if let Some(tagged) = tagged {
-        // The enum's reader takes the object back, to compare its tags.
-        if leftovers.unknown.iter().any(|member| alike(&member.key.text, &tagged.tag)) {
-            decoder.scope.tagged = Some(tagged);
-            return None;
-        }
-        leftovers.expected.known.push(tagged.tag);
-    }
-    expect(&mut leftovers.expected, body);
-    drop_or_refuse(decoder, start, &leftovers.unknown, &leftovers.expected, has_known)
+    read(decoder, &mut Members::new(start, Input::Text { open, tag, leftovers: None }))
 }
 
 fn expect(expected: &mut Expected, body: &Body) {
@@ -138,11 +103,11 @@ fn expect(expected: &mut Expected, body: &Body) {
 #[inline(never)]
 fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -> Option<T> {
     if let Some(tagged) = decoder.scope.tagged.take() {
-        return in_one_pass(decoder, body, Some(tagged), read);
+        return in_one_pass(decoder, Some(tagged), read);
     }
     if decoder.shared.is_none() && body.form == Form::Object {
         return erased(
-            |decoder| in_one_pass(decoder, body, None, read),
+            |decoder| in_one_pass(decoder, None, read),
             |read| read_reshaped(decoder, Bracket::Curly, read),
         );
     }
@@ -221,14 +186,14 @@ impl<'a> Members<'a> {
     #[inline(never)]
     fn resolve(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
         while self.stand != Stand::End {
-            let Input::Text { open, has_tag, leftovers } = &mut self.input else {
+            let Input::Text { open, tag, leftovers } = &mut self.input else {
                 return self.resolve_shared(decoder, fields);
             };
             let expected =
                 fields.get(self.next).filter(|field| decoder.lexer.take_key_in_any_quotes(&field.name));
             let index = match expected {
                 Some(_) => decoder.lexer.colon().map(|()| self.next),
-                None => other_key(decoder, *open, &mut self.keys, fields, *has_tag, leftovers),
+                None => other_key(decoder, *open, &mut self.keys, fields, tag.is_some(), leftovers),
             };
             if let Some(index) = index {
                 (self.next, self.stand) = (index + 1, Stand::Value);
@@ -301,6 +266,32 @@ impl<'a> Members<'a> {
             Input::Text { leftovers, .. } => Some(&mut leftovers.as_mut()?.expected),
             Input::Shared(object, _) => Some(&mut object.as_mut()?.expected),
         }
+    }
+
+    /// Whether the object stands, with its unknown keys. This comes before the value is built, so that
+    /// nothing can take that back and it is built where the caller wants it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn finish(&mut self, decoder: &mut Decoder<'a>, body: &Body) -> Option<()> {
+        if let Input::Text { leftovers: Some(_), .. } = self.input {
+            self.settle_leftovers(decoder, body)?;
+        }
+        decoder.lexer.halt.is_none().then_some(())
+    }
+
+    #[cold]
+    fn settle_leftovers(&mut self, decoder: &mut Decoder<'a>, body: &Body) -> Option<()> {
+        let Input::Text { open, tag, leftovers: Some(leftovers) } = &mut self.input else { return Some(()) };
+        let has_known = self.next > 0 || tag.is_some();
+        if let Some(tag) = tag.take() {
+            // The enum's reader takes the object back, to compare its tags.
+            if leftovers.unknown.iter().any(|member| alike(&member.key.text, &tag)) {
+                decoder.scope.tagged = Some(Tagged { start: self.start, open: *open, tag });
+                return None;
+            }
+            leftovers.expected.known.push(tag);
+        }
+        expect(&mut leftovers.expected, body);
+        drop_or_refuse(decoder, self.start, &leftovers.unknown, &leftovers.expected, has_known)
     }
 
     /// Reads a flattened field from the members that are left.

@@ -22,7 +22,7 @@ use crate::schema::graph::{NodeId, Type};
 use crate::schema::json::Json;
 use crate::schema::number::Number;
 use crate::schema::rule::{self, Rule};
-use crate::schema::shape::{Field, FloatWidth, Form, Preset, Shape, TextKind};
+use crate::schema::shape::{Body, Field, FloatWidth, Form, Preset, Shape, TextKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interpreter<'s> {
@@ -115,7 +115,7 @@ impl<'s> Interpreter<'s> {
                 body.fields.iter().map(read).collect::<Vec<_>>().into_iter().collect()
             }),
             Form::Object | Form::Flattening => {
-                object(decoder, body, |decoder, members| self.members(decoder, members, &body.fields))
+                object(decoder, body, |decoder, members| self.members(decoder, members, body))
             }
         };
         values.map(|values| assembled(self.ty().shape(), index, values))
@@ -146,13 +146,15 @@ impl<'s> Interpreter<'s> {
         &self,
         decoder: &mut Decoder<'a>,
         members: &mut Members<'a>,
-        fields: &[Field],
+        body: &Body,
     ) -> Option<Vec<Json>> {
+        let fields = &*body.fields;
         let mut slots: Vec<_> = fields.iter().map(|_| FieldState::Empty).collect();
         while let Some(index) = members.next(decoder, fields) {
             members.fill(decoder, &fields[index], &self.child(fields[index].child), &mut slots[index]);
         }
-        self.values(decoder, members, fields, slots)
+        let values = self.values(decoder, members, fields, slots);
+        members.finish(decoder, body).and(values)
     }
 
     fn values<'a>(

@@ -80,7 +80,8 @@ impl<C: Codec> Codec for Rooted<'_, C> {
             while members.next(decoder, fields).is_some() {
                 members.fill(decoder, &fields[0], self.codec, &mut slot);
             }
-            members.take(decoder, &fields[0], self.codec, slot, no_default)
+            let value = members.take(decoder, &fields[0], self.codec, slot, no_default);
+            members.finish(decoder, WRAPPER.body(0)).and(value)
         })
     }
 
