@@ -40,7 +40,7 @@ use crate::error::problem::{Cut, Problem, SyntaxError};
 use crate::options::{Finish, Options};
 use crate::schema::json::Json;
 use crate::schema::shape::{Shape, Tagging};
-use crate::syntax::lexer::HaltCause;
+use crate::syntax::lexer::{HaltCause, Lexer};
 
 /// Reads the one answer in a reply.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -54,23 +54,46 @@ pub(crate) fn answer<C: Codec>(
 ) -> Result<Parsed<C::Value>, Error> {
     let mut decoder = Decoder::new(reply, options, schema);
     decoder.context = context;
-    let mut target = Typed { codec, value: None };
     let opener = opener(root);
-    if reply.len() > options.max_bytes {
-        fail(&mut decoder, Problem::TooLarge { limit: options.max_bytes }, None);
-    } else if options.finish == Finish::Cut {
-        fail(&mut decoder, Problem::Truncated(Cut::ByServer), None);
-    } else if options.starts_in_reasoning || !read_plain_reply(&mut decoder, opener, &mut target) {
-        choose(&mut decoder, opener, options, &mut target);
+    if reply.len() <= options.max_bytes
+        && options.finish != Finish::Cut
+        && !options.starts_in_reasoning
+        && let Some(end) = enter_plain_reply(&mut decoder.lexer, opener)
+        && let Some(value) = decoder.quietly(Reporting::Trial, |decoder| codec.read(decoder, &[]))
+        && decoder.lexer.pos == end
+        && decoder.lexer.halt.is_none()
+        && decoder.log.tally.faults == 0
+    {
+        return Ok(parsed(&mut decoder, value));
     }
+    let mut target = Typed { codec, value: None };
+    choose_within_limits(&mut decoder, opener, options, &mut target);
     match target.value {
-        Some(value) if decoder.log.tally.faults == 0 => {
-            let document = context.and_then(|context| context.document.as_ref());
-            let evidence = document.map(|document| document.evidence(decoder.lexer.notes.claims()));
-            Ok(decoder.lexer.notes.attach_with(value, evidence.unwrap_or_default()))
-        }
+        Some(value) if decoder.log.tally.faults == 0 => Ok(parsed(&mut decoder, value)),
         _ => Err(decoder.log.into_error(reply)),
     }
+}
+
+fn choose_within_limits(
+    decoder: &mut Decoder<'_>,
+    opener: Option<u8>,
+    options: &Options,
+    target: &mut dyn Target,
+) {
+    if decoder.lexer.text.len() > options.max_bytes {
+        fail(decoder, Problem::TooLarge { limit: options.max_bytes }, None);
+    } else if options.finish == Finish::Cut {
+        fail(decoder, Problem::Truncated(Cut::ByServer), None);
+    } else {
+        choose(decoder, opener, options, target);
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn parsed<T>(decoder: &mut Decoder<'_>, value: T) -> Parsed<T> {
+    let document = decoder.context.and_then(|context| context.document.as_ref());
+    let evidence = document.map(|document| document.evidence(decoder.lexer.notes.claims()));
+    decoder.lexer.notes.attach_with(value, evidence.unwrap_or_default())
 }
 
 /// Reads a text that is one JSON value and nothing else, strictly, without the checks that need a context.
@@ -133,10 +156,10 @@ impl<C: Codec> Target for Typed<'_, C> {
     }
 }
 
-/// Reads the usual reply, which is a valid answer with at most a fence around it.
+/// Moves to the start of the usual reply, which is an answer with at most a fence around it. Gives the
+/// offset at which that answer has to end.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_plain_reply(decoder: &mut Decoder<'_>, opener: Option<u8>, target: &mut impl Target) -> bool {
-    let lexer = &mut decoder.lexer;
+fn enter_plain_reply(lexer: &mut Lexer<'_>, opener: Option<u8>) -> Option<usize> {
     let (mut start, mut content) = (lexer.past_space(0), lexer.bytes().trim_ascii_end());
     if lexer.byte(start) == b'`'
         && let Some(after) = lexer.rest(start).strip_prefix("```")
@@ -149,9 +172,8 @@ fn read_plain_reply(decoder: &mut Decoder<'_>, opener: Option<u8>, target: &mut 
     // A word in brackets may be a remark.
     let may_be_aside =
         || matches!(lexer.byte(lexer.past_space(start + 1)), b'A'..=b'Z' | b'a'..=b'z' | 0x80..);
-    Some(lexer.peek()) == opener
+    let is_plain = Some(lexer.peek()) == opener
         && !(opener == Some(b'[') && may_be_aside())
-        && matches!(content, [.., b'}' | b']'])
-        && decoder.quietly(Reporting::Trial, |decoder| target.read(decoder))
-        && decoder.lexer.pos == content.len()
+        && matches!(content, [.., b'}' | b']']);
+    is_plain.then_some(content.len())
 }
