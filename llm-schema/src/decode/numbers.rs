@@ -11,7 +11,8 @@ use crate::error::problem::{Problem, Sought, Wanted};
 use crate::schema::number::{EXACT_IN_F64, Number, Whole};
 use crate::schema::rule::{self, Rule};
 use crate::schema::shape::IntRange;
-use crate::syntax::lexer::Position;
+use crate::syntax::lexer::{Lexer, Position};
+use crate::syntax::markup::byte_set;
 use crate::syntax::numeral::{NotWhole, Numeral, is_json_number};
 use crate::syntax::token::Token;
 
@@ -51,23 +52,26 @@ fn short_number(decoder: &Decoder<'_>, with_fraction: bool) -> Option<Short> {
     let mut digits = 0;
     let mut end = read_digits(decoder, first, &mut digits);
     let (whole, mut places) = (end - first, 0);
+    if whole != 1 && (whole == 0 || decoder.lexer.byte(first) == b'0') {
+        return None;
+    }
     if with_fraction && decoder.lexer.byte(end) == b'.' {
         let point = end;
         end = read_digits(decoder, point + 1, &mut digits);
         places = (end - point).checked_sub(2)? + 1;
     }
-    let ends = match decoder.lexer.byte(end) {
+    let is_short = whole + places <= MOST_DIGITS && plainly_ends(&decoder.lexer, end);
+    (is_short && !decoder.is_grounding()).then_some(Short { negative, digits, places, end })
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn plainly_ends(lexer: &Lexer<'_>, end: usize) -> bool {
+    const ENDS: [bool; 256] = byte_set(&[b"}]\n\r"]);
+    if lexer.byte(end) == b',' {
         // `2,189` is no 2.
-        b',' => decoder.lexer.position != Position::Member || !decoder.lexer.byte(end + 1).is_ascii_digit(),
-        byte => matches!(byte, b'}' | b']' | b'\n' | b'\r'),
-    };
-    let is_json = whole == 1 || whole > 1 && decoder.lexer.byte(first) != b'0';
-    (ends && is_json && whole + places <= MOST_DIGITS && !decoder.is_grounding()).then_some(Short {
-        negative,
-        digits,
-        places,
-        end,
-    })
+        return !lexer.byte(end + 1).is_ascii_digit() || lexer.position != Position::Member;
+    }
+    ENDS[usize::from(lexer.byte(end))]
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
