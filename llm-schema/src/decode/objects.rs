@@ -248,9 +248,25 @@ impl<'a> Members<'a> {
         slot: FieldState<C::Value>,
         default: impl FnOnce() -> Option<C::Value>,
     ) -> Option<C::Value> {
+        // A match on all four states would be a jump through a table for every field.
+        if let FieldState::Filled(value) = slot {
+            return Some(value);
+        }
+        self.take_unfilled(decoder, field, codec, slot, default)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_unfilled<C: Codec>(
+        &mut self,
+        decoder: &mut Decoder<'a>,
+        field: &Field,
+        codec: &C,
+        slot: FieldState<C::Value>,
+        default: impl FnOnce() -> Option<C::Value>,
+    ) -> Option<C::Value> {
         let is_null = match slot {
-            FieldState::Filled(value) => return Some(value),
-            FieldState::Failed => return None,
+            FieldState::Filled(_) | FieldState::Failed => return None,
             FieldState::Null => true,
             FieldState::Empty => false,
         };
@@ -260,7 +276,6 @@ impl<'a> Members<'a> {
         unwritten(decoder, self.start, field, codec, default(), is_null)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected(&mut self) -> Option<&mut Expected> {
         match &mut self.input {
             Input::Text { leftovers, .. } => Some(&mut leftovers.as_mut()?.expected),
@@ -380,7 +395,6 @@ fn fill_slowly<C: Codec>(
     }
 }
 
-#[inline(never)]
 fn unwritten<C: Codec>(
     decoder: &mut Decoder<'_>,
     object_at: usize,
