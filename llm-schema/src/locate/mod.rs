@@ -52,6 +52,20 @@ pub(crate) fn answer<C: Codec>(
     root: &Shape,
     codec: &C,
 ) -> Result<Parsed<C::Value>, Error> {
+    answer_as(reply, options, context, schema, root, codec, parsed)
+}
+
+/// As [`answer`], with `wrap` making the result.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn answer_as<C: Codec, R>(
+    reply: &str,
+    options: &Options,
+    context: Option<&Context>,
+    schema: &dyn SchemaRef,
+    root: &Shape,
+    codec: &C,
+    wrap: impl FnOnce(&mut Decoder<'_>, C::Value) -> R,
+) -> Result<R, Error> {
     let mut decoder = Decoder::new(reply, options, schema);
     decoder.context = context;
     let opener = opener(root);
@@ -64,12 +78,12 @@ pub(crate) fn answer<C: Codec>(
         && decoder.lexer.halt.is_none()
         && decoder.log.tally.faults == 0
     {
-        return Ok(parsed(&mut decoder, value));
+        return Ok(wrap(&mut decoder, value));
     }
     let mut target = Typed { codec, value: None };
     choose_within_limits(&mut decoder, opener, options, &mut target);
     match target.value {
-        Some(value) if decoder.log.tally.faults == 0 => Ok(parsed(&mut decoder, value)),
+        Some(value) if decoder.log.tally.faults == 0 => Ok(wrap(&mut decoder, value)),
         _ => Err(decoder.log.into_error(reply)),
     }
 }

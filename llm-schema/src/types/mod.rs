@@ -96,7 +96,9 @@ pub trait LlmSchema: Unroll + Sized + 'static {
     /// Everything that is wrong with the reply.
     #[inline]
     fn parse(reply: &str) -> Result<Self, Error> {
-        Self::parse_with(reply, &const { Options::strict().max_notes(0) }).map(|parsed| parsed.value)
+        check_context::<Self>(context::EMPTY)?;
+        let (options, codec) = (&const { Options::strict().max_notes(0) }, &Self::__CODEC);
+        locate::answer_as(reply, options, Some(context::EMPTY), codec, Self::__SHAPE, codec, |_, value| value)
     }
 
     /// As [`parse`](Self::parse), but repairs the slips that leave one reading, with a note for each.
