@@ -3,6 +3,7 @@
 use super::comments;
 use super::grounding::Grounding;
 use super::objects::Tagged;
+use super::rare::Rare;
 use super::shared::{Claims, SharedObject};
 use super::stack::{SHALLOW, Stack};
 use super::unknown_keys::Strays;
@@ -47,8 +48,8 @@ pub struct Decoder<'a> {
     pub(crate) context: Option<&'a Context>,
     pub(crate) reporting: Reporting,
     /// The object here, where several readers share its members.
-    pub(crate) shared: Option<Box<SharedObject<'a>>>,
-    pub(crate) findings: Option<Box<Findings>>,
+    pub(crate) shared: Rare<SharedObject<'a>>,
+    pub(crate) findings: Rare<Findings>,
     pub(crate) scope: Scope,
     pub(crate) stack: Stack,
     /// The text is a `serde_json::Value`, which holds integers beyond 64 bits as strings.
@@ -116,8 +117,8 @@ impl<'a> Decoder<'a> {
             schema,
             context: Some(context::EMPTY),
             reporting: Reporting::Full,
-            shared: None,
-            findings: None,
+            shared: Rare::default(),
+            findings: Rare::default(),
             scope: Scope::default(),
             stack: Stack::for_depth(options.max_depth),
             is_value: false,
@@ -224,14 +225,14 @@ impl<'a> Decoder<'a> {
 
     /// Goes back, forgetting what was logged. False if the lexer has halted for good.
     pub(crate) fn rewind(&mut self, to: &Checkpoint) -> bool {
-        if let Some(findings) = &mut self.findings {
+        if let Some(findings) = &mut *self.findings {
             findings.strays.forget_from(to.at.pos);
         }
         if !self.lexer.rewind(to.at) {
             return false;
         }
         self.forget(to);
-        if let (Some(object), Some(claims)) = (&mut self.shared, to.claims) {
+        if let (Some(object), Some(claims)) = (&mut *self.shared, to.claims) {
             object.release(claims);
         }
         true
@@ -248,7 +249,7 @@ impl<'a> Decoder<'a> {
         self.lexer.restart(at);
         self.lexer.notes.roll_back(NoteCount::default());
         self.log.roll_back(0, Tally::default());
-        (self.shared, self.findings) = (None, None);
+        (*self.shared, *self.findings) = (None, None);
     }
 
     /// Reads through a pointer, a conversion or an untagged variant, which consume nothing.

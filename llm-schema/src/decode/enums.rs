@@ -246,7 +246,7 @@ fn read_content(
 
 /// The shared object's entry with this key, after settling any repeats of it.
 fn entry_for(decoder: &mut Decoder<'_>, key: &Text) -> Result<Option<usize>, Conflict> {
-    let Some(object) = &decoder.shared else { return Ok(None) };
+    let Some(object) = &*decoder.shared else { return Ok(None) };
     let fits = |written: &str| {
         *written == **key
             || alike(written, key) && may_respell_shared(written, decoder.leniency, decoder.schema.graph())
@@ -255,7 +255,7 @@ fn entry_for(decoder: &mut Decoder<'_>, key: &Text) -> Result<Option<usize>, Con
         .filter(|&index| !object.entries[index].is_claimed && fits(&object.entries[index].key.text))
         .map(|index| (index, object.entries[index].key.text.clone(), object.value_range(index)))
         .collect();
-    if let Some(object) = &mut decoder.shared {
+    if let Some(object) = &mut *decoder.shared {
         object.expected.known.push(key.clone());
         object.expected.absent.extend(found.is_empty().then(|| key.clone()));
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::rare::Rare;
 use crate::options::Leniency;
 use crate::schema::graph::Graph;
 use crate::schema::names::{alike, folded};
@@ -12,7 +13,7 @@ use crate::schema::shape::Field;
 pub(crate) struct KeyResolver {
     lookups: usize,
     /// The fields' indices by folded key, once searching them all for each key would be slow.
-    index: Option<Box<Index>>,
+    index: Rare<Index>,
 }
 
 #[derive(Default)]

@@ -25,6 +25,7 @@ pub(crate) mod numbers;
 pub(crate) mod objects;
 mod powers;
 mod quantities;
+mod rare;
 pub(crate) mod remarks;
 mod reshape;
 pub(crate) mod scalars;

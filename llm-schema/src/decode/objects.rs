@@ -3,6 +3,7 @@
 use super::codec::{Codec, FieldState, default_value, is_plain, read_field, settle_repeat};
 use super::decoder::{Decoder, erased};
 use super::keys::{KeyResolver, may_respell_shared};
+use super::rare::Rare;
 use super::reshape::read_reshaped;
 use super::shared::{SharedObject, lend, read_shared};
 use super::unknown_keys::{Expected, UnknownMember, drop_or_refuse};
@@ -47,9 +48,9 @@ enum Stand {
 
 enum Input<'a> {
     /// Read in one pass. Most objects never have leftovers.
-    Text { open: Container, tag: Option<Text>, leftovers: Option<Box<Leftovers<'a>>> },
+    Text { open: Container, tag: Option<Text>, leftovers: Rare<Leftovers<'a>> },
     /// None while a flattened field has it. The index is the field whose value is next.
-    Shared(Option<Box<SharedObject<'a>>>, usize),
+    Shared(Rare<SharedObject<'a>>, usize),
 }
 
 #[derive(Default)]
@@ -92,7 +93,7 @@ fn in_one_pass<'a, T>(
         Some(Tagged { start, open, tag }) => (start, open, Some(tag)),
         None => (decoder.lexer.pos, decoder.lexer.open(Bracket::Curly), None),
     };
-    read(decoder, &mut Members::new(start, Input::Text { open, tag, leftovers: None }))
+    read(decoder, &mut Members::new(start, Input::Text { open, tag, leftovers: Rare::default() }))
 }
 
 fn expect(expected: &mut Expected, body: &Body) {
@@ -114,7 +115,7 @@ fn object_slowly<T>(decoder: &mut Decoder<'_>, body: &Body, read: Read<'_, T>) -
     let from_shared = |decoder: &mut Decoder<'_>| {
         let mut object = decoder.shared.take()?;
         expect(&mut object.expected, body);
-        let mut members = Members::new(object.start(), Input::Shared(Some(object), 0));
+        let mut members = Members::new(object.start(), Input::Shared(Some(object).into(), 0));
         let value = read(decoder, &mut members);
         members.lend(decoder);
         value
@@ -205,7 +206,8 @@ impl<'a> Members<'a> {
     }
 
     fn resolve_shared(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> Option<usize> {
-        let Input::Shared(Some(object), field) = &mut self.input else { return None };
+        let Input::Shared(object, field) = &mut self.input else { return None };
+        let object = object.as_mut()?;
         while let Some(entry) = object.entries.get(self.next).filter(|_| decoder.lexer.halt.is_none()) {
             self.next += 1;
             if !entry.is_claimed
@@ -287,7 +289,7 @@ impl<'a> Members<'a> {
     /// nothing can take that back and it is built where the caller wants it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&mut self, decoder: &mut Decoder<'a>, body: &Body) -> Option<()> {
-        if let Input::Text { leftovers: Some(_), .. } = self.input {
+        if matches!(&self.input, Input::Text { leftovers, .. } if leftovers.is_some()) {
             self.settle_leftovers(decoder, body)?;
         }
         decoder.lexer.halt.is_none().then_some(())
@@ -295,7 +297,8 @@ impl<'a> Members<'a> {
 
     #[cold]
     fn settle_leftovers(&mut self, decoder: &mut Decoder<'a>, body: &Body) -> Option<()> {
-        let Input::Text { open, tag, leftovers: Some(leftovers) } = &mut self.input else { return Some(()) };
+        let Input::Text { open, tag, leftovers } = &mut self.input else { return Some(()) };
+        let Some(leftovers) = &mut **leftovers else { return Some(()) };
         let has_known = self.next > 0 || tag.is_some();
         if let Some(tag) = tag.take() {
             // The enum's reader takes the object back, to compare its tags.
@@ -318,7 +321,7 @@ impl<'a> Members<'a> {
     ) -> Option<C::Value> {
         self.lend(decoder);
         let value = codec.read(decoder, &field.rules);
-        self.input = Input::Shared(decoder.shared.take(), 0);
+        self.input = Input::Shared(decoder.shared.take().into(), 0);
         value
     }
 

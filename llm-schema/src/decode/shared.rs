@@ -128,7 +128,7 @@ fn list_members<'a>(decoder: &mut Decoder<'a>) -> Option<Box<SharedObject<'a>>> 
 pub(crate) fn lend<'a>(decoder: &mut Decoder<'a>, object: Box<SharedObject<'a>>) {
     decoder.lexer.seek(object.start, Position::Member);
     decoder.lexer.depth = object.outer_depth;
-    decoder.shared = Some(object);
+    *decoder.shared = Some(object);
 }
 
 fn leave<'a>(decoder: &mut Decoder<'a>, object: SharedObject<'a>) -> Option<()> {
@@ -180,7 +180,7 @@ pub(crate) fn each_unclaimed<'a>(
 
 /// Whether a flattened option failed with none of its keys written, and so is just absent.
 pub(crate) fn forgive_absent_group(decoder: &mut Decoder<'_>, start: Checkpoint) -> bool {
-    let (Some(object), Some(before)) = (&decoder.shared, start.claims) else { return false };
+    let (Some(object), Some(before)) = (&*decoder.shared, start.claims) else { return false };
     if object.claimed.len() > before.claimed {
         return false;
     }

@@ -45,7 +45,7 @@ impl Strays {
     /// The value that was read from `start` only wraps an object, as a list of one or a variant's name does.
     #[inline]
     pub fn lift(decoder: &mut Decoder<'_>, start: usize) {
-        if let Some(findings) = &decoder.findings {
+        if let Some(findings) = &*decoder.findings {
             Self::keep_all(decoder, start, findings.strays.keys_at(decoder.lexer.depth + 1, start));
         }
     }
