@@ -107,7 +107,7 @@ fn body(path: &TokenStream, body: &Body, index: usize) -> TokenStream {
                 let name = field.names.wire.value();
                 let is_plain = !name.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
                 let name = if is_plain { quote!(__llm::Some(#name)) } else { quote!(__llm::None) };
-                fills.push(quote!(if __members.is_at(__decoder, #place, #name) { __members.fill(#which, &mut #slot); __members.advance(__decoder); }));
+                fills.push(quote!(if __members.is_at(__decoder, #place, #name) { __members.fill(#which, &mut #slot); __members.leave_value(__decoder); }));
                 takes.push(quote!(let #value = __members.take(#which, #slot, #default);));
             }
         }

@@ -142,6 +142,25 @@ impl<'a> Members<'a> {
         };
     }
 
+    /// As [`advance`](Self::advance), from the end of a value. Derived code has this for each field, so
+    /// it holds only the usual cases.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn leave_value(&mut self, decoder: &mut Decoder<'a>) {
+        if let Input::Text { open, .. } = self.input
+            && let Some(has_key) = decoder.lexer.next_plain_member(open)
+        {
+            self.stand = if has_key { Stand::QuotedKey { is_tried: false } } else { Stand::End };
+        } else {
+            self.advance_slowly(decoder);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn advance_slowly(&mut self, decoder: &mut Decoder<'a>) {
+        self.advance(decoder);
+    }
+
     /// Whether to go through the fields once more.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has_more(&mut self, decoder: &mut Decoder<'a>, fields: &[Field]) -> bool {

@@ -122,6 +122,30 @@ impl<'a> Lexer<'a> {
         self.next_in(open, b'}', |byte| byte == b'"' || byte == b'\'' || byte.is_ascii_lowercase())
     }
 
+    /// As [`next_member`](Self::next_member) after a value, if a key in double quotes or the closing brace
+    /// plainly comes next. Otherwise none, and nothing is consumed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn next_plain_member(&mut self, open: Container) -> Option<bool> {
+        let rest = self.bytes().get(self.pos..).filter(|_| open.spelling == Spelling::Plain)?;
+        let gap = match rest {
+            [b',', b' ', b'"', ..] => 2,
+            [b',', b'\n', line @ ..] => {
+                let indent = line.iter().position(|byte| *byte != b' ')?;
+                (line[indent] == b'"').then_some(2 + indent)?
+            }
+            [b',', b'"', ..] => 1,
+            _ => {
+                let has_comma = self.grammar.repairs && rest.starts_with(b",");
+                let at = self.past_space(self.pos + usize::from(has_comma));
+                (self.byte(at) == b'}').then_some(())?;
+                self.close_plainly(at, has_comma);
+                return Some(false);
+            }
+        };
+        self.pos += gap;
+        Some(true)
+    }
+
     /// Moves to the next item, or past the end of the list.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_item(&mut self, open: &mut Container) -> bool {
@@ -150,14 +174,19 @@ impl<'a> Lexer<'a> {
                 return true;
             }
             if self.byte(at) == closer && (!has_comma || self.grammar.repairs) {
-                if has_comma {
-                    self.note_extra_comma();
-                }
-                (self.pos, self.depth) = (at + 1, self.depth - 1);
+                self.close_plainly(at, has_comma);
                 return false;
             }
         }
         self.next_with_repairs(open, is_first)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close_plainly(&mut self, closer_at: usize, has_comma: bool) {
+        if has_comma {
+            self.note_extra_comma();
+        }
+        (self.pos, self.depth) = (closer_at + 1, self.depth - 1);
     }
 
     #[inline(never)]
