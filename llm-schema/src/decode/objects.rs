@@ -304,8 +304,8 @@ impl<'a> Members<'a> {
         }
     }
 
-    /// Whether the object stands, with its unknown keys. This comes before the value is built, so that
-    /// nothing can take that back and it is built where the caller wants it.
+    /// Drops or refuses the unknown keys, and says whether the object is valid. Since this comes before
+    /// the value is built, that can be built where the caller wants it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&mut self, decoder: &mut Decoder<'a>, body: &Body) -> Option<()> {
         if matches!(&self.input, Input::Text { leftovers, .. } if leftovers.is_some()) {

@@ -68,10 +68,12 @@ pub(crate) fn answer_as<C: Codec, R>(
 ) -> Result<R, Error> {
     let mut decoder = Decoder::new(reply, options, schema);
     decoder.context = context;
+    if let Some(problem) = refusal(reply, options) {
+        fail(&mut decoder, problem, None);
+        return Err(decoder.log.into_error(reply));
+    }
     let opener = opener(root);
-    if reply.len() <= options.max_bytes
-        && options.finish != Finish::Cut
-        && !options.starts_in_reasoning
+    if !options.starts_in_reasoning
         && let Some(end) = enter_plain_reply(&mut decoder.lexer, opener)
         && let Some(value) = decoder.quietly(Reporting::Trial, |decoder| codec.read(decoder, &[]))
         && decoder.lexer.pos == end
@@ -81,26 +83,20 @@ pub(crate) fn answer_as<C: Codec, R>(
         return Ok(wrap(&mut decoder, value));
     }
     let mut target = Typed { codec, value: None };
-    choose_within_limits(&mut decoder, opener, options, &mut target);
+    choose(&mut decoder, opener, options, &mut target);
     match target.value {
         Some(value) if decoder.log.tally.faults == 0 => Ok(wrap(&mut decoder, value)),
         _ => Err(decoder.log.into_error(reply)),
     }
 }
 
-fn choose_within_limits(
-    decoder: &mut Decoder<'_>,
-    opener: Option<u8>,
-    options: &Options,
-    target: &mut dyn Target,
-) {
-    if decoder.lexer.text.len() > options.max_bytes {
-        fail(decoder, Problem::TooLarge { limit: options.max_bytes }, None);
-    } else if options.finish == Finish::Cut {
-        fail(decoder, Problem::Truncated(Cut::ByServer), None);
-    } else {
-        choose(decoder, opener, options, target);
+/// Why the reply is not read at all.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn refusal(reply: &str, options: &Options) -> Option<Problem> {
+    if reply.len() > options.max_bytes {
+        return Some(Problem::TooLarge { limit: options.max_bytes });
     }
+    if options.finish == Finish::Cut { Some(Problem::Truncated(Cut::ByServer)) } else { None }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
