@@ -14,10 +14,10 @@ use crate::error::problem::{Counted, Problem, SyntaxError};
 use crate::schema::json::Json;
 use crate::schema::rule::{self, Length, Rule};
 use crate::schema::shape::ListKind;
+use crate::syntax::key::Key;
 use crate::syntax::lexer::{HaltCause, Position};
 use crate::syntax::lookahead::{Bracket, key_ahead};
 use crate::syntax::numeral::lists_grouped_numbers;
-use crate::syntax::punctuation::Key;
 
 type Entries<K, V> = Vec<(<K as Codec>::Value, <V as Codec>::Value)>;
 

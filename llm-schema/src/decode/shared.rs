@@ -4,9 +4,9 @@
 use super::decoder::{Checkpoint, Decoder, Erased};
 use super::reshape::read_reshaped;
 use super::unknown_keys::{Expected, UnknownMember, drop_or_refuse};
+use crate::syntax::key::Key;
 use crate::syntax::lexer::Position;
 use crate::syntax::lookahead::Bracket;
-use crate::syntax::punctuation::Key;
 
 pub(crate) struct SharedObject<'a> {
     start: usize,

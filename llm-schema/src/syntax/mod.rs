@@ -3,6 +3,7 @@
 mod bare;
 pub(crate) mod comments;
 mod escapes;
+pub(crate) mod key;
 pub(crate) mod lexer;
 pub(crate) mod lookahead;
 pub(crate) mod markup;

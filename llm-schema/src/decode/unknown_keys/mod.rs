@@ -21,10 +21,10 @@ use crate::error::problem::Problem;
 use crate::schema::graph::Graph;
 use crate::schema::names::{folded, nearest};
 use crate::schema::shared::Text;
+use crate::syntax::key::Key;
 use crate::syntax::lexer::{Budget, Grammar, Guards, Lexer};
 use crate::syntax::lookahead::Bracket;
 use crate::syntax::markup::Enclosure;
-use crate::syntax::punctuation::Key;
 use crate::syntax::token::Token;
 
 /// An unknown key, and the text of its value.
