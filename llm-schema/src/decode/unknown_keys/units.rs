@@ -42,6 +42,16 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
     words::means(word, Sense::OtherSystem).then_some(word)
 }
 
+/// An unknown member with a scalar value, at any depth.
+struct Scalar<'m, 'q> {
+    key: &'m str,
+    text: &'m str,
+    /// Its key has a field's name in it.
+    names_field: bool,
+    /// The units of that field, or else of the object's numbers.
+    quantities: &'m dyn Fn() -> &'q Quantities<'q>,
+}
+
 impl<'a> Object<'a> {
     pub(super) fn changes_unit(&self, key: &str, value: &str, budget: &Budget) -> bool {
         let is_for_units = self.names_unit(key);
@@ -70,74 +80,88 @@ impl<'a> Object<'a> {
                 let is_for_no_field = words::any_means(key, Sense::Currency) && quantities().are_no_money();
                 let is_address = !is_for_units && is_door_number(scalar);
                 return !is_address && !is_anothers && !is_for_no_field && quantities().differ_from(scalar);
-            } else if says_measured_in(key)
-                && possible_unit(scalar).is_some_and(|name| quantities().may_differ_from(name))
-            {
-                return true;
-            } else if let Some(system) = other_system(key, scalar) {
-                return quantities().are_in_other_system(system);
-            } else if self.gives_other_basis(key, scalar, own.is_some(), &quantities) {
-                return true;
-            } else if self.names_period(key)
-                && whole_mention(scalar).is_some_and(|own| quantities().is_own_period(&own))
-            {
-                return false;
-            } else if names_factor(key, &|word| self.knows(word))
-                && let Some(factor) = power_of_ten(scalar)
-            {
-                let is_scale = quantities().has_unit() || is_large(&factor);
-                return is_scale && quantities().conflict_with(&factor, false);
             }
-            let is_currency = || {
-                let name = other_currencies(scalar).next();
-                NAMED_LIKE_OTHERS.contains(&scalar)
-                    || name.is_some_and(|name| name.span.len() == scalar.len())
-            };
-            if is_note(key) && is_currency() {
-                return quantities().has_other_currency(scalar);
-            } else if self.makes_fraction(key, scalar, budget) {
-                return true;
-            } else if is_large_factor_member(key, scalar) {
-                return quantities().has_unit();
-            }
-            let says_unit = || {
-                words::split(key)
-                    .last()
-                    .is_some_and(|word| words::means(word, Sense::Unit) || word == "granularity")
-            };
-            if let Some(unit) = stated_unit(scalar) {
-                return quantities().differ_from(unit);
-            } else if let Some(factor) = Factor::of(scalar)
-                && factor.scales_answer(&|| self.graph, budget)
-            {
-                return quantities().conflict_with(&factor.scale, false);
-            } else if scalar.len() == 1 && says_unit() {
-                let units = [scalar.to_owned(), format!("°{scalar}")];
-                return units
-                    .iter()
-                    .flat_map(|unit| claims(unit))
-                    .any(|claim| claim.conflicts_with(quantities()));
-            }
-            // `"in_thousands": true` says it in its key, and so does `"rent_usd": 3` beside `"rent": 3`.
-            let repeats_field = own.is_some() && self.written(budget).numbers.contains_key(scalar);
-            let remark = if scalar == "true" || repeats_field { &key.replace('_', " ") } else { scalar };
-            // One letter is a size or a grade more often, and 万 alone a surname.
-            let is_letter = remark.chars().count() == 1
-                && remark.starts_with(char::is_alphabetic)
-                && (remark.is_ascii() || !quantities().has_unit());
-            // Among other words, `CAD` is a skill more often.
-            let is_abbreviation = is_list_of_words && remark.bytes().all(|byte| byte.is_ascii_uppercase());
-            let with_letter = Claim::of_multiplier(remark)
-                .filter(|claim| claim.number.is_some() && quantities().has_unit());
-            !is_letter
-                && !is_abbreviation
-                && claims(remark).into_iter().chain(with_letter).any(|claim| match claim.number {
-                    None => claim.conflicts_with(quantities()),
-                    Some(number) => self.written(budget).numbers.get(number).is_some_and(|key| {
-                        claim.conflicts_with(&Quantities::of(self.graph.fields_named(key)))
-                    }),
-                })
+            let member = Scalar { key, text: scalar, names_field: own.is_some(), quantities: &quantities };
+            self.verdict_of_key(&member, budget)
+                .or_else(|| self.verdict_of_text(&member, budget))
+                .unwrap_or_else(|| self.claims_other_unit(&member, is_list_of_words, budget))
         })
+    }
+
+    /// Whether the member changes a unit, if its key says what its text is: a system, a period or a factor.
+    fn verdict_of_key(&self, member: &Scalar<'_, '_>, budget: &Budget) -> Option<bool> {
+        let Scalar { key, text, quantities, .. } = *member;
+        let is_currency = || {
+            let name = other_currencies(text).next();
+            NAMED_LIKE_OTHERS.contains(&text) || name.is_some_and(|name| name.span.len() == text.len())
+        };
+        if says_measured_in(key) && possible_unit(text).is_some_and(|name| quantities().may_differ_from(name))
+        {
+            Some(true)
+        } else if let Some(system) = other_system(key, text) {
+            Some(quantities().are_in_other_system(system))
+        } else if self.gives_other_basis(member) {
+            Some(true)
+        } else if self.names_period(key)
+            && whole_mention(text).is_some_and(|own| quantities().is_own_period(&own))
+        {
+            Some(false)
+        } else if names_factor(key, &|word| self.knows(word))
+            && let Some(factor) = power_of_ten(text)
+        {
+            let is_scale = quantities().has_unit() || is_large(&factor);
+            Some(is_scale && quantities().conflict_with(&factor, false))
+        } else if is_note(key) && is_currency() {
+            Some(quantities().has_other_currency(text))
+        } else if self.makes_fraction(key, text, budget) {
+            Some(true)
+        } else {
+            is_large_factor_member(key, text).then(|| quantities().has_unit())
+        }
+    }
+
+    /// Whether the member changes a unit, if its text is just a unit or a factor.
+    fn verdict_of_text(&self, member: &Scalar<'_, '_>, budget: &Budget) -> Option<bool> {
+        let Scalar { key, text, quantities, .. } = *member;
+        let says_unit = |word| words::means(word, Sense::Unit) || word == "granularity";
+        if let Some(unit) = stated_unit(text) {
+            Some(quantities().differ_from(unit))
+        } else if let Some(factor) = Factor::of(text)
+            && factor.scales_answer(&|| self.graph, budget)
+        {
+            Some(quantities().conflict_with(&factor.scale, false))
+        } else if text.len() == 1 && words::split(key).last().is_some_and(says_unit) {
+            let units = [text.to_owned(), format!("°{text}")];
+            Some(units.iter().flat_map(|unit| claims(unit)).any(|claim| claim.conflicts_with(quantities())))
+        } else {
+            None
+        }
+    }
+
+    /// Whether the member, read as a remark, names a unit that a number does not have.
+    fn claims_other_unit(&self, member: &Scalar<'_, '_>, is_among_words: bool, budget: &Budget) -> bool {
+        let Scalar { key, text, names_field, quantities } = *member;
+        // `"in_thousands": true` says it in its key, and so does `"rent_usd": 3` beside `"rent": 3`.
+        let repeats_field = names_field && self.written(budget).numbers.contains_key(text);
+        let remark = if text == "true" || repeats_field { &key.replace('_', " ") } else { text };
+        // One letter is a size or a grade more often, and 万 alone a surname.
+        let is_letter = remark.chars().count() == 1
+            && remark.starts_with(char::is_alphabetic)
+            && (remark.is_ascii() || !quantities().has_unit());
+        // Among other words, `CAD` is a skill more often.
+        let is_abbreviation = is_among_words && remark.bytes().all(|byte| byte.is_ascii_uppercase());
+        let with_letter =
+            Claim::of_multiplier(remark).filter(|claim| claim.number.is_some() && quantities().has_unit());
+        !is_letter
+            && !is_abbreviation
+            && claims(remark).into_iter().chain(with_letter).any(|claim| match claim.number {
+                None => claim.conflicts_with(quantities()),
+                Some(number) => {
+                    self.written(budget).numbers.get(number).is_some_and(|key| {
+                        claim.conflicts_with(&Quantities::of(self.graph.fields_named(key)))
+                    })
+                }
+            })
     }
 
     /// Whether the member may be a factor or an exponent for a number with a unit. A power of ten under
@@ -189,23 +213,18 @@ impl<'a> Object<'a> {
     }
 
     /// Whether a member makes a sum one for another period or measure: `"type": "年租"`, `"计价方式": "按平方米"`.
-    fn gives_other_basis<'q>(
-        &self,
-        key: &str,
-        scalar: &str,
-        names_field: bool,
-        quantities: &dyn Fn() -> &'q Quantities<'q>,
-    ) -> bool {
+    fn gives_other_basis(&self, member: &Scalar<'_, '_>) -> bool {
+        let Scalar { key, text, names_field, quantities } = *member;
         // `"parking": "年租"` is about something else.
         let is_about_fields = || {
             names_field
-                || scalar.ends_with('薪')
+                || text.ends_with('薪')
                 || words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
         };
         let is_for_period = self.names_period(key);
-        (is_for_period || scalar.ends_with(|c| PERIODIC_NOUNS.contains(c)) && is_about_fields())
-            && quantities().are_for_other_period(scalar)
-            || (is_for_period || key.starts_with('计')) && quantities().have_other_basis(scalar)
+        (is_for_period || text.ends_with(|c| PERIODIC_NOUNS.contains(c)) && is_about_fields())
+            && quantities().are_for_other_period(text)
+            || (is_for_period || key.starts_with('计')) && quantities().have_other_basis(text)
     }
 
     /// Whether the member is a quantity of its own, such as `"population": {"value": 1296, "unit": "万人"}`.
