@@ -15,6 +15,7 @@ pub(crate) mod left_calls;
 mod left_notation;
 mod likeness;
 mod lookalikes;
+mod marker_lines;
 mod naming;
 mod notation;
 mod other_lists;

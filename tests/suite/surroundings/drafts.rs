@@ -2,7 +2,16 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 54] = [
+const MARKERS: [(&str, &str); 63] = [
+    ("MULL_START\n", "\nMULL_END\n"),
+    ("/begin_mull\n", "\n/end_mull\n"),
+    ("#+begin_scratch\n", "\n#+end_scratch\n"),
+    ("_start_mull_\n", "\n_end_mull_\n"),
+    (".begin working\n", "\n.end\n"),
+    (";;; start musing\r\n", "\r\n;;; stop\r\n"),
+    ("（以下为草稿）\n", "\n（草稿完）\n"),
+    ("*starts pondering*\n", "\n*stops pondering*\n"),
+    ("~start-of-musing~\n", "\n~end-of-musing~\n"),
     ("<code_output>", "</code_output>"),
     ("\\u003cthink\\u003e", "\\u003c/think\\u003e"),
     ("\\u003cmull\\u003e", "\\u003c/mull\\u003e"),
@@ -69,6 +78,41 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
         assert!(matches!(&*outcome(&draft), "truncated" | "no_json"), "{open}");
     }
     assert_eq!(outcome("Okay <mull step 1> maybe {A} but let me recount the"), "truncated");
+}
+
+#[test]
+fn two_lines_with_one_name_are_a_marker() {
+    for (open, close) in [
+        ("<<<scratch", "scratch>>>"),
+        ("*ponders*", "*stops pondering*"),
+        ("〈进入盘算〉", "〈盘算到此为止〉"),
+        ("┌─ Working ─┐", "└────┘"),
+    ] {
+        let draft = format!("{open}\nMaybe it is {{A}}, or not.\n{close}\n");
+        assert_eq!(outcome(&format!("{draft}{{B}}")), "乙", "{open}");
+        assert_eq!(outcome(&format!("{draft}I cannot tell.")), "no_json", "{open}");
+        assert_eq!(outcome(&format!("{{B}}\n{draft}Done.")), "ambiguous", "{open}");
+    }
+    assert_eq!(outcome("It gives {A} so far.\nMULL_END\nI cannot tell."), "no_json");
+    let records = "LEASE_START\nIt has {A}\nLEASE_END\nLEASE_START\nIt has {B}\nLEASE_END";
+    assert_eq!(outcome(records), "ambiguous");
+}
+
+#[test]
+fn lines_that_mark_the_answer_or_nothing_leave_it() {
+    for reply in [
+        "RESULT_START\nIt is {A}, as asked.\nRESULT_END\nBye.",
+        "MULL_START\n{A}\nMULL_END\nBye.",
+        "MULL_START\nHm.\nMULL_END\nIt is {A}, as asked.",
+        "DATE_START\nIt is {A}, as asked.\nDATE_END\nBoth are missing.",
+        "It is {A}, as asked.\n(task complete)\nBye.",
+        "**Open points**\nIt is {A}, as asked.",
+        "（以下为合同信息）\n信息是 {A}，请查收。",
+        "## Notes\nIt is {A}, as asked.\n## Notes\nNone.",
+        "（以下为提取结果）\n信息是 {A}，请查收。\n（完）\n谢谢。",
+    ] {
+        assert_eq!(outcome(reply), "甲", "{reply}");
+    }
 }
 
 #[test]

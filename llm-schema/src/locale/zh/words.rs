@@ -211,3 +211,7 @@ pub(crate) const PERIODIC_NOUNS: &str = "薪资工包结租费";
 
 /// The last characters of the words for a sum of money: 押金, 物业费.
 pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";
+
+/// What a marker's name starts with where it opens, and ends in where it closes: 以下为草稿, 草稿完.
+pub(crate) const MARKER_OPENINGS: [&str; 4] = ["以下为", "以下是", "下面是", "进入"];
+pub(crate) const MARKER_ENDINGS: [&str; 6] = ["结束", "完毕", "到此为止", "完", "毕", "止"];

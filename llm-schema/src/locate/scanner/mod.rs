@@ -17,6 +17,7 @@ use super::calls::opens_argument;
 use super::content::Content;
 use super::groups::skip_bracketed_draft;
 use super::labels::{skip_labelled_reasoning, skip_open_reasoning};
+use super::marker_lines::skip_marked_draft;
 use super::notation::Notation;
 use super::sections::{Ended, Sections, is_marked_as_answer};
 use super::tape::{Candidate, Tape};
@@ -168,6 +169,7 @@ impl Scanner {
         } else {
             self.sections.finish(reply, &mut self.tape);
             skip_labelled_reasoning(reply, &mut self.tape);
+            skip_marked_draft(reply, input.target(), &mut self.tape);
             skip_bracketed_draft(reply, input.schema, &mut self.tape);
             skip_open_reasoning(reply, &mut self.tape);
         }
