@@ -27,6 +27,9 @@ fn a_backslash_that_json_takes_for_an_escape_is_refused() {
         r"$a \rightleftharpoons b$",
         r"$\nsubseteq$",
         r"$\rVert x$",
+        r"$a \nRightarrow b$",
+        r"$G \nVdash x$",
+        r"$\tr A$",
         r"$$\nu = 1$$",
         r"5 \text{ m/s}",
     ] {
@@ -52,6 +55,7 @@ fn real_line_breaks_and_tabs_stay() {
         "$$\nu = 1\n$$",
         "user$ ls\nfiles\nuser$ ",
         "^one$\nother$",
+        "$a\nRemember b$",
         "一\u{c}二",
         "$\\frac{1}{2}$",
     ] {

@@ -2,10 +2,10 @@
 
 /// LaTeX's commands that start like `\t`, `\n` or `\r`. The rest of these is no word, so they are
 /// commands wherever they stand.
-const COMMANDS: &str =
-    "times theta textbf textit textrm therefore triangle tfrac nabla notin rightarrow rangle";
+const COMMANDS: &str = "times theta textbf textit textrm therefore triangle tfrac nabla notin rightarrow rangle \
+    nRightarrow nLeftarrow nLeftrightarrow nVdash nVDash";
 /// These may also be a line break or a tab and a word.
-const COMMANDS_IN_FORMULAS: &str = "tan tanh tau text tilde to top tag tiny ne neq neg nu ni not nmid nleq ngeq \
+const COMMANDS_IN_FORMULAS: &str = "tr tan tanh tau text tilde to top tag tiny ne neq neg nu ni not nmid nleq ngeq \
     newline nless ngtr nexists nparallel rho right rm rceil rfloor rbrace rvert root";
 
 /// Whether the escape with this letter, before this byte, is worth a look by [`suspect_escape`].
@@ -18,17 +18,20 @@ pub(super) fn may_be_suspect(letter: u8, next: u8) -> bool {
 /// For a letter, the kinds of byte before which it is suspect; and for a byte, its kind. Tables spare
 /// the branches, which a text's escapes would make hard to predict.
 static SUSPECTS: [[u8; 256]; 2] = {
-    let (lowercase, uppercase, other) = (1, 2, 4);
+    // Only these capitals follow `\n` in a command, as in `\nRightarrow`.
+    let (lowercase, negated, uppercase, other) = (1, 2, 4, 8);
     let (mut tables, mut byte) = ([[0; 256]; 2], 0);
     while byte < 256 {
         tables[0][byte] = match byte as u8 {
-            b'n' | b't' => lowercase,
-            b'r' => lowercase | uppercase,
-            b'b' | b'f' => lowercase | uppercase | other,
+            b't' => lowercase,
+            b'n' => lowercase | negated,
+            b'r' => lowercase | negated | uppercase,
+            b'b' | b'f' => lowercase | negated | uppercase | other,
             _ => 0,
         };
         tables[1][byte] = match byte as u8 {
             b'a'..=b'z' => lowercase,
+            b'L' | b'R' | b'V' => negated,
             b'A'..=b'Z' => uppercase,
             _ => other,
         };
@@ -77,6 +80,8 @@ pub(super) fn suspect_escape(content: &str) -> Option<usize> {
             {
                 first_line = Some(at);
             }
+            [b'n', b'A'..=b'Z', ..] if is_listed(COMMANDS) => return Some(at),
+            [b'n', b'A'..=b'Z', ..] => {}
             // A pattern's word boundary: `\b[A-Z]+`.
             b"b" if matches!(rest[2..], [b'[' | b'(', ..] | [b'\\', b'\\', ..]) => return Some(at),
             [b'b' | b'f'] if follows_drive(&bytes[..at]) => return Some(at),
