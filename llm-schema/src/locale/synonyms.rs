@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 /// Commas part the things, and spaces the names of one. Each is in lower case, with nothing between its words.
 const NAMES: &str = "\
-    name 姓名 名字 名称, title heading headline 标题 题目 书名, author writer writtenby 作者, director dir 导演 执导, age 年龄 岁数, gender sex 性别, \
-    email mail 邮箱 邮件 电子邮箱 电子邮件, phone tel telephone mobile cell cellphone contactnumber 联系方式 电话 手机 手机号 联系电话 电话号码, \
+    name 姓名 名字 名称, title heading headline 标题 题目 书名, author writer writtenby 作者, director dir 导演 执导, age yearsold 年龄 年纪 岁数, gender sex 性别, \
+    email mail 电邮 邮箱 邮件 电子邮箱 电子邮件, phone tel telephone mobile cell cellphone contactnumber 联系方式 电话 手机 手机号 联系电话 电话号码, \
     address addr 地址 住址, city town 城市, province 省份, country nation 国家, zip zipcode postcode postalcode 邮编, \
     birthday birthdate dateofbirth dob 生日 出生日期, date 日期, time 时间, year 年份, deadline duedate 截止日期, \
     company employer firm 公司, staff employees headcount 员工 员工数 员工人数, occupation job profession 职业, \

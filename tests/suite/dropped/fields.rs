@@ -493,3 +493,21 @@ fn a_short_name_run_together_with_a_known_word_may_be_the_field_but_a_flag_is_no
         assert_eq!((&*payer.name, payer.age, payer.tax), ("甲", None, None), "{member}");
     }
 }
+
+#[test]
+fn a_flag_that_says_a_list_is_short_is_refused() {
+    #[derive(Debug, llm_schema::LlmSchema)]
+    struct Tagged {
+        tags: Vec<String>,
+    }
+    let tags = |flag: &str| {
+        let reply = format!(r#"{{"tags": ["a"], {flag}}}"#);
+        read::<Tagged>(&reply, &Options::lenient()).map(|tagged| tagged.tags.len()).ok()
+    };
+    for flag in [r#""has_more": true"#, r#""more": true"#, r#""isComplete": false"#] {
+        assert_eq!(tags(flag), None, "{flag}");
+    }
+    for flag in [r#""has_more": false"#, r#""complete": true"#, r#""has_more_colours": true"#] {
+        assert_eq!(tags(flag), Some(1), "{flag}");
+    }
+}
