@@ -443,3 +443,36 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
     }
     assert_eq!(lenient::<Person>(r#"{"age": 3, "姓": "万"}"#).age, 3);
 }
+
+#[test]
+fn a_comment_that_equates_the_value_with_another_amount_is_refused() {
+    for comment in ["即三万元", "即三万", "也就是30000", "= 30,000", "that is 3000", "= 4.5元", "K RMB"]
+    {
+        assert!(deposit(&format!("\"deposit\": 3 // {comment}")).is_err(), "{comment}");
+    }
+    for comment in ["即三元", "= 3.0 元", "= 3.2元"] {
+        assert_eq!(deposit(&format!("\"deposit\": 3 // {comment}")), Ok(Some(3)), "{comment}");
+    }
+    assert!(deposit("\"weight\": 12 // = 5.4 kg").is_err());
+    assert_eq!(deposit("\"weight\": 12 // = 26.5 lb"), Ok(None));
+}
+
+#[test]
+fn a_comment_that_says_the_value_is_not_in_its_unit_yet_is_refused() {
+    for comment in ["个月", "3个月租金", "3 months of rent", "尚未换算", "not converted"] {
+        assert!(deposit(&format!("\"deposit\": 3 // {comment}")).is_err(), "{comment}");
+    }
+    for comment in ["两个月租金", "30天内退还", "已换算", "无需换算"] {
+        assert_eq!(deposit(&format!("\"deposit\": 3 // {comment}")), Ok(Some(3)), "{comment}");
+    }
+}
+
+#[test]
+fn a_flag_for_other_units_or_an_inner_scale_is_refused() {
+    for member in [r#""minor_units": true"#, r#""meta": {"scale": 1e4}"#] {
+        assert!(deposit(&format!("\"deposit\": 3, {member}")).is_err(), "{member}");
+    }
+    for member in [r#""in_transit": true"#, r#""minor_units": false"#, r#""flat": {"unit": "4B"}"#] {
+        assert_eq!(deposit(&format!("\"deposit\": 3, {member}")), Ok(Some(3)), "{member}");
+    }
+}

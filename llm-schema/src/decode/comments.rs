@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::corrections::comment_corrects;
+use super::corrections::{LastFigure, comment_corrects};
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::{Quantities, names_decimal, sums_periods};
-use super::remarks::{Claim, claims, speaks_of_units, stated_unit};
+use super::remarks::{Claim, claims, is_unconverted, speaks_of_units, stated_unit};
 use super::unit_names::{announced_unit, describes, is_symbol, possible_unit};
 use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::before_word;
 use crate::locale::unit_parts::measured_by;
-use crate::locale::units::{Dimension, Mention, leading_unit, whole_mention};
+use crate::locale::units::{Dimension, Mention, leading_mention, leading_unit, whole_mention};
 use crate::locale::words::{self, Sense, Senses};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
@@ -88,7 +88,10 @@ struct UnitSigns<'t> {
     restated: Option<Mention>,
     /// The unit in "not USD".
     denied: Option<Mention>,
+    /// It says that the value counts spans of time: `3 // 3个月租金`, `3 // 个月`.
+    counts_periods: bool,
     is_bound: bool,
+    is_unconverted: bool,
     is_other_system: bool,
     lacks_zeros: bool,
     lacks_sign: bool,
@@ -112,7 +115,9 @@ impl<'t> UnitSigns<'t> {
             denied: ["not in ", "not ", "不是", "非"]
                 .iter()
                 .find_map(|no| whole_mention(text.strip_prefix(no)?)),
+            counts_periods: counts_periods(comment),
             is_bound: senses.has(Sense::Bound) && is_beside_number(),
+            is_unconverted: is_unconverted(text) && is_beside_number(),
             is_other_system: senses.has(Sense::OtherSystem),
             lacks_zeros: speaks_of_zeros(text) && is_beside_number(),
             lacks_sign: senses.has(Sense::Negative) && is_beside_number(),
@@ -126,6 +131,7 @@ impl<'t> UnitSigns<'t> {
             && self.measured.is_none()
             && self.denied.is_none()
             && self.restated.is_none()
+            && !(self.counts_periods || self.is_unconverted)
             && Factor::all_large(self.text).next().is_none()
     }
 
@@ -170,6 +176,8 @@ impl<'t> UnitSigns<'t> {
                 .restated
                 .as_ref()
                 .is_some_and(|scale| quantities.are_money() && quantities.conflict_with(scale, false))
+            || self.counts_periods && quantities.are_money()
+            || self.is_unconverted && quantities.has_unit()
             || self.lacks_sign && (quantities.has_unit() || !self.text.is_ascii() && !is_symbol(self.text))
     }
 
@@ -189,10 +197,18 @@ fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
     rest.map_or(comment.text, str::trim_start)
 }
 
+fn counts_periods(comment: &Comment<'_>) -> bool {
+    let rest = without_value(comment);
+    let is_count = rest.starts_with('个') || rest.len() < comment.text.len();
+    let unit = || leading_mention(rest.trim_start_matches('个'));
+    is_count && unit().is_some_and(|unit| unit.is_of(Dimension::Time))
+}
+
 fn restated_scale(comment: &Comment<'_>) -> Option<Mention> {
-    let figure = ["即", "=", "i.e."].iter().find_map(|sign| comment.text.strip_prefix(sign))?;
+    let text = if comment.text.contains(',') { &comment.text.replace(',', "") } else { comment.text };
+    let last = LastFigure::of(text).filter(|last| last.is_equated() && last.unit().is_none())?;
     let [said, own] =
-        [figure.trim(), comment.member()?.1].map(|number| number.replace(',', "").parse::<f64>());
+        [&last.digits, comment.member()?.1].map(|number| number.replace(',', "").parse::<f64>());
     let power = (said.ok()? / own.ok()?).log10();
     let is_scale = power >= 2.5 && (power - power.round()).abs() < 1e-9;
     is_scale.then_some(Mention { span: 0..0, scale: Some(power.round() as i64), unit: None })

@@ -7,7 +7,7 @@ use super::quantities::Quantities;
 use super::units::numerals_in_digits;
 use crate::locale::en::numerals;
 use crate::locale::figures::starts_with_word;
-use crate::locale::units::{is_mention, mentions};
+use crate::locale::units::{Mention, is_mention, mentions, whole_mention};
 use crate::locale::words::{self, Sense, is_han};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::{Graph, Type};
@@ -17,6 +17,25 @@ use crate::syntax::comments::Comment;
 
 /// A longer lead-up to a figure says more than that it is the right one.
 const LONGEST_LEAD: usize = 96;
+
+/// What may stand before a field's name to point at the answer.
+const POINTERS: [&str; 5] = ["上面", "以上", "上述", "前面", "刚才"];
+
+/// What leads up to a figure that is said to be the value.
+const EQUATIONS: [&str; 12] = [
+    "=",
+    "i.e.",
+    "that is",
+    "which is",
+    "meaning",
+    "equals",
+    "即",
+    "就是",
+    "也就是",
+    "也即",
+    "等于",
+    "意思是",
+];
 
 /// The figure that a remark ends in. A unit may follow it.
 pub(super) struct LastFigure<'t> {
@@ -33,6 +52,15 @@ impl<'t> LastFigure<'t> {
             remark[span.end..].trim_matches(|c: char| !c.is_alphanumeric() && c != '%'),
         );
         (!lead.is_empty() && (unit.is_empty() || is_mention(unit))).then_some(Self { digits, lead, unit })
+    }
+
+    /// Whether the remark only equates it with the value: `= 5.4 kg`, 也就是三万元, "that is 30000".
+    pub fn is_equated(&self) -> bool {
+        EQUATIONS.contains(&self.lead.trim_end_matches([' ', ',', ':', '：']))
+    }
+
+    pub fn unit(&self) -> Option<Mention> {
+        whole_mention(self.unit)
     }
 
     /// Whether it may only date the remark, so that it corrects nothing but another year.
@@ -128,9 +156,16 @@ fn in_words(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
 /// Whether a comment gives another figure than the value that it stands beside.
 pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph) -> bool {
     let value = || comment.member().map_or("", |(_, value)| value);
+    // In the field's own unit, it is no conversion of the value.
+    let is_other_amount = |last: &LastFigure<'_>| {
+        let Some((key, value)) = comment.member() else { return false };
+        last.unit().is_some_and(|unit| Quantities::of(graph().fields_named(key)).are_in(&unit))
+            && value.parse().is_ok_and(|number| !last.rounds(number))
+    };
     comment.follows_number()
         && LastFigure::of(comment.text).is_some_and(|last| {
             (last.is_correction(graph) || last.follows_apology()) && last.differs_from(value())
+                || last.is_equated() && is_other_amount(&last)
         })
 }
 
@@ -256,12 +291,13 @@ fn without_corrections(text: &str) -> Option<String> {
 fn only_links(text: &str, graph: &Graph) -> bool {
     let is_understood = |word: &str| match word.starts_with(is_han) {
         true => {
-            let name = word.trim_matches(words::is_link_char);
+            let named = POINTERS.iter().find_map(|pointer| word.strip_prefix(pointer));
+            let name = named.unwrap_or(word).trim_matches(words::is_link_char);
             name.is_empty()
                 || graph.knows_key(name)
                 || graph.fields().any(|(_, field)| field.description.contains(name))
         }
-        false => word.is_empty() || words::means(word, Sense::Link) || graph.knows_key(word),
+        false => matches!(word, "" | "above") || words::means(word, Sense::Link) || graph.knows_key(word),
     };
     // A sign of comparison makes the figure a bound.
     !text.contains(['<', '>', '≤', '≥', '~', '-'])

@@ -130,6 +130,15 @@ impl Conversion {
     }
 }
 
+/// Whether a short remark says that the figure is yet to be converted, and names no unit.
+pub(super) fn is_unconverted(remark: &str) -> bool {
+    let is_undone = || match remark.strip_suffix("换算").or(remark.strip_suffix("折算")) {
+        Some(before) => ["未", "未经", "没", "没有", "待"].iter().any(|word| before.ends_with(word)),
+        None => remark.ends_with("converted") && matches!(Conversion::of(remark), Some(Conversion::Undone)),
+    };
+    remark.len() <= SHORT && is_undone() && mentions_in_prose(remark).next().is_none()
+}
+
 /// Whether the unit at `at` is one that the figure is said not to be in, or to be converted from.
 fn is_set_aside(remark: &str, at: usize, conversion: Option<Conversion>) -> bool {
     let before = remark[..at].trim_end();

@@ -302,8 +302,13 @@ fn is_other_symbol(declared: &str, name: &str) -> bool {
     is_symbol && mentions(declared).all(|mention| mention.unit.is_none()) && !is_spelt_out
 }
 
-/// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale: `K`, `$MM`.
+/// `x1000`, `10^4`, `in 000s`, `RMB'000`, or a letter that stands for a scale: `K`, `$MM`, `K RMB`.
 pub(super) fn multiplier(text: &str) -> Option<Mention> {
+    if let [b'k' | b'K' | b'w' | b'W' | b'M', b' ', ..] = text.as_bytes()
+        && whole_unit(&text[2..]).is_some_and(|unit| unit.dimension == Dimension::Money)
+    {
+        return multiplier(&text[..1]).map(|scale| Mention { span: 0..text.len(), ..scale });
+    }
     // Most texts are ruled out by their end.
     text.ends_with(|c| matches!(c, '0'..='9' | ')' | 's' | 'k' | 'K' | 'w' | 'W' | 'M' | 'm' | 'B'))
         .then_some(())?;

@@ -6,7 +6,7 @@ use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
 use crate::decode::quantities::{Quantities, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
-use crate::decode::unit_names::possible_unit;
+use crate::decode::unit_names::{announced_unit, possible_unit};
 use crate::locale::currencies::{NAMED_LIKE_OTHERS, other_currencies};
 use crate::locale::units::{is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
@@ -21,10 +21,13 @@ fn says_measured_in(key: &str) -> bool {
     key == "in" || key.strip_suffix("_in").is_some_and(|verb| words::means(verb, Sense::Measuring))
 }
 
-/// Whether the text under `unit` is one such as "4B" in an address, and no factor such as "10K" or "000s".
+/// Whether the text under `unit` is one such as "4B" in an address, and no factor such as "10K" or "1e4".
 fn is_door_number(text: &str) -> bool {
     let digits = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-    text.len() <= 4 && text.starts_with(|c| matches!(c, '1'..='9')) && digits.trim_end_matches('0') != "1"
+    text.len() <= 4
+        && text.starts_with(|c| matches!(c, '1'..='9'))
+        && digits.trim_end_matches('0') != "1"
+        && power_of_ten(text).is_none()
 }
 
 fn is_note(key: &str) -> bool {
@@ -40,6 +43,14 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
         _ => scalar,
     };
     words::means(word, Sense::OtherSystem).then_some(word)
+}
+
+/// Whether a flag says what the comment `// minor units` does.
+fn is_other_units_flag<'q>(key: &str, quantities: &dyn Fn() -> &'q Quantities<'q>) -> bool {
+    let remark = key.trim_start_matches("is_").replace('_', " ");
+    // `in_transit` names none.
+    words::split(key).last().is_some_and(|noun| words::means(noun, Sense::Unit))
+        && announced_unit(&remark).is_some_and(|name| quantities().may_differ_from(name))
 }
 
 /// An unknown member with a scalar value, at any depth.
@@ -100,7 +111,7 @@ impl<'a> Object<'a> {
             Some(true)
         } else if let Some(system) = other_system(key, text) {
             Some(quantities().are_in_other_system(system))
-        } else if self.gives_other_basis(member) {
+        } else if self.gives_other_basis(member) || text == "true" && is_other_units_flag(key, quantities) {
             Some(true)
         } else if self.names_period(key)
             && whole_mention(text).is_some_and(|own| quantities().is_own_period(&own))
