@@ -23,8 +23,9 @@ pub(super) fn other_entries<'t>(
     let root = if matches!(root.core().shape(), Shape::List(_)) { root.core().child(0) } else { root };
     // A figure after the entries makes them a step of the working, and a line in lower case part of a sentence.
     let ends_in_entries = || {
-        let is_entry =
-            |line: &str| line.starts_with('|') || in_lines(line).any(|(key, _)| is_field(key, root));
+        let has_csv = csv_cells(text_ending(prose, NEAR)).any(|(heading, _)| is_field(heading, root));
+        let is_row = |line: &str| line.starts_with('|') || has_csv && line.contains(',');
+        let is_entry = |line: &str| is_row(line) || in_lines(line).any(|(key, _)| is_field(key, root));
         let goes_on = |line: &str| {
             let has_figure = line.contains(char::is_numeric) && line.contains(char::is_alphabetic);
             has_figure
@@ -83,6 +84,7 @@ pub(super) fn in_lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(['\n', ',', '，'])
         .filter_map(|part| part.split_once([':', '：', '=']))
         .chain(table_cells(text))
+        .chain(csv_cells(text))
 }
 
 fn in_tags(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -94,6 +96,14 @@ fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rows = text.lines().filter(|line| line.starts_with('|'));
     let headings = rows.next().unwrap_or_default();
     rows.skip(1).flat_map(|row| headings.split('|').zip(row.split('|')))
+}
+
+/// The same for the last run of lines that have commas.
+fn csv_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_row = |line: &&str| line.contains(',');
+    let mut rows: Vec<_> = text.lines().rev().skip_while(|line| !is_row(line)).take_while(is_row).collect();
+    let headings = rows.pop().unwrap_or_default();
+    rows.into_iter().flat_map(|row| headings.split(',').zip(row.split(',')))
 }
 
 /// The figures and the quoted texts that a lookalike gives as values or items, less a template's placeholders.

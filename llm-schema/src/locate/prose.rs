@@ -1,6 +1,7 @@
 //! What the prose next to a value or a marker says of it.
 
 use crate::locale::words::{self, Sense};
+use crate::locale::zh::numerals::is_numeral;
 use crate::syntax::lookahead::is_blank;
 use crate::syntax::markup::text_within;
 
@@ -69,4 +70,9 @@ pub(super) fn names_alternative(text: &str) -> bool {
     !text.starts_with(char::is_alphanumeric)
         && name.next().is_some_and(|noun| words::means(noun, Sense::Alternative))
         && name.next().is_some_and(is_index)
+}
+
+/// A tag's name without its number: `lease_` for `lease_2`, 合同 for 合同二 and 合同乙.
+pub(super) fn without_number(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_numeric() || is_numeral(c) || "甲乙丙丁".contains(c))
 }

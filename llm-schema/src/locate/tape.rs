@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::prose::names_alternative;
+use super::prose::{names_alternative, without_number};
 use crate::error::problem::Problem;
 use crate::syntax::lexer::{Bookmark, Position};
 use crate::syntax::lookahead::Bracket;
@@ -140,9 +140,7 @@ impl Tape {
         let tag = |value: &Candidate| {
             let name = value.enclosure.tag.map(|(start, end)| &reply[start..end])?;
             // `<unused95>` ends what `<unused94>` began.
-            reply[value.end..]
-                .contains(&format!("</{name}>"))
-                .then(|| name.trim_end_matches(char::is_numeric))
+            reply[value.end..].contains(&format!("</{name}>")).then(|| without_number(name))
         };
         self.last_draft.filter(|draft| {
             let stretch = || self.skipped.iter().find(|stretch| stretch.contains(&draft.start));

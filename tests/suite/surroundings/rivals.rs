@@ -79,6 +79,7 @@ fn an_earlier_choice_is_a_rival() {
 fn a_numbered_alternative_is_no_draft_of_the_next() {
     assert_eq!(outcome("<option_a>The father: {A}</option_a>\n<option_b>{B}</option_b>"), "ambiguous");
     assert_eq!(outcome("<方案一>按父亲算是 {A}</方案一>\n{B}"), "ambiguous");
+    assert_eq!(outcome("<合同一>租客是 {A}。</合同一>\n<合同二>租客是 {B}。</合同二>"), "ambiguous");
     assert_eq!(outcome("<option>Maybe {A}</option>\n{B}"), "乙");
 }
 
@@ -307,4 +308,22 @@ fn an_earlier_list_of_numbers_in_words_is_ambiguous_if_they_differ() {
         assert_eq!(lenient::<Vec<u8>>(&format!("{earlier}\n[1, 2]")), [1, 2], "{earlier}");
     }
     assert_eq!(lenient::<Vec<u8>>("[lat, lon]\n[5, 6]"), [5, 6]);
+}
+
+#[test]
+fn another_record_as_csv_is_a_rival() {
+    for table in ["name,deposit\n甲,1\n", "```csv\nname,deposit\n甲,1\n```\n"] {
+        assert_eq!(outcome(&format!("{table}\n{{B}}")), "ambiguous", "{table}");
+    }
+    assert_eq!(outcome("name,deposit\n乙,2\n\n{B}"), "乙");
+    assert_eq!(outcome("Input:\nname,deposit\n甲,1\nOutput:\n{B}"), "乙");
+}
+
+#[test]
+fn a_correction_may_point_at_the_answer() {
+    for remark in
+        ["上面的押金写错了，实为6000。", "更正：以上押金应为6000。", "Correction: the deposit above is 6000."]
+    {
+        assert_eq!(outcome(&format!("{{B}}\n{remark}")), "ambiguous", "{remark}");
+    }
 }
