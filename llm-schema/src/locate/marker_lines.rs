@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::lead_in::without_fence;
 use super::naming::{Holds, holds};
-use super::prose::is_inside_line;
+use super::prose::{is_inside_line, without_number};
 use super::tape::Tape;
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense, has_words};
 use crate::locale::zh::words::{MARKER_ENDINGS, MARKER_OPENINGS};
 use crate::schema::graph::Type;
-use crate::syntax::markup::LONGEST_MARKER;
+use crate::syntax::markup::{self, LONGEST_MARKER, Markup};
 
 /// A longer name is a sentence.
 const LONGEST_NAME: usize = 30;
@@ -20,31 +20,51 @@ const NEAREST: usize = 8;
 
 struct MarkerLine<'r> {
     span: Range<usize>,
+    signs: Signs,
     /// Its words, without those for its beginning or its end.
     subject: Vec<&'r str>,
     begins: bool,
     ends: bool,
-    has_underscore: bool,
-    is_box_edge: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Signs {
+    /// Those of a program: `X_START`, `/end_x`, `<<<x`. Prose has no use for them.
+    Code,
+    /// Brackets or single asterisks, which prose puts around a remark.
+    Brackets,
+    Box,
+}
+
+impl Signs {
+    /// None for Markdown, a prompt, a bullet, an emoji, a quotation, and a tag that the scanner has dealt with.
+    fn of(line: &str, name: &str) -> Option<Self> {
+        let first = line.chars().next()?;
+        let is_tag = matches!(markup::at(line), Ok((Markup::Marker(_), len)) if len == line.len());
+        let is_bullet = line.trim_start_matches('#').get(1..).is_some_and(|rest| rest.starts_with(' '))
+            || line.trim_start_matches(['#', '>']).starts_with(' ');
+        match first {
+            '┌'..='┛' | '╒'..='╝' | '╭'..='╰' => Some(Self::Box),
+            '(' | '（' | '〈' | '《' | '「' => {
+                (!line.ends_with(char::is_alphanumeric)).then_some(Self::Brackets)
+            }
+            _ if is_tag || is_bullet || line.starts_with("**") || line.starts_with("~~") => None,
+            '*' => line.ends_with('*').then_some(Self::Brackets),
+            '`' | '|' | '"' | '\'' | '[' => None,
+            _ if first.is_ascii_punctuation() || line.ends_with(">>") => Some(Self::Code),
+            _ => (name == line && name.contains('_') && !name.contains(char::is_lowercase))
+                .then_some(Self::Code),
+        }
+    }
 }
 
 impl<'r> MarkerLine<'r> {
-    /// A short name is one if it has signs around it that Markdown does not explain, or is shouted with underscores.
     fn of(reply: &'r str, span: Range<usize>) -> Option<Self> {
         let line = Some(reply[span.clone()].trim()).filter(|line| line.len() <= LONGEST_MARKER)?;
         let name = line.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_box_edge = line.starts_with(|c| matches!(c, '┌'..='┛' | '╒'..='╝' | '╭'..='╰'));
-        let is_markdown = line.trim_start_matches(['#', '-', '*', '+', '>']).starts_with(' ')
-            || line.starts_with(['`', '|'])
-            || line.starts_with("~~")
-            || line.starts_with("**");
-        let has_signs = !line.starts_with(char::is_alphanumeric) || line.ends_with(['>', '/', '_', '=', '#']);
-        let is_shouted = name.contains('_') && !name.contains(char::is_lowercase) && name == line;
-        let is_name = !name.is_empty()
-            && name.len() <= LONGEST_NAME
-            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' '));
-        (is_box_edge && name.is_empty() || is_name && !is_markdown && (has_signs || is_shouted))
-            .then_some(())?;
+        let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | ' ');
+        (name.len() <= LONGEST_NAME && name.chars().all(in_name)).then_some(())?;
+        let signs = Signs::of(line, name).filter(|signs| !name.is_empty() || *signs == Signs::Box)?;
         let opened = MARKER_OPENINGS.iter().find_map(|opening| name.strip_prefix(opening));
         let ended = MARKER_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
         let name = opened.or(ended).unwrap_or(name);
@@ -52,34 +72,47 @@ impl<'r> MarkerLine<'r> {
         let is_edge = |word: &&str| says(word, Sense::Begin) || says(word, Sense::End) || *word == "of";
         Some(Self {
             span,
+            signs,
             subject: words::split(name).filter(|word| !is_edge(word)).collect(),
-            begins: opened.is_some() || words::split(name).any(|word| says(word, Sense::Begin)),
-            ends: ended.is_some() || words::split(name).any(|word| says(word, Sense::End)),
-            has_underscore: line.contains('_'),
-            is_box_edge,
+            begins: opened.is_some()
+                || line.starts_with("<<")
+                || words::split(name).any(|word| says(word, Sense::Begin)),
+            ends: ended.is_some()
+                || line.ends_with(">>")
+                || words::split(name).any(|word| says(word, Sense::End)),
         })
     }
 
+    /// A name with a number marks one of several answers.
     fn may_mark_draft(&self, target: Type<'_>) -> bool {
-        let is_data = |word: &&str| words::senses(word).has_any(&[Sense::Attribute, Sense::Amount]);
+        let is_of_answer = |word: &&str| {
+            let senses = [Sense::Attribute, Sense::Amount, Sense::Final, Sense::Alternative];
+            words::senses(word).has_any(&senses) || word.len() == 1 || without_number(word) != *word
+        };
         !self.subject.is_empty()
-            && !self.subject.iter().any(is_data)
-            && holds(self.subject.iter().copied(), target) != Holds::Answer
+            && !self.subject.iter().any(is_of_answer)
+            && self.holds(target) != Holds::Answer
     }
 
-    /// Whether it counts with no partner. A heading may say 以下为合同信息, and a last line "(task complete)".
-    fn counts_alone(&self, target: Type<'_>) -> bool {
-        let is_code = self.subject.iter().all(|word| word.is_ascii()) && (self.begins || self.has_underscore);
-        self.may_mark_draft(target)
-            && (is_code || holds(self.subject.iter().copied(), target) == Holds::Aside)
+    fn holds(&self, target: Type<'_>) -> Holds {
+        holds(self.subject.iter().copied(), target)
+    }
+
+    /// Whether it is no heading or remark, as （以下为合同信息） and "(task complete)" may be.
+    fn is_surely_marker(&self, target: Type<'_>) -> bool {
+        self.signs == Signs::Code || self.holds(target) == Holds::Aside
     }
 
     fn is_closed_by(&self, closer: &Self) -> bool {
         let stems = |line: &Self| -> Vec<_> {
             line.subject.iter().map(|word| words::stem(word.strip_suffix("ing").unwrap_or(word))).collect()
         };
-        self.is_box_edge && closer.is_box_edge && closer.subject.is_empty()
-            || !closer.begins && (self.begins && closer.ends || stems(self) == stems(closer))
+        self.signs == closer.signs
+            && match self.signs {
+                Signs::Code => self.begins && closer.ends,
+                Signs::Brackets => closer.ends && stems(self) == stems(closer),
+                Signs::Box => closer.subject.is_empty(),
+            }
     }
 }
 
@@ -114,11 +147,17 @@ pub(super) fn skip_marked_draft(reply: &str, target: Type<'_>, tape: &mut Tape) 
         Some((opener, closer)) => {
             let has_prose = has_words(without_fence(&before[opener.span.end..]))
                 || has_words(&reply[draft.end..closer.span.start]);
-            has_prose.then_some(opener.span.start..closer.span.end)
+            // In doubt, a value stays the rival of a later one, and the answer if it has a fence.
+            let counts = opener.is_surely_marker(target) || answer.is_none() && !draft.enclosure.fenced;
+            (has_prose && counts).then_some(opener.span.start..closer.span.end)
         }
         None => {
-            let closer = closers.iter().find(|line| line.ends && line.counts_alone(target));
-            closer.filter(|_| is_inside_line(before, after)).map(|closer| from..closer.span.end)
+            let closer = closers
+                .iter()
+                .find(|line| line.ends && line.may_mark_draft(target) && line.is_surely_marker(target));
+            closer
+                .filter(|_| answer.is_none() && is_inside_line(before, after))
+                .map(|closer| from..closer.span.end)
         }
     };
     match (stretch, answer) {
@@ -136,7 +175,7 @@ pub(super) fn skip_marked_draft(reply: &str, target: Type<'_>, tape: &mut Tape) 
             tape.problem.get_or_insert(Problem::NoJson);
         }
         (None, None) if closers.is_empty() && is_inside_line(before, after) => {
-            if let Some(opener) = openers.iter().find(|line| line.begins && line.counts_alone(target)) {
+            if let Some(opener) = openers.iter().find(|line| line.begins && line.is_surely_marker(target)) {
                 tape.skip(opener.span.start..reply.len());
                 tape.problem.get_or_insert(Problem::Truncated(Cut::InReasoning));
             }

@@ -10,7 +10,7 @@ const MARKERS: [(&str, &str); 63] = [
     (".begin working\n", "\n.end\n"),
     (";;; start musing\r\n", "\r\n;;; stop\r\n"),
     ("（以下为草稿）\n", "\n（草稿完）\n"),
-    ("*starts pondering*\n", "\n*stops pondering*\n"),
+    ("<<<scratch\n", "\nscratch>>>\n"),
     ("~start-of-musing~\n", "\n~end-of-musing~\n"),
     ("<code_output>", "</code_output>"),
     ("\\u003cthink\\u003e", "\\u003c/think\\u003e"),
@@ -81,21 +81,31 @@ fn a_value_amid_prose_in_any_marker_is_a_draft() {
 }
 
 #[test]
-fn two_lines_with_one_name_are_a_marker() {
-    for (open, close) in [
-        ("<<<scratch", "scratch>>>"),
-        ("*ponders*", "*stops pondering*"),
-        ("〈进入盘算〉", "〈盘算到此为止〉"),
-        ("┌─ Working ─┐", "└────┘"),
-    ] {
-        let draft = format!("{open}\nMaybe it is {{A}}, or not.\n{close}\n");
-        assert_eq!(outcome(&format!("{draft}{{B}}")), "乙", "{open}");
+fn a_value_between_two_remarks_or_in_a_box_is_no_answer_but_a_rival() {
+    for (open, close) in
+        [("*mulls*", "*stops mulling*"), ("〈进入盘算〉", "〈盘算到此为止〉"), ("┌─ Mull ─┐", "└────┘")]
+    {
+        let draft = format!("{open}\nSo it has {{A}} in it.\n{close}\n");
         assert_eq!(outcome(&format!("{draft}I cannot tell.")), "no_json", "{open}");
-        assert_eq!(outcome(&format!("{{B}}\n{draft}Done.")), "ambiguous", "{open}");
+        assert_eq!(outcome(&format!("{draft}{{B}}")), "ambiguous", "{open}");
     }
     assert_eq!(outcome("It gives {A} so far.\nMULL_END\nI cannot tell."), "no_json");
-    let records = "LEASE_START\nIt has {A}\nLEASE_END\nLEASE_START\nIt has {B}\nLEASE_END";
-    assert_eq!(outcome(records), "ambiguous");
+}
+
+#[test]
+fn lines_between_two_answers_make_neither_a_draft() {
+    for reply in [
+        "LEASE_START\nIt has {A}\nLEASE_END\nLEASE_START\nIt has {B}\nLEASE_END",
+        "👤 Tenant\nExtracted: {A}\n👤 Tenant\nExtracted: {B}",
+        "(continued)\nExtracted: {A}\n(continued)\nExtracted: {B}",
+        "（以下为方案一）\n可以用 {A}\n（方案一完）\n方案二：{B}",
+        "OPTION_A_START\nUse {A}\nOPTION_A_END\nOr use {B}",
+        "FINAL_START\nAnswer: {A}\nFINAL_END\nThe old one: {B}",
+        "🔍 开始分析\n最终答案：{A}\n✅ 分析完成\n附：旧记录 {B}",
+        "The answer is {A} as stated.\n<|im_end|>\nUser: and the other?\nAssistant: {B}",
+    ] {
+        assert_eq!(outcome(reply), "ambiguous", "{reply}");
+    }
 }
 
 #[test]
@@ -108,6 +118,9 @@ fn lines_that_mark_the_answer_or_nothing_leave_it() {
         "It is {A}, as asked.\n(task complete)\nBye.",
         "**Open points**\nIt is {A}, as asked.",
         "（以下为合同信息）\n信息是 {A}，请查收。",
+        "🚀 开始提取\n结果如下：\n```json\n{A}\n```\n✅ 提取完成\n谢谢。",
+        "• name\nResult: {A}\n• name\nAll good.",
+        "```sh\n$ npm start\n```\nPaste {A} into the form.",
         "## Notes\nIt is {A}, as asked.\n## Notes\nNone.",
         "（以下为提取结果）\n信息是 {A}，请查收。\n（完）\n谢谢。",
     ] {
