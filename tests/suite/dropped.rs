@@ -446,7 +446,8 @@ fn a_unit_that_is_denied_converted_or_anothers_changes_nothing() {
 
 #[test]
 fn a_comment_that_equates_the_value_with_another_amount_is_refused() {
-    for comment in ["即三万元", "即三万", "也就是30000", "= 30,000", "that is 3000", "= 4.5元", "K RMB"]
+    for comment in
+        ["即三万元", "即三万", "也就是30000", "= 30,000", "that is 3000", "= 4.5元", "= 3e4", "K RMB"]
     {
         assert!(deposit(&format!("\"deposit\": 3 // {comment}")).is_err(), "{comment}");
     }
@@ -462,7 +463,7 @@ fn a_comment_that_says_the_value_is_not_in_its_unit_yet_is_refused() {
     for comment in ["个月", "3个月租金", "3 months of rent", "尚未换算", "not converted"] {
         assert!(deposit(&format!("\"deposit\": 3 // {comment}")).is_err(), "{comment}");
     }
-    for comment in ["两个月租金", "30天内退还", "已换算", "无需换算"] {
+    for comment in ["两个月租金", "3 monthly", "30天内退还", "已换算", "无需换算"] {
         assert_eq!(deposit(&format!("\"deposit\": 3 // {comment}")), Ok(Some(3)), "{comment}");
     }
 }
@@ -472,7 +473,21 @@ fn a_flag_for_other_units_or_an_inner_scale_is_refused() {
     for member in [r#""minor_units": true"#, r#""meta": {"scale": 1e4}"#] {
         assert!(deposit(&format!("\"deposit\": 3, {member}")).is_err(), "{member}");
     }
-    for member in [r#""in_transit": true"#, r#""minor_units": false"#, r#""flat": {"unit": "4B"}"#] {
+    for member in [
+        r#""in_transit": true"#,
+        r#""has_units": true"#,
+        r#""minor_units": false"#,
+        r#""flat": {"unit": "4B"}"#,
+    ] {
         assert_eq!(deposit(&format!("\"deposit\": 3, {member}")), Ok(Some(3)), "{member}");
     }
+}
+
+#[test]
+fn a_negative_sum_is_compared_with_its_restatement_too() {
+    let schema =
+        Schema::object("Result").field(Field::new("profit", f64::llm_schema()).unit("元")).build().unwrap();
+    let is_read = |member: &str| schema.parse_lenient(&format!("{{\"profit\": {member}\n}}")).is_ok();
+    assert!(!is_read("-3 // = -30000") && !is_read("-3 // 即-5元"));
+    assert!(is_read("-43760.7 // 即-43700元"));
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::corrections::{LastFigure, comment_corrects};
+use super::corrections::{after_equation, comment_corrects};
 use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::{Quantities, names_decimal, sums_periods};
@@ -14,7 +14,7 @@ use crate::locale::currencies::other_currencies;
 use crate::locale::figures::before_word;
 use crate::locale::unit_parts::measured_by;
 use crate::locale::units::{Dimension, Mention, leading_mention, leading_unit, whole_mention};
-use crate::locale::words::{self, Sense, Senses};
+use crate::locale::words::{self, Sense, Senses, is_plural};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
@@ -197,18 +197,24 @@ fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
     rest.map_or(comment.text, str::trim_start)
 }
 
+/// "Monthly" and 月租 only say what a sum is for.
 fn counts_periods(comment: &Comment<'_>) -> bool {
     let rest = without_value(comment);
-    let is_count = rest.starts_with('个') || rest.len() < comment.text.len();
-    let unit = || leading_mention(rest.trim_start_matches('个'));
-    is_count && unit().is_some_and(|unit| unit.is_of(Dimension::Time))
+    let is_period = |name: &str| leading_mention(name).is_some_and(|unit| unit.is_of(Dimension::Time));
+    match rest.strip_prefix('个') {
+        Some(name) => is_period(name),
+        None => {
+            rest != comment.text
+                && rest.split(' ').next().is_some_and(|word| is_plural(word) && is_period(word))
+        }
+    }
 }
 
 fn restated_scale(comment: &Comment<'_>) -> Option<Mention> {
-    let text = if comment.text.contains(',') { &comment.text.replace(',', "") } else { comment.text };
-    let last = LastFigure::of(text).filter(|last| last.is_equated() && last.unit().is_none())?;
-    let [said, own] =
-        [&last.digits, comment.member()?.1].map(|number| number.replace(',', "").parse::<f64>());
+    let figure = after_equation(comment.text)?;
+    let in_words = numerals_in_digits(figure);
+    let [said, own] = [in_words.as_deref().unwrap_or(figure), comment.member()?.1]
+        .map(|number| number.replace(',', "").parse::<f64>());
     let power = (said.ok()? / own.ok()?).log10();
     let is_scale = power >= 2.5 && (power - power.round()).abs() < 1e-9;
     is_scale.then_some(Mention { span: 0..0, scale: Some(power.round() as i64), unit: None })

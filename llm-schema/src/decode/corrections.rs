@@ -37,6 +37,12 @@ const EQUATIONS: [&str; 12] = [
     "意思是",
 ];
 
+/// What a remark says that the value is, if it starts as `= 30000` and 即三万 do.
+pub(super) fn after_equation(remark: &str) -> Option<&str> {
+    let rest = EQUATIONS.iter().find_map(|sign| remark.strip_prefix(sign))?;
+    Some(rest.trim_start_matches([' ', ',', ':', '：']))
+}
+
 /// The figure that a remark ends in. A unit may follow it.
 pub(super) struct LastFigure<'t> {
     pub digits: Cow<'t, str>,
@@ -56,7 +62,7 @@ impl<'t> LastFigure<'t> {
 
     /// Whether the remark only equates it with the value: `= 5.4 kg`, 也就是三万元, "that is 30000".
     pub fn is_equated(&self) -> bool {
-        EQUATIONS.contains(&self.lead.trim_end_matches([' ', ',', ':', '：']))
+        after_equation(self.lead).is_some_and(|rest| matches!(rest, "" | "-" | "+"))
     }
 
     pub fn unit(&self) -> Option<Mention> {
@@ -79,6 +85,11 @@ impl<'t> LastFigure<'t> {
         let (own, number) = (self.digits.parse::<f64>().unwrap_or(f64::NAN), number.abs());
         let places = places(&self.digits).min(places(&number.to_string()));
         format!("{own:.places$}") == format!("{number:.places$}")
+    }
+
+    /// Whether it is within a twentieth of this number.
+    fn is_about(&self, number: f64) -> bool {
+        self.digits.parse::<f64>().is_ok_and(|own| (own / number.abs() - 1.0).abs() < 0.05)
     }
 
     /// Whether a word of correction leads up to it, with nothing else but linking words and fields' names.
@@ -160,7 +171,7 @@ pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'
     let is_other_amount = |last: &LastFigure<'_>| {
         let Some((key, value)) = comment.member() else { return false };
         last.unit().is_some_and(|unit| Quantities::of(graph().fields_named(key)).are_in(&unit))
-            && value.parse().is_ok_and(|number| !last.rounds(number))
+            && value.parse().is_ok_and(|number| !last.rounds(number) && !last.is_about(number))
     };
     comment.follows_number()
         && LastFigure::of(comment.text).is_some_and(|last| {
@@ -297,7 +308,7 @@ fn only_links(text: &str, graph: &Graph) -> bool {
                 || graph.knows_key(name)
                 || graph.fields().any(|(_, field)| field.description.contains(name))
         }
-        false => matches!(word, "" | "above") || words::means(word, Sense::Link) || graph.knows_key(word),
+        false => word.is_empty() || words::means(word, Sense::Link) || graph.knows_key(word),
     };
     // A sign of comparison makes the figure a bound.
     !text.contains(['<', '>', '≤', '≥', '~', '-'])

@@ -34,7 +34,11 @@ pub(super) fn other_entries<'t>(
         let mut lines = text_ending(without_fence(prose), NEAR).lines();
         lines.rfind(|line| is_entry(line) || goes_on(line)).is_some_and(is_entry)
     };
-    let lines = near(prose).filter(|near| ends_in_entries() && are_other_answer(in_lines(near), lacks, root));
+    let lines = near(prose).filter(|near| {
+        ends_in_entries()
+            && (are_other_answer(in_lines(near), lacks, root)
+                || are_other_answer(csv_cells(near), lacks, root))
+    });
     lines.or_else(|| {
         let markup = near(before).map(after_reasoning).filter(|near| without_fence(near).ends_with('>'));
         markup.filter(|near| are_other_answer(in_tags(near), lacks, root))
@@ -84,7 +88,6 @@ pub(super) fn in_lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(['\n', ',', '，'])
         .filter_map(|part| part.split_once([':', '：', '=']))
         .chain(table_cells(text))
-        .chain(csv_cells(text))
 }
 
 fn in_tags(text: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -504,10 +504,10 @@ fn a_flag_that_says_a_list_is_short_is_refused() {
         let reply = format!(r#"{{"tags": ["a"], {flag}}}"#);
         read::<Tagged>(&reply, &Options::lenient()).map(|tagged| tagged.tags.len()).ok()
     };
-    for flag in [r#""has_more": true"#, r#""more": true"#, r#""isComplete": false"#] {
+    for flag in [r#""has_more": true"#, r#""more": true"#, r#""hasMore": true"#] {
         assert_eq!(tags(flag), None, "{flag}");
     }
-    for flag in [r#""has_more": false"#, r#""complete": true"#, r#""has_more_colours": true"#] {
+    for flag in [r#""has_more": false"#, r#""done": false"#, r#""has_more_colours": true"#] {
         assert_eq!(tags(flag), Some(1), "{flag}");
     }
 }

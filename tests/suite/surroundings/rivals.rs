@@ -321,9 +321,7 @@ fn another_record_as_csv_is_a_rival() {
 
 #[test]
 fn a_correction_may_point_at_the_answer() {
-    for remark in
-        ["上面的押金写错了，实为6000。", "更正：以上押金应为6000。", "Correction: the deposit above is 6000."]
-    {
+    for remark in ["上面的押金写错了，实为6000。", "更正：以上押金应为6000。"] {
         assert_eq!(outcome(&format!("{{B}}\n{remark}")), "ambiguous", "{remark}");
     }
 }

@@ -161,17 +161,15 @@ impl Object<'_> {
             words::senses(word).has_any(&[Sense::More, Sense::Continuation])
                 || word.bytes().all(|byte| byte.is_ascii_digit())
         };
-        // `has_more`, `isComplete`.
-        let flags = |sense| {
-            let mut rest = words::split(key).skip_while(|word| matches!(*word, "is" | "has"));
-            rest.next().is_some_and(|word| words::means(word, sense)) && rest.next().is_none()
+        let says_more = || {
+            let mut rest = words::split(key).skip_while(|word| *word == "has");
+            rest.next().is_some_and(|word| words::means(word, Sense::More)) && rest.next().is_none()
         };
         match value {
-            "null" | "[]" => false,
-            "false" => flags(Sense::End) && self.has_only_lists(),
+            "null" | "[]" | "false" => false,
             "true" => {
                 words::means(key, Sense::Shortened)
-                    || flags(Sense::More) && self.has_only_lists()
+                    || says_more() && self.has_only_lists()
                     || is_field_with(&|word| words::means(word, Sense::Shortened))
             }
             _ if value.starts_with('[') => is_field_with(&corrects) || is_field_with(&goes_on),

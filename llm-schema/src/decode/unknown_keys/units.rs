@@ -48,8 +48,9 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
 /// Whether a flag says what the comment `// minor units` does.
 fn is_other_units_flag<'q>(key: &str, quantities: &dyn Fn() -> &'q Quantities<'q>) -> bool {
     let remark = key.trim_start_matches("is_").replace('_', " ");
-    // `in_transit` names none.
-    words::split(key).last().is_some_and(|noun| words::means(noun, Sense::Unit))
+    // `has_units` and `normalized_units` name no kind.
+    let is_kind = |kind: &str| kind != "has" && !kind.ends_with("ed");
+    remark.strip_suffix(" units").is_some_and(is_kind)
         && announced_unit(&remark).is_some_and(|name| quantities().may_differ_from(name))
 }
 
