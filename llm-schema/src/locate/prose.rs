@@ -72,6 +72,12 @@ pub(super) fn names_alternative(text: &str) -> bool {
         && name.next().is_some_and(is_index)
 }
 
+/// Whether the text's last line is the heading in brackets that its first is.
+pub(super) fn repeats_heading(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    lines.next().is_some_and(|first| first.starts_with(['【', '[']) && lines.next_back() == Some(first))
+}
+
 /// A tag's name without its number: `lease_` for `lease_2`, 合同 for 合同二 and 合同乙.
 pub(super) fn without_number(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_numeric() || is_numeral(c) || "甲乙丙丁".contains(c))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::prose::{names_alternative, without_number};
+use super::prose::{names_alternative, repeats_heading, without_number};
 use crate::error::problem::Problem;
 use crate::syntax::lexer::{Bookmark, Position};
 use crate::syntax::lookahead::Bracket;
@@ -135,7 +135,7 @@ impl Tape {
     }
 
     /// A draft gives way to a later answer, but not to an earlier one, nor if it is one of several: in
-    /// `<option_a>`, or in a tag like the answer's.
+    /// `<option_a>`, or in a tag or under a heading like the answer's.
     pub fn rival_draft(&self, reply: &str, answer: &Candidate) -> Option<Candidate> {
         let tag = |value: &Candidate| {
             let name = value.enclosure.tag.map(|(start, end)| &reply[start..end])?;
@@ -146,7 +146,9 @@ impl Tape {
             let stretch = || self.skipped.iter().find(|stretch| stretch.contains(&draft.start));
             draft.start > answer.start
                 || tag(draft).is_some_and(|own| tag(answer) == Some(own))
-                || stretch().is_some_and(|own| names_alternative(&reply[own.clone()]))
+                || stretch()
+                    .map(|own| &reply[own.clone()])
+                    .is_some_and(|own| names_alternative(own) || repeats_heading(own))
         })
     }
 

@@ -97,6 +97,8 @@ fn lines_between_two_answers_make_neither_a_draft() {
     for reply in [
         "LEASE_START\nIt has {A}\nLEASE_END\nLEASE_START\nIt has {B}\nLEASE_END",
         "👤 Tenant\nExtracted: {A}\n👤 Tenant\nExtracted: {B}",
+        "【房客】\n信息：{A}\n【房客】\n信息：{B}",
+        "[Lodger]\nDetails: {A}\n\n[Lodger]\nDetails: {B}",
         "(continued)\nExtracted: {A}\n(continued)\nExtracted: {B}",
         "（以下为方案一）\n可以用 {A}\n（方案一完）\n方案二：{B}",
         "OPTION_A_START\nUse {A}\nOPTION_A_END\nOr use {B}",
