@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::lead_in::without_fence;
 use super::naming::{Holds, holds};
-use super::prose::{is_inside_line, without_number};
+use super::prose::{ends_line, introduces, is_inside_line, starts_line, without_number};
 use super::tape::Tape;
 use crate::error::problem::{Cut, Problem};
 use crate::locale::words::{self, Sense, has_words};
@@ -147,8 +147,13 @@ pub(super) fn skip_marked_draft(reply: &str, target: Type<'_>, tape: &mut Tape) 
         Some((opener, closer)) => {
             let has_prose = has_words(without_fence(&before[opener.span.end..]))
                 || has_words(&reply[draft.end..closer.span.start]);
-            // In doubt, a value stays the rival of a later one, and the answer if it has a fence.
-            let counts = opener.is_surely_marker(target) || answer.is_none() && !draft.enclosure.fenced;
+            let is_presented = ends_line(after) && (starts_line(before) || introduces(before));
+            // In doubt, a value stays the rival of a later one, and the answer if it is presented as one.
+            let counts = opener.holds(target) == Holds::Aside
+                || match opener.signs {
+                    Signs::Code => answer.is_none() || !is_presented,
+                    Signs::Brackets | Signs::Box => answer.is_none() && !is_presented,
+                };
             (has_prose && counts).then_some(opener.span.start..closer.span.end)
         }
         None => {
