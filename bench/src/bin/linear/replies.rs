@@ -51,7 +51,7 @@ pub fn run() {
         "| reply | mode | outcome | 1 MB / 100 KB | 10 MB / 1 MB | 10 MB, ms | peak memory / size |\n|---|---|---|--:|--:|--:|--:|"
     );
     let in_text = r#"{"title": "a", "tags": [], "text": ""#;
-    let recipes: [Recipe<'_>; 38] = [
+    let recipes: [Recipe<'_>; 39] = [
         ("open braces", ["", "{", ""]),
         ("open brackets", ["", "[", ""]),
         ("open objects", ["", "{\"title\": ", ""]),
@@ -66,6 +66,7 @@ pub fn run() {
         ("closing braces", [NOTE, "\"}", ""]),
         ("tags with a class", [NOTE, " a <div class=\"b\">c</div>", ""]),
         ("shouted lines", ["", "BEGIN A\nStart of b\n%%plan\n", NOTE]),
+        ("marker lines", ["", "MULL_START\n（以下为草稿）\n/end_x\n", NOTE]),
         ("named fences", ["", "```plan\nI try {\"title\": 1}\n```\n", NOTE]),
         ("unclosed tags", ["", "<json>", NOTE]),
         ("tags before words", ["", "<a>“b ", NOTE]),
