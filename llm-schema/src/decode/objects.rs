@@ -67,7 +67,7 @@ pub(crate) struct Tagged {
 }
 
 /// Reads an object. `read` fills a slot for each field that `Members` names, takes each
-/// slot's value, calls [`Members::finish`] and builds the result.
+/// slot's value, calls `Members::finish` and builds the result.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn object<T>(
     decoder: &mut Decoder<'_>,
