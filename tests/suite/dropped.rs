@@ -469,11 +469,17 @@ fn a_comment_that_says_the_value_is_not_in_its_unit_yet_is_refused() {
 }
 
 #[test]
-fn a_flag_for_other_units_or_an_inner_scale_is_refused() {
-    for member in [r#""minor_units": true"#, r#""meta": {"scale": 1e4}"#] {
+fn a_member_that_counts_the_sum_in_other_units_is_refused() {
+    for member in [
+        r#""deposit_type": "months_of_rent""#,
+        r#""说明": "押金按月数计""#,
+        r#""minor_units": true"#,
+        r#""meta": {"scale": 1e4}"#,
+    ] {
         assert!(deposit(&format!("\"deposit\": 3, {member}")).is_err(), "{member}");
     }
     for member in [
+        r#""notice": "weeks""#,
         r#""in_transit": true"#,
         r#""has_units": true"#,
         r#""minor_units": false"#,

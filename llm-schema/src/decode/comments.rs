@@ -7,14 +7,14 @@ use super::factors::Factor;
 use super::powers::speaks_of_zeros;
 use super::quantities::{Quantities, names_decimal, sums_periods};
 use super::remarks::{Claim, claims, is_unconverted, speaks_of_units, stated_unit};
-use super::unit_names::{announced_unit, describes, is_symbol, possible_unit};
+use super::unit_names::{announced_unit, describes, is_symbol, possible_unit, starts_with_periods};
 use super::units::numerals_in_digits;
 use crate::error::problem::SyntaxError;
 use crate::locale::currencies::other_currencies;
 use crate::locale::figures::before_word;
 use crate::locale::unit_parts::measured_by;
-use crate::locale::units::{Dimension, Mention, leading_mention, leading_unit, whole_mention};
-use crate::locale::words::{self, Sense, Senses, is_plural};
+use crate::locale::units::{Dimension, Mention, leading_unit, whole_mention};
+use crate::locale::words::{self, Sense, Senses};
 use crate::locale::zh::numerals::is_numeral;
 use crate::schema::graph::Graph;
 use crate::syntax::comments::Comment;
@@ -197,17 +197,9 @@ fn without_value<'a>(comment: &Comment<'a>) -> &'a str {
     rest.map_or(comment.text, str::trim_start)
 }
 
-/// "Monthly" and 月租 only say what a sum is for.
 fn counts_periods(comment: &Comment<'_>) -> bool {
     let rest = without_value(comment);
-    let is_period = |name: &str| leading_mention(name).is_some_and(|unit| unit.is_of(Dimension::Time));
-    match rest.strip_prefix('个') {
-        Some(name) => is_period(name),
-        None => {
-            rest != comment.text
-                && rest.split(' ').next().is_some_and(|word| is_plural(word) && is_period(word))
-        }
-    }
+    (rest != comment.text || rest.starts_with('个')) && starts_with_periods(rest)
 }
 
 fn restated_scale(comment: &Comment<'_>) -> Option<Mention> {

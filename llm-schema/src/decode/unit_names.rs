@@ -5,7 +5,7 @@ use crate::locale::currencies::NAMED_LIKE_OTHERS;
 use crate::locale::en::common::is_no_unit;
 use crate::locale::en::numerals;
 use crate::locale::unit_parts::is_sized_unit;
-use crate::locale::units::{Dimension, Mention, is_mention, mentions, whole_unit};
+use crate::locale::units::{Dimension, Mention, is_mention, leading_mention, mentions, whole_unit};
 use crate::locale::words::{self, Sense, is_han, is_plural};
 use crate::locale::zh::numerals::is_numeral;
 use crate::locale::zh::words::{REMARK_CHARACTERS, UNIT_PREFIXES};
@@ -65,6 +65,15 @@ pub(super) fn announced_unit(comment: &str) -> Option<&str> {
     };
     let is_name = is_word(last) && !words::means(last, Sense::Circumstance);
     is_name.then(|| (lead == "in" && clause == comment).then_some(last).or_else(after_participle))?
+}
+
+/// Whether the text starts with spans of time as they are counted: "months", 个月, 月数. "Monthly" and 月租 only
+/// say what a sum is for.
+pub(super) fn starts_with_periods(text: &str) -> bool {
+    let name = text.strip_prefix('个').unwrap_or(text);
+    leading_mention(name).filter(is_period).is_some_and(|unit| {
+        name != text || is_plural(&name[unit.span.clone()]) || name[unit.span.end..].starts_with('数')
+    })
 }
 
 /// Whether the name is, or has, a word of the field's own name or description.

@@ -6,9 +6,9 @@ use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
 use crate::decode::quantities::{Quantities, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
-use crate::decode::unit_names::{announced_unit, possible_unit};
+use crate::decode::unit_names::{announced_unit, possible_unit, starts_with_periods};
 use crate::locale::currencies::{NAMED_LIKE_OTHERS, other_currencies};
-use crate::locale::units::{is_mention, whole_mention};
+use crate::locale::units::{Dimension, is_mention, whole_mention};
 use crate::locale::words::{self, Sense};
 use crate::locale::zh::words::PERIODIC_NOUNS;
 use crate::schema::graph::Graph;
@@ -234,6 +234,13 @@ impl<'a> Object<'a> {
                 || words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
         };
         let is_for_period = self.names_period(key);
+        // `"deposit_type": "months"`, `"说明": "押金按月数计"`.
+        let has_sum_and_no_time =
+            || quantities().have_dimension(Dimension::Money) && !quantities().have_dimension(Dimension::Time);
+        let after_cue = text.rsplit('按').next().unwrap_or(text).replace('_', " ");
+        if starts_with_periods(&after_cue) && is_about_fields() && has_sum_and_no_time() && !is_for_period {
+            return true;
+        }
         (is_for_period || text.ends_with(|c| PERIODIC_NOUNS.contains(c)) && is_about_fields())
             && quantities().are_for_other_period(text)
             || (is_for_period || key.starts_with('计')) && quantities().have_other_basis(text)

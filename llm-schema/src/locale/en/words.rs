@@ -131,7 +131,7 @@ pub(in crate::locale) const WORDS: Words = Words {
         ),
         (Sense::Attribute, "id, name, title, description, summary, url, date, notes, tags"),
         (Sense::Standard, "same, metric, si, us, standard, whole, major, required, requested"),
-        (Sense::OtherSystem, "imperial, customary, nautical"),
+        (Sense::OtherSystem, "imperial, customary, nautical, avoirdupois"),
         (Sense::Reply, "answer, response, reply"),
         (Sense::Solution, "result, solution, output"),
         (
