@@ -101,7 +101,7 @@ fn table_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     rows.skip(1).flat_map(|row| headings.split('|').zip(row.split('|')))
 }
 
-/// The same for the last run of lines that have commas.
+/// The heading and the content of each cell in the last run of lines that have commas.
 fn csv_cells(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_row = |line: &&str| line.contains(',');
     let mut rows: Vec<_> = text.lines().rev().skip_while(|line| !is_row(line)).take_while(is_row).collect();

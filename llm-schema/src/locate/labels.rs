@@ -52,7 +52,7 @@ pub(super) fn skip_open_reasoning(reply: &str, tape: &mut Tape) {
     let candidates = tape.candidates();
     let Some(last) = candidates.last.filter(|last| words::has_words(&reply[last.end..])) else { return };
     let first = candidates.earlier.first().unwrap_or(&last).start;
-    let from = tape.skipped.iter().map(|skipped| skipped.end).rfind(|&end| end <= last.start).unwrap_or(0);
+    let from = tape.unskipped_from(last.start);
     let meaning = |label: Range<usize>| {
         let senses = || words::split(&reply[label.clone()]).map(words::senses);
         let subject = senses().find(|senses| !senses.has_any(&[Sense::Qualifier, Sense::Link]))?;

@@ -83,7 +83,7 @@ impl<'r> MarkerLine<'r> {
         })
     }
 
-    /// A name with a number marks one of several answers.
+    /// Not if it names the answer or a field's kind, or has a number, which marks one of several answers.
     fn may_mark_draft(&self, target: Type<'_>) -> bool {
         let is_of_answer = |word: &&str| {
             let senses = [Sense::Attribute, Sense::Amount, Sense::Final, Sense::Alternative];
@@ -98,7 +98,7 @@ impl<'r> MarkerLine<'r> {
         holds(self.subject.iter().copied(), target)
     }
 
-    /// Whether it is no heading or remark, as （以下为合同信息） and "(task complete)" may be.
+    /// Whether it counts without a partner. （以下为合同信息） may be a heading, and "(task complete)" a remark.
     fn is_surely_marker(&self, target: Type<'_>) -> bool {
         self.signs == Signs::Code || self.holds(target) == Holds::Aside
     }
@@ -134,8 +134,8 @@ pub(super) fn skip_marked_draft(reply: &str, target: Type<'_>, tape: &mut Tape) 
         _ => return,
     };
     let limit = answer.map_or(reply.len(), |answer| answer.start);
-    let from = tape.skipped.iter().map(|skipped| skipped.end).rfind(|&end| end <= draft.start).unwrap_or(0);
-    // What came before a line that ends something is over.
+    let from = tape.unskipped_from(draft.start);
+    // A line that ends something has closed the openers before it.
     let open = marker_lines(reply, from..draft.start).rev().take(NEAREST).take_while(|line| !line.ends);
     let openers: Vec<_> = open.filter(|line| line.may_mark_draft(target)).collect();
     let closers: Vec<_> = marker_lines(reply, draft.end..limit).take(NEAREST).collect();

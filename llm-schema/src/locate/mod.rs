@@ -124,8 +124,8 @@ pub(crate) fn exact_in<C: Codec>(
     (decoder.lexer.pos, decoder.is_value) = (decoder.lexer.past_blanks(0), true);
     // The caller did not ask for this depth, and may have no stack for it.
     decoder.stack = Stack::for_depth(0);
-    if text.len() > options.max_bytes {
-        fail(&mut decoder, Problem::TooLarge { limit: options.max_bytes }, None);
+    if let Some(problem) = refusal(text, &options) {
+        fail(&mut decoder, problem, None);
         return Err(decoder.log.into_error(text));
     }
     let value = codec.read(&mut decoder, &[]);

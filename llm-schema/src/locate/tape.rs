@@ -125,6 +125,11 @@ impl Tape {
         if self.alike.last.is_some() || self.problem.is_some() { &self.alike } else { &self.alone }
     }
 
+    /// Where the last skipped stretch before this offset ends.
+    pub fn unskipped_from(&self, at: usize) -> usize {
+        self.skipped.iter().map(|skipped| skipped.end).rfind(|&end| end <= at).unwrap_or(0)
+    }
+
     /// The answer with the prose around it, up to what was skipped or to the candidate before.
     pub fn around(&self, reply: &str, answer: &Candidate) -> Range<usize> {
         let previous = self.candidates().earlier.last().map(|other| other.start..other.end);

@@ -18,7 +18,6 @@ pub(super) fn may_be_suspect(letter: u8, next: u8) -> bool {
 /// For a letter, the kinds of byte before which it is suspect; and for a byte, its kind. Tables spare
 /// the branches, which a text's escapes would make hard to predict.
 static SUSPECTS: [[u8; 256]; 2] = {
-    // Only these capitals follow `\n` in a command, as in `\nRightarrow`.
     let (lowercase, negated, uppercase, other) = (1, 2, 4, 8);
     let (mut tables, mut byte) = ([[0; 256]; 2], 0);
     while byte < 256 {
@@ -31,6 +30,7 @@ static SUSPECTS: [[u8; 256]; 2] = {
         };
         tables[1][byte] = match byte as u8 {
             b'a'..=b'z' => lowercase,
+            // Only these capitals follow `\n` in a command, as in `\nRightarrow`.
             b'L' | b'R' | b'V' => negated,
             b'A'..=b'Z' => uppercase,
             _ => other,
