@@ -7,9 +7,10 @@ use super::quantities::Quantities;
 use super::units::numerals_in_digits;
 use crate::locale::en::numerals;
 use crate::locale::figures::starts_with_word;
-use crate::locale::units::{Mention, is_mention, mentions, whole_mention};
-use crate::locale::words::{self, Sense, is_han};
+use crate::locale::units::{is_mention, mentions, whole_mention};
+use crate::locale::words::{self, EQUATIONS, Sense, is_han};
 use crate::locale::zh::numerals::is_numeral;
+use crate::locale::zh::words::POINTERS;
 use crate::schema::graph::{Graph, Type};
 use crate::schema::names::alike;
 use crate::schema::shape::Field;
@@ -17,25 +18,6 @@ use crate::syntax::comments::Comment;
 
 /// A longer lead-up to a figure says more than that it is the right one.
 const LONGEST_LEAD: usize = 96;
-
-/// What may stand before a field's name to point at the answer.
-const POINTERS: [&str; 5] = ["上面", "以上", "上述", "前面", "刚才"];
-
-/// What leads up to a figure that is said to be the value.
-const EQUATIONS: [&str; 12] = [
-    "=",
-    "i.e.",
-    "that is",
-    "which is",
-    "meaning",
-    "equals",
-    "即",
-    "就是",
-    "也就是",
-    "也即",
-    "等于",
-    "意思是",
-];
 
 /// What a remark says that the value is, if it starts as `= 30000` and 即三万 do.
 pub(super) fn after_equation(remark: &str) -> Option<&str> {
@@ -61,12 +43,8 @@ impl<'t> LastFigure<'t> {
     }
 
     /// Whether the remark only equates it with the value: `= 5.4 kg`, 也就是三万元, "that is 30000".
-    pub fn is_equated(&self) -> bool {
+    fn is_equated(&self) -> bool {
         after_equation(self.lead).is_some_and(|rest| matches!(rest, "" | "-" | "+"))
-    }
-
-    pub fn unit(&self) -> Option<Mention> {
-        whole_mention(self.unit)
     }
 
     /// Whether it may only date the remark, so that it corrects nothing but another year.
@@ -167,10 +145,10 @@ fn in_words(remark: &str) -> Option<(Range<usize>, Cow<'_, str>)> {
 /// Whether a comment gives another figure than the value that it stands beside.
 pub(super) fn comment_corrects<'g>(comment: &Comment<'_>, graph: &dyn Fn() -> &'g Graph) -> bool {
     let value = || comment.member().map_or("", |(_, value)| value);
-    // In the field's own unit, it is no conversion of the value.
+    // `12 // = 5.4 kg` for a field in kg: in the field's own unit, another figure is no conversion.
     let is_other_amount = |last: &LastFigure<'_>| {
         let Some((key, value)) = comment.member() else { return false };
-        last.unit().is_some_and(|unit| Quantities::of(graph().fields_named(key)).are_in(&unit))
+        whole_mention(last.unit).is_some_and(|unit| Quantities::of(graph().fields_named(key)).are_in(&unit))
             && value.parse().is_ok_and(|number| !last.rounds(number) && !last.is_about(number))
     };
     comment.follows_number()

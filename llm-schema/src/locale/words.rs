@@ -226,6 +226,22 @@ pub(crate) const FILL_IN: [&str; 14] = [
     "字符串，",
 ];
 
+/// What leads up to a figure that is said to be the value.
+pub(crate) const EQUATIONS: [&str; 12] = [
+    "=",
+    "i.e.",
+    "that is",
+    "which is",
+    "meaning",
+    "equals",
+    "即",
+    "就是",
+    "也就是",
+    "也即",
+    "等于",
+    "意思是",
+];
+
 const LANGUAGES: [&Words; 2] = [&zh::words::WORDS, &en::words::WORDS];
 /// No entry has more bytes, and no Chinese one more characters.
 const LONGEST: usize = 24;

@@ -234,11 +234,13 @@ impl<'a> Object<'a> {
                 || words::senses(key).has_any(&[Sense::Class, Sense::Annotation])
         };
         let is_for_period = self.names_period(key);
-        // `"deposit_type": "months"`, `"说明": "押金按月数计"`.
-        let has_sum_and_no_time =
-            || quantities().have_dimension(Dimension::Money) && !quantities().have_dimension(Dimension::Time);
-        let after_cue = text.rsplit('按').next().unwrap_or(text).replace('_', " ");
-        if starts_with_periods(&after_cue) && is_about_fields() && has_sum_and_no_time() && !is_for_period {
+        // `"deposit_type": "months"` and `"说明": "押金按月数计"` make a sum a number of months.
+        let counts_periods = || {
+            starts_with_periods(&text.rsplit('按').next().unwrap_or(text).replace('_', " "))
+                && quantities().have_dimension(Dimension::Money)
+                && !quantities().have_dimension(Dimension::Time)
+        };
+        if !is_for_period && is_about_fields() && counts_periods() {
             return true;
         }
         (is_for_period || text.ends_with(|c| PERIODIC_NOUNS.contains(c)) && is_about_fields())

@@ -215,3 +215,6 @@ pub(crate) const SUM_ENDINGS: &str = "金费款价租薪税";
 /// What a marker's name starts with where it opens, and ends in where it closes: 以下为草稿, 草稿完.
 pub(crate) const MARKER_OPENINGS: [&str; 4] = ["以下为", "以下是", "下面是", "进入"];
 pub(crate) const MARKER_ENDINGS: [&str; 6] = ["结束", "完毕", "到此为止", "完", "毕", "止"];
+
+/// What may stand before a field's name to point at the answer.
+pub(crate) const POINTERS: [&str; 5] = ["上面", "以上", "上述", "前面", "刚才"];
