@@ -1,5 +1,6 @@
 //! Unknown keys, comments and prose that would give a number another unit, and those that would not.
 
+mod corrections;
 mod fields;
 mod names;
 mod scales;

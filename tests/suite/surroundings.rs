@@ -3,6 +3,7 @@
 mod drafts;
 mod notations;
 mod rivals;
+mod thoughts;
 mod wrappers;
 
 use llm_schema::{LlmSchema, Options};
