@@ -498,3 +498,17 @@ fn a_negative_sum_is_compared_with_its_restatement_too() {
     assert!(!is_read("-3 // = -30000") && !is_read("-3 // 即-5元"));
     assert!(is_read("-43760.7 // 即-43700元"));
 }
+
+#[test]
+fn a_key_may_announce_an_unknown_currency_or_a_scale_letter() {
+    for member in
+        [r#""paid_in": "bitcoin""#, r#""priced_in": "doubloon""#, r#""suffix": "w""#, r#""后缀": "K""#]
+    {
+        assert!(deposit(&format!("\"deposit\": 3, {member}")).is_err(), "{member}");
+    }
+    for member in
+        [r#""paid_in": "cash""#, r#""paid_in": "advance""#, r#""paid_in": "Shanghai""#, r#""suffix": "Jr""#]
+    {
+        assert_eq!(deposit(&format!("\"deposit\": 3, {member}")), Ok(Some(3)), "{member}");
+    }
+}

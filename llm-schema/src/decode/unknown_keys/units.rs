@@ -3,7 +3,7 @@
 use super::Object;
 use crate::decode::factors::{Factor, is_large_factor_member, names_exponent, names_factor};
 use crate::decode::powers::{is_large, is_near, leading_power, power_of_ten};
-use crate::decode::quantities::{Quantities, names_decimal};
+use crate::decode::quantities::{Quantities, multiplier, names_decimal};
 use crate::decode::remarks::{Claim, claims, stated_unit};
 use crate::decode::scalars::is_nothing;
 use crate::decode::unit_names::{announced_unit, possible_unit, starts_with_periods};
@@ -43,6 +43,14 @@ fn other_system<'t>(key: &'t str, scalar: &'t str) -> Option<&'t str> {
         _ => scalar,
     };
     words::means(word, Sense::OtherSystem).then_some(word)
+}
+
+/// Whether the text under a key such as `paid_in` may be another unit. Any word in lower case may, as in the
+/// comment `// in doubloon`, unless it is known as a circumstance such as "cash".
+fn may_be_unit_after_in<'q>(text: &str, quantities: &dyn Fn() -> &'q Quantities<'q>) -> bool {
+    let is_word =
+        text.bytes().all(|byte| byte.is_ascii_lowercase()) && !words::means(text, Sense::Circumstance);
+    possible_unit(text).or(is_word.then_some(text)).is_some_and(|name| quantities().may_differ_from(name))
 }
 
 /// Whether a flag says what the comment `// minor units` does.
@@ -107,9 +115,10 @@ impl<'a> Object<'a> {
             let name = other_currencies(text).next();
             NAMED_LIKE_OTHERS.contains(&text) || name.is_some_and(|name| name.span.len() == text.len())
         };
-        if says_measured_in(key) && possible_unit(text).is_some_and(|name| quantities().may_differ_from(name))
-        {
+        if says_measured_in(key) && may_be_unit_after_in(text, quantities) {
             Some(true)
+        } else if let Some(scale) = multiplier(text).filter(|_| matches!(key, "suffix" | "后缀")) {
+            Some(quantities().has_unit() && quantities().conflict_with(&scale, false))
         } else if let Some(system) = other_system(key, text) {
             Some(quantities().are_in_other_system(system))
         } else if self.gives_other_basis(member) || text == "true" && is_other_units_flag(key, quantities) {
