@@ -116,13 +116,22 @@ impl<'r> MarkerLine<'r> {
     }
 }
 
-/// The marker lines that lie wholly in this part of the reply.
+/// The marker lines that lie wholly in this part of the reply. A name such as `_end_x_` needs no line of its own.
 fn marker_lines(reply: &str, within: Range<usize>) -> impl DoubleEndedIterator<Item = MarkerLine<'_>> {
-    reply.get(within).unwrap_or_default().split_inclusive('\n').filter_map(move |line| {
+    let marker = move |text: &str| {
+        let start = text.as_ptr().addr() - reply.as_ptr().addr();
+        MarkerLine::of(reply, start..start + text.len())
+    };
+    reply.get(within).unwrap_or_default().split_inclusive('\n').flat_map(move |line| {
         let start = line.as_ptr().addr() - reply.as_ptr().addr();
         let is_whole = (start == 0 || reply[..start].ends_with('\n'))
             && (line.ends_with('\n') || start + line.len() == reply.len());
-        is_whole.then(|| MarkerLine::of(reply, start..start + line.len()))?
+        let whole = is_whole.then(|| marker(line)).flatten();
+        let is_name = |word: &&str| {
+            word.starts_with('_') && word.ends_with('_') && word.trim_matches('_').contains('_')
+        };
+        let inside = if whole.is_some() { "" } else { line };
+        whole.into_iter().chain(inside.split_whitespace().filter(is_name).filter_map(marker))
     })
 }
 

@@ -2,7 +2,8 @@
 
 use super::outcome;
 
-const MARKERS: [(&str, &str); 63] = [
+const MARKERS: [(&str, &str); 64] = [
+    ("_start_mull_ ", " _end_mull_ "),
     ("MULL_START\n", "\nMULL_END\n"),
     ("/begin_mull\n", "\n/end_mull\n"),
     ("#+begin_scratch\n", "\n#+end_scratch\n"),
@@ -125,6 +126,8 @@ fn lines_that_mark_the_answer_or_nothing_leave_it() {
         "╔══ 人员档案 ══╗\n如下：\n{A}\n╚════╝\n请查收。",
         "• name\nResult: {A}\n• name\nAll good.",
         "```sh\n$ npm start\n```\nPaste {A} into the form.",
+        "The _start_date_ is not given, so it is {A}, with no _end_date_ either.",
+        "At the _start_ it is {A}, and at the _end_ too.",
         "## Notes\nIt is {A}, as asked.\n## Notes\nNone.",
         "（以下为提取结果）\n信息是 {A}，请查收。\n（完）\n谢谢。",
     ] {
